@@ -1,0 +1,89 @@
+/**
+ * The client, its errors, and the zod schema and type of every record.
+ *
+ * @module workspace-security-sdk
+ */
+export { SecurityApiClient } from './client.js';
+export {
+  type AddProgress,
+  ApiError,
+  AuthenticationError,
+  BadRequestError,
+  ConfigurationError,
+  ConnectionError,
+  DeviceNotLicensedError,
+  type ErrorCode,
+  InputValidationError,
+  type Issue,
+  NotFoundError,
+  type Outcome,
+  PaginationError,
+  PermissionDeniedError,
+  RateLimitError,
+  ReadOnlyError,
+  ResponseTooLargeError,
+  ResponseValidationError,
+  SecurityApiError,
+  ServerError,
+  TimeoutError,
+} from './errors.js';
+export type { ClientOptions } from './options.js';
+export { ListParams, type Page } from './paging/page.js';
+export type { PagedList } from './paging/paged-list.js';
+export { Problem } from './problem.js';
+export { REGIONS, type Region } from './regions.js';
+export { AuditLogRecord, AuditLogSubType, type AuditLogs } from './resources/audit-logs.js';
+export {
+  Device,
+  DeviceAction,
+  DeviceLicense,
+  DeviceProtectionStatus,
+  type Devices,
+} from './resources/devices.js';
+export {
+  AddedPortalUser,
+  NewPortalUser,
+  PortalUser,
+  PortalUserDetails,
+  PortalUserListParams,
+  type PortalUsers,
+} from './resources/portal-users.js';
+export type { RawRequest } from './resources/raw-request.js';
+export {
+  Bundle,
+  BundleInfoParams,
+  Subscription,
+  SubscriptionInput,
+  type Subscriptions,
+} from './resources/subscriptions.js';
+export { Ticket, TicketAction, TicketActionResult, type Tickets } from './resources/tickets.js';
+export { SubscriptionType, type Usage, UsageItem, UsageListParams } from './resources/usage.js';
+export {
+  AddedUsers,
+  NewUser,
+  ProtectedUser,
+  UserListParams,
+  type Users,
+  UserUpdate,
+} from './resources/users.js';
+export {
+  NewWebhook,
+  Webhook,
+  WebhookChanges,
+  WebhookSettings,
+  WebhookStatus,
+  type Webhooks,
+  WebhookTestParams,
+  WebhookTrigger,
+} from './resources/webhooks.js';
+export {
+  NewWorkspace,
+  NotificationsLevel,
+  Workspace,
+  WorkspaceSettings,
+  type Workspaces,
+  WorkspaceType,
+} from './resources/workspaces.js';
+export type { CallOptions, ResponseInfo } from './transport/call-options.js';
+export type { ClientEvent } from './transport/events.js';
+export type { TokenStore } from './transport/token-store.js';

@@ -1,0 +1,38 @@
+import * as z from 'zod/mini';
+import type { SecurityApiError } from '../errors.js';
+
+export const MIN_PAGE_SIZE = 10;
+export const MAX_PAGE_SIZE = 500;
+
+export const pageOf = <Item extends z.ZodMiniType>(item: Item) =>
+  z.looseObject({ items: z.array(item), totalElements: z.number() });
+
+/** Some of a list's records, and the size of the whole list as the service gave it. */
+export interface Page<Item> {
+  items: Item[];
+  totalElements: number;
+}
+
+export const pagingShape = {
+  /** Records asked for in each request, 10 to 500. The default is 500. */
+  pageSize: z.optional(z.int().check(z.gte(MIN_PAGE_SIZE), z.lte(MAX_PAGE_SIZE))),
+  /** Pages read ahead of the loop once it is past the first. The default is 8, and 0 turns it off. */
+  prefetch: z.optional(z.int().check(z.gte(0), z.lte(64))),
+};
+
+export const ListParams = z.strictObject(pagingShape);
+export type ListParams = z.input<typeof ListParams>;
+
+/** All that paging needs to know about one list operation. */
+export interface PageSource<Item> {
+  pageSize: number;
+  prefetch: number;
+  signal: AbortSignal | undefined;
+  /** The field that identifies a record, if there is one. */
+  idField: string | undefined;
+  read(page: number, pageSize: number, signal?: AbortSignal): Promise<Page<Item>>;
+  /** Differs after this client has written to the list. */
+  revision(): number;
+  check<Value>(schema: z.ZodMiniType<Value>, value: unknown, name: string): Value;
+  paginationError(text: string): SecurityApiError;
+}

@@ -1,0 +1,16 @@
+import * as z from 'zod/mini';
+
+// A malformed field must not cost the reader the rest of the explanation.
+const ifValid = <Field extends z.ZodMiniType>(field: Field) =>
+  z.optional(z.catch(z.optional(field), undefined));
+
+/** The service's explanation of a failure. */
+export const Problem = z.looseObject({
+  status: ifValid(z.number()),
+  title: ifValid(z.string()),
+  errors: ifValid(z.array(z.unknown())),
+  /** An ISO string, unlike the service's other times. */
+  timestamp: ifValid(z.string()),
+  traceId: ifValid(z.string()),
+});
+export type Problem = z.infer<typeof Problem>;

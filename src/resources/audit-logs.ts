@@ -1,0 +1,29 @@
+import * as z from 'zod/mini';
+import { ListParams } from '../paging/page.js';
+import type { PagedList } from '../paging/paged-list.js';
+import type { CallOptions } from '../transport/call-options.js';
+import { reply } from './fields.js';
+import { listEndpoint, Resource } from './resource.js';
+
+/** The documented kinds of audit record. There are more, and the field that holds them is not documented. */
+export const AuditLogSubType = z.enum([
+  'userProtected',
+  'userUnprotected',
+  'autoProtectUsers',
+  'unlicenseDevice',
+  'licenseDevice',
+]);
+export type AuditLogSubType = z.infer<typeof AuditLogSubType>;
+
+/** The service documents none of its fields, so it comes back untouched. */
+export const AuditLogRecord = reply({});
+export type AuditLogRecord = z.infer<typeof AuditLogRecord>;
+
+const search = listEndpoint('/v1/audit-logs/search', ListParams, AuditLogRecord);
+
+export class AuditLogs extends Resource {
+  /** Lists this workspace's audit log. No filter is documented; pass any that you know in `options.query`. */
+  search(params?: ListParams, options?: CallOptions): PagedList<AuditLogRecord> {
+    return this.paged('auditLogs.search', search, params, options);
+  }
+}

@@ -1,0 +1,100 @@
+import * as z from 'zod/mini';
+import { DeviceNotLicensedError } from '../errors.js';
+import { ListParams } from '../paging/page.js';
+import type { PagedList } from '../paging/paged-list.js';
+import type { CallOptions } from '../transport/call-options.js';
+import { path } from '../transport/path.js';
+import { clip, Text } from '../validation.js';
+import { camelCaseEnum, maybe, number, objectOrEmpty, reply, text } from './fields.js';
+import { listEndpoint, Resource } from './resource.js';
+
+export const DeviceProtectionStatus = z.enum(['protectionDisabled', 'protected', 'unlicensed', 'unknown']);
+export type DeviceProtectionStatus = z.infer<typeof DeviceProtectionStatus>;
+
+const deviceProtectionStatus = maybe(camelCaseEnum(DeviceProtectionStatus));
+
+export const Device = reply({
+  /** What the other device methods take. */
+  enrollmentCode: z.string(),
+  deviceId: text,
+  deviceModel: text,
+  hostname: text,
+  /** Such as `WINDOWS`. */
+  osType: text,
+  osVersion: text,
+  /** The agent's version. */
+  appVersion: text,
+  activationTime: number,
+  /** Documented, but absent from the one real listing that we know of. */
+  deviceProtectionStatus,
+});
+export type Device = z.infer<typeof Device>;
+
+export const DeviceLicense = reply({ deviceProtectionStatus, message: text });
+export type DeviceLicense = z.infer<typeof DeviceLicense>;
+
+const action = <Name extends string, const Value extends string>(name: Name, values: Value[]) =>
+  z.strictObject({ action: z.literal(name), value: z.literal(values) });
+
+export const DeviceAction = z.discriminatedUnion('action', [
+  action('deviceProtection', ['remove']),
+  action('malwareScan', ['start', 'stop']),
+  action('tamperProtection', ['enable', 'disable']),
+  action('dataGovernanceScan', ['startFullScan', 'startPartialScan', 'stop']),
+  action('updateAgent', ['updateToLatest']),
+  action('deviceState', ['shutdown', 'restart']),
+  z.strictObject({
+    ...action('driveEncryption', ['encrypt']).shape,
+    metadata: z.strictObject({ driveLetter: Text }),
+  }),
+  // Its values are not documented. `addLicense` and `removeLicense` are.
+  z.strictObject({ action: z.literal('license'), value: Text }),
+]);
+export type DeviceAction = z.input<typeof DeviceAction>;
+
+const list = listEndpoint('/v1/devices', ListParams, Device, 'enrollmentCode');
+
+export class Devices extends Resource {
+  /** Lists this workspace's devices. */
+  list(params?: ListParams, options?: CallOptions): PagedList<Device> {
+    return this.paged('devices.list', list, params, options);
+  }
+
+  /** Licenses a device, which **may be billed**. Throws `DeviceNotLicensedError` at the workspace's limit. */
+  async addLicense(enrollmentCode: string, options?: CallOptions): Promise<DeviceLicense> {
+    const call = this.unsafe('devices.addLicense', options);
+    const license = await call.send('POST', path`/v1/devices/${enrollmentCode}/license`, {
+      returns: DeviceLicense,
+      reshape: objectOrEmpty,
+      verdictInBody: true,
+    });
+    if (String(license.deviceProtectionStatus).toLowerCase() !== 'unlicensed') return license;
+    const reason = license.message ? ` (${clip(String(license.message))})` : '';
+    const cure = 'Raise maxDevicesLimit, or free a licence with removeLicense.';
+    throw call.errorInReply(
+      DeviceNotLicensedError,
+      `device ${clip(enrollmentCode)} was left unlicensed${reason}. ${cure}`,
+    );
+  }
+
+  /** Takes a device's licence away, which **ends its protection**. */
+  async removeLicense(enrollmentCode: string, options?: CallOptions): Promise<void> {
+    await this.idempotent('devices.removeLicense', options).send(
+      'DELETE',
+      path`/v1/devices/${enrollmentCode}/license`,
+    );
+  }
+
+  /** Reads the actions that a device supports. The reply's shape is not documented, and comes back untouched. */
+  async listActions(enrollmentCode: string, options?: CallOptions): Promise<unknown> {
+    return this.read('devices.listActions', options).send('GET', path`/v1/devices/${enrollmentCode}/actions`);
+  }
+
+  /** **Acts on someone's machine**: it can restart it, encrypt a drive or remove its protection. */
+  async performAction(enrollmentCode: string, action: DeviceAction, options?: CallOptions): Promise<void> {
+    const call = this.unsafe('devices.performAction', options);
+    await call.send('POST', path`/v1/devices/${enrollmentCode}/actions`, {
+      body: call.check(DeviceAction, action),
+    });
+  }
+}

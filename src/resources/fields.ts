@@ -1,0 +1,71 @@
+import * as z from 'zod/mini';
+import { $constructor, $ZodObjectJIT } from 'zod/v4/core';
+import type { Issue } from '../errors.js';
+
+const MiniObject: $constructor<z.ZodMiniObject> = z.ZodMiniObject;
+
+// zod/mini with full zod's object parser, which is twice as fast on a page. `z.compile` would add 9 kB.
+const FastObject = $constructor<z.ZodMiniObject>('FastObject', (schema, definition) => {
+  $ZodObjectJIT.init(schema, definition);
+  MiniObject.init(schema, definition);
+});
+
+/** An object in a reply. Unknown fields are kept. */
+export const reply = <Shape extends z.core.$ZodLooseShape>(shape: Shape) =>
+  new FastObject({ type: 'object', shape, catchall: z.unknown() }) as z.ZodMiniObject<Shape, z.core.$loose>;
+
+// Fields of replies. Each may be absent or null.
+export const maybe = z.nullish;
+export const text = maybe(z.string());
+export const number = maybe(z.number());
+export const flag = maybe(z.boolean());
+export const texts = maybe(z.array(z.string()));
+/** A value whose shape the service does not document. */
+export const undocumented = z.optional(z.unknown());
+
+/** The known values, for an editor's suggestions, or any that the service adds. */
+export type OpenEnum<Known extends string> = Known | (string & {});
+
+export const openEnum = <Known extends string>(_known: z.ZodMiniType<Known>) =>
+  z.string() as z.ZodMiniType<OpenEnum<Known>, string>;
+
+/** An open enum that the service also spells in UPPER_SNAKE. The caller sees camelCase only. */
+export const camelCaseEnum = <Known extends string>(_known: z.ZodMiniType<Known>) =>
+  z.pipe(z.string(), z.transform<string, OpenEnum<Known>>(toCamelCase));
+
+function toCamelCase(name: string): string {
+  return /[a-z]/.test(name)
+    ? name
+    : name.toLowerCase().replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
+}
+
+// Fields of input.
+
+// Loose on purpose: which addresses are acceptable is the service's decision.
+export const Email = z.string().check(z.regex(/^[^\s@]+@[^\s@]+$/, 'must be an email address'));
+
+export const inviterShape = {
+  /** The sender's name in the invitation email. */
+  invitedByAdminName: z.optional(z.string().check(z.minLength(2))),
+  /** The sender's address in the invitation email. */
+  invitedByAdminEmail: z.optional(Email),
+};
+
+export function firstRepeat(values: readonly string[]): Issue | undefined {
+  const indexes = new Map<string, number>();
+  for (const [index, value] of values.entries()) {
+    if (indexes.has(value))
+      return { path: [index], message: `repeats item ${indexes.get(value)}; each must be unique` };
+    indexes.set(value, index);
+  }
+  return undefined;
+}
+
+/** Lets a spread skip keys that were given as `undefined`, or read as `null`. */
+export const withoutBlanks = <Fields extends object>(fields: Fields) =>
+  Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined && value !== null)) as {
+    [Key in keyof Fields]?: NonNullable<Fields[Key]>;
+  };
+
+/** For a reply with no required field, where an empty body or a bare status name is a success too. */
+export const objectOrEmpty = (body: unknown): unknown => (typeof body === 'string' ? {} : (body ?? {}));

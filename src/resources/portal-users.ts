@@ -1,0 +1,69 @@
+import * as z from 'zod/mini';
+import { pagingShape } from '../paging/page.js';
+import type { PagedList } from '../paging/paged-list.js';
+import { type CallOptions, QueryText } from '../transport/call-options.js';
+import { path } from '../transport/path.js';
+import { Email, inviterShape, maybe, number, reply, text } from './fields.js';
+import { listEndpoint, Resource } from './resource.js';
+
+const undocumentedObject = maybe(z.record(z.string(), z.unknown()));
+
+/** An administrator who signs in to the console. */
+export const PortalUser = reply({
+  id: z.string(),
+  firstName: text,
+  lastName: text,
+  email: text,
+  status: undocumentedObject,
+  inviteSentOn: number,
+  mfaConfig: text,
+  role: undocumentedObject,
+  monitoredScopes: undocumentedObject,
+  emailProxyMonitoredScopes: undocumentedObject,
+});
+export type PortalUser = z.infer<typeof PortalUser>;
+
+export const PortalUserDetails = reply({ portalUser: PortalUser, userStatus: text });
+export type PortalUserDetails = z.infer<typeof PortalUserDetails>;
+
+export const NewPortalUser = z.strictObject({
+  firstName: z.optional(z.string()),
+  lastName: z.optional(z.string()),
+  email: Email,
+  ...inviterShape,
+});
+export type NewPortalUser = z.input<typeof NewPortalUser>;
+
+export const AddedPortalUser = reply({ id: z.string(), userStatus: text });
+export type AddedPortalUser = z.infer<typeof AddedPortalUser>;
+
+export const PortalUserListParams = z.strictObject({
+  /** Ignores case. */
+  email: z.optional(QueryText),
+  ...pagingShape,
+});
+export type PortalUserListParams = z.input<typeof PortalUserListParams>;
+
+const list = listEndpoint('/v1/portal-users', PortalUserListParams, PortalUser, 'id');
+
+export class PortalUsers extends Resource {
+  /** Lists this workspace's administrators. */
+  list(params?: PortalUserListParams, options?: CallOptions): PagedList<PortalUser> {
+    return this.paged('portalUsers.list', list, params, options);
+  }
+
+  /** Reads one administrator, with the account's status. */
+  async get(id: string, options?: CallOptions): Promise<PortalUserDetails> {
+    const call = this.read('portalUsers.get', options);
+    return call.send('GET', path`/v1/portal-users/${id}`, { returns: PortalUserDetails });
+  }
+
+  /** Invites an administrator. **Grants the super admin role**, which the API cannot lower or take back. */
+  async add(input: NewPortalUser, options?: CallOptions): Promise<AddedPortalUser> {
+    const call = this.unsafe('portalUsers.add', options);
+    return call.send('POST', '/v1/portal-users', {
+      body: call.check(NewPortalUser, input),
+      returns: AddedPortalUser,
+    });
+  }
+}

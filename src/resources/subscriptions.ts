@@ -1,0 +1,82 @@
+import * as z from 'zod/mini';
+import type { CallOptions } from '../transport/call-options.js';
+import { camelCaseEnum, maybe, type OpenEnum, reply, withoutBlanks } from './fields.js';
+import { Resource } from './resource.js';
+
+export const Bundle = z.enum([
+  'endpointProtection',
+  'emailProtection',
+  'sase',
+  'coroEssentials',
+  'coroClassic',
+  'coroComplete',
+  'managedEndpointProtection',
+  'managedEmailProtection',
+  'managedSase',
+  'managedCoroEssentials',
+  'managedCoroClassic',
+  'managedCoroComplete',
+]);
+export type Bundle = z.infer<typeof Bundle>;
+
+export const bundlesAsRead = maybe(z.array(camelCaseEnum(Bundle)));
+const modules = maybe(z.record(z.string(), z.unknown()));
+
+export const Subscription = reply({
+  /** Modules and add-ons, each enabled or not. The service does not document the keys or the values. */
+  modules,
+  bundles: bundlesAsRead,
+});
+export type Subscription = z.infer<typeof Subscription>;
+
+export const SubscriptionInput = z
+  .strictObject({ modules, bundles: maybe(z.array(Bundle)) })
+  .check(z.refine(({ modules, bundles }) => modules || bundles, 'must have modules or bundles'));
+/** Its bundles are typed as they are read, so that a read can be written. They are checked before sending. */
+export type SubscriptionInput = Omit<z.input<typeof SubscriptionInput>, 'bundles'> & {
+  bundles?: OpenEnum<Bundle>[] | null | undefined;
+};
+
+export const BundleInfoParams = z.strictObject({ bundles: z.array(Bundle) });
+export type BundleInfoParams = z.input<typeof BundleInfoParams>;
+
+export class Subscriptions extends Resource {
+  /** Reads this workspace's modules and bundles. */
+  async get(options?: CallOptions): Promise<Subscription> {
+    return this.read('subscriptions.get', options).send('GET', '/v1/subscriptions', {
+      returns: Subscription,
+    });
+  }
+
+  /** Overwrites the subscription. **Changes billing.** `bundleInfo` gives the modules that bundles require. */
+  async replace(subscription: SubscriptionInput, options?: CallOptions): Promise<void> {
+    const call = this.unsafe('subscriptions.replace', options);
+    await call.send('PUT', '/v1/subscriptions', {
+      body: withoutBlanks(call.check(SubscriptionInput, subscription)),
+    });
+  }
+
+  /** Starts the paid subscription. **Changes billing.** */
+  async start(options?: CallOptions): Promise<void> {
+    await this.unsafe('subscriptions.start', options).send('PUT', '/v1/subscriptions/start');
+  }
+
+  /** Stops the subscription. **Changes billing**, and leaves the workspace inactive. */
+  async stop(options?: CallOptions): Promise<void> {
+    await this.unsafe('subscriptions.stop', options).send('PUT', '/v1/subscriptions/stop');
+  }
+
+  /** Reads which modules some bundles require. It changes nothing, and needs no workspace. */
+  async bundleInfo(params: BundleInfoParams, options?: CallOptions): Promise<Subscription> {
+    const call = this.read('subscriptions.bundleInfo', options);
+    // This operation alone spells bundles in UPPER_SNAKE.
+    const bundles = call
+      .check(BundleInfoParams, params)
+      .bundles.map((name) => name.replace(/[A-Z]/g, '_$&').toUpperCase());
+    return call.send('POST', '/v1/subscriptions/bundleInfo', {
+      body: { bundles },
+      returns: Subscription,
+      workspaceOptional: true,
+    });
+  }
+}

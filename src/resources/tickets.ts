@@ -1,0 +1,88 @@
+import * as z from 'zod/mini';
+import { ListParams } from '../paging/page.js';
+import type { PagedList } from '../paging/paged-list.js';
+import type { CallOptions } from '../transport/call-options.js';
+import { path } from '../transport/path.js';
+import { Text } from '../validation.js';
+import { flag, maybe, number, objectOrEmpty, reply, text, undocumented } from './fields.js';
+import { listEndpoint, Resource } from './resource.js';
+
+/** A security event. Most of its fields are inferred from the vendor's log export. */
+export const Ticket = reply({
+  id: z.string(),
+  workspaceId: text,
+  /** Such as `emailPhishing`. */
+  ticketType: text,
+  /** Links to the audit records of the latest automatic remediation. */
+  _links: undocumented,
+  ticketDetails: maybe(
+    reply({
+      affectedUser: undocumented,
+      service: undocumented,
+      locations: undocumented,
+      emailMetadata: maybe(
+        reply({
+          subject: text,
+          senderEmail: text,
+          senderIp: text,
+          recipients: undocumented,
+          processedMessages: undocumented,
+        }),
+      ),
+      filesMetadata: undocumented,
+      firstEventTime: number,
+      lastEventTime: number,
+      creationTime: number,
+      /** True once the ticket is closed. */
+      processed: flag,
+      processedTime: number,
+      ticketTrigger: undocumented,
+      violatedDataTypes: maybe(z.array(z.unknown())),
+    }),
+  ),
+});
+export type Ticket = z.infer<typeof Ticket>;
+
+export const TicketAction = z.strictObject({
+  /** The vendor shows both a name, such as `markAsProcessed`, and an object. Either is sent as given. */
+  eventAction: z.union(
+    [Text, z.strictObject({ uiView: z.optional(Text), type: z.optional(Text) })],
+    'must be a name such as markAsProcessed, or { uiView, type }',
+  ),
+  /** For `addToDataGovernancePermissions`: entries of the ticket's `violatedDataTypes`. */
+  metadata: z.optional(z.strictObject({ selectedSubEventTriggers: z.optional(z.array(z.unknown())) })),
+});
+export type TicketAction = z.input<typeof TicketAction>;
+
+export const TicketActionResult = reply({ ticketActionsStatus: undocumented });
+export type TicketActionResult = z.infer<typeof TicketActionResult>;
+
+const list = listEndpoint('/v1/tickets', ListParams, Ticket, 'id');
+
+export class Tickets extends Resource {
+  /** Lists this workspace's tickets. No filter is documented; pass any that you know in `options.query`. */
+  list(params?: ListParams, options?: CallOptions): PagedList<Ticket> {
+    return this.paged('tickets.list', list, params, options);
+  }
+
+  /** Reads tickets grouped by protection component. The shape is not documented, and comes back untouched. */
+  async summary(options?: CallOptions): Promise<unknown> {
+    return this.read('tickets.summary', options).send('GET', '/v1/tickets/summary');
+  }
+
+  /** Reads the actions that a ticket offers. The shape is not documented, and comes back untouched. */
+  async listActions(id: string, options?: CallOptions): Promise<unknown> {
+    return this.read('tickets.listActions', options).send('GET', path`/v1/tickets/${id}/actions`);
+  }
+
+  /** Acts on a ticket. **An action can change a customer's data or policy.** */
+  async performAction(id: string, action: TicketAction, options?: CallOptions): Promise<TicketActionResult> {
+    const call = this.unsafe('tickets.performAction', options);
+    const body = call.check(TicketAction, action);
+    return call.send('POST', path`/v1/tickets/${id}/actions`, {
+      body,
+      returns: TicketActionResult,
+      reshape: objectOrEmpty,
+    });
+  }
+}

@@ -1,0 +1,212 @@
+import * as z from 'zod/mini';
+import { PaginationError } from '../errors.js';
+import type { Call } from '../transport/call.js';
+import { type CallOptions, QueryText } from '../transport/call-options.js';
+import { type PathTemplate, path } from '../transport/path.js';
+import { REDACTED } from '../transport/redact.js';
+import { isObject, rule, Text } from '../validation.js';
+import {
+  firstRepeat,
+  flag,
+  maybe,
+  number,
+  type OpenEnum,
+  openEnum,
+  reply,
+  text,
+  withoutBlanks,
+} from './fields.js';
+import { Resource } from './resource.js';
+
+/** What a webhook can subscribe to. Reads may leave out the last three, even when they are subscribed. */
+export const WebhookTrigger = z.enum([
+  'workspaceCreated',
+  'workspaceStatusUpdated',
+  'subscriptionUpdated',
+  'protectedUsersAdded',
+  'protectedUsersUpdated',
+  'protectedUsersDeleted',
+  'protectedDevicesUpdated',
+  'protectedDevicesAdded',
+  'protectedDevicesDeleted',
+  'protectedDevicesCountUpdated',
+]);
+export type WebhookTrigger = z.infer<typeof WebhookTrigger>;
+
+export const WebhookStatus = z.enum(['enabled', 'disconnected', 'disabled']);
+export type WebhookStatus = z.infer<typeof WebhookStatus>;
+
+const triggerAsRead = openEnum(WebhookTrigger);
+
+/** A webhook's configuration. `console.log` hides `secret` and `headers`; `JSON.stringify` does not. */
+export const Webhook = reply({
+  id: z.string(),
+  name: text,
+  workspaceId: text,
+  status: maybe(openEnum(WebhookStatus)),
+  description: text,
+  applyToAllDescendants: flag,
+  url: text,
+  secret: text,
+  headers: maybe(z.record(z.string(), z.string())),
+  triggers: maybe(
+    z.pipe(
+      z.transform((triggers) => (typeof triggers === 'string' ? [triggers] : triggers)),
+      z.array(triggerAsRead),
+    ),
+  ),
+  created: number,
+  updated: number,
+});
+export type Webhook = z.infer<typeof Webhook>;
+
+const versioned = (trigger: string): string => (trigger.endsWith('.v1') ? trigger : `${trigger}.v1`);
+
+const Trigger = z.literal(
+  WebhookTrigger.options.flatMap((name) => [name, `${name}.v1` as const]),
+  `must be one of ${WebhookTrigger.options.join(', ')}, with or without .v1`,
+);
+
+export const NewWebhook = z.strictObject({
+  name: Text,
+  description: z.optional(z.string()),
+  /** Whether events of the workspaces below this one are delivered too. */
+  applyToAllDescendants: z.boolean(),
+  url: z.string().check(z.regex(/^https?:\/\/\S+$/i, 'must be an http or https URL')),
+  /** The key that deliveries are signed with. */
+  secret: Text,
+  /** Sent with every delivery. */
+  headers: z.optional(z.record(z.string(), z.string())),
+  /** Each with or without `.v1`. */
+  triggers: z
+    .array(Trigger, {
+      error: ({ input }) =>
+        input === undefined ? 'is required; a read may omit three of them, so it cannot stand in' : undefined,
+    })
+    .check(rule((triggers) => firstRepeat(triggers.map(versioned)))),
+});
+export type NewWebhook = z.input<typeof NewWebhook>;
+
+export const WebhookSettings = z.strictObject({
+  ...NewWebhook.shape,
+  status: z.enum(['enabled', 'disabled']),
+});
+/** Its triggers are typed as they are read, so that a read can be written. They are checked before sending. */
+export type WebhookSettings = Omit<z.input<typeof WebhookSettings>, 'triggers'> & {
+  triggers: OpenEnum<WebhookTrigger>[];
+};
+
+export const WebhookChanges = z.strictObject({
+  ...z.partial(WebhookSettings).shape,
+  triggers: NewWebhook.shape.triggers,
+});
+export type WebhookChanges = Omit<z.input<typeof WebhookChanges>, 'triggers'> &
+  Pick<WebhookSettings, 'triggers'>;
+
+export const WebhookTestParams = z.strictObject({
+  trigger: z.optional(Trigger),
+  version: z.optional(QueryText),
+});
+export type WebhookTestParams = z.input<typeof WebhookTestParams>;
+
+const WebhookList = z.array(Webhook);
+
+export class Webhooks extends Resource {
+  /** Reads every webhook of this workspace. */
+  async list(options?: CallOptions): Promise<Webhook[]> {
+    const call = this.read('webhooks.list', options);
+    let counted = 0;
+    const reshape = (body: unknown): unknown => {
+      if (!isObject(body)) return body ?? [];
+      counted = Number(body.totalElements);
+      return body.items ?? (Object.keys(body).length > 0 ? [body] : []);
+    };
+    const webhooks = await call.send('GET', '/v1/settings/webhooks', {
+      returns: WebhookList,
+      reshape,
+      usable: Array.isArray,
+    });
+    if (counted > webhooks.length) {
+      const text = `the service counts ${counted} webhooks but gave ${webhooks.length}, and documents no paging here. Try a pageSize in options.query.`;
+      throw call.errorInReply(PaginationError, text);
+    }
+    return webhooks.map(hideSecrets);
+  }
+
+  /** Reads one webhook. */
+  async get(id: string, options?: CallOptions): Promise<Webhook> {
+    const call = this.read('webhooks.get', options);
+    return hideSecrets(await call.send('GET', path`/v1/settings/webhooks/${id}`, { returns: Webhook }));
+  }
+
+  /** Creates a webhook. For a script that may run twice, use `ensureWebhook` in `/msp`. */
+  async create(input: NewWebhook, options?: CallOptions): Promise<Webhook> {
+    const call = this.unsafe('webhooks.create', options);
+    return write(call, 'POST', '/v1/settings/webhooks', call.check(NewWebhook, input));
+  }
+
+  /** Overwrites a webhook. **What you omit is lost.** See `update`. */
+  async replace(id: string, input: WebhookSettings, options?: CallOptions): Promise<Webhook> {
+    const call = this.idempotent('webhooks.replace', options);
+    return write(call, 'PUT', path`/v1/settings/webhooks/${id}`, call.check(WebhookSettings, input));
+  }
+
+  /**
+   * Changes some settings and keeps the rest. Always give the whole list of `triggers`, because a read may omit
+   * three of them. A `disconnected` webhook needs a `status` too.
+   */
+  async update(id: string, changes: WebhookChanges, options?: CallOptions): Promise<Webhook> {
+    const call = this.idempotent('webhooks.update', options);
+    const wanted = call.check(WebhookChanges, changes);
+    const target = path`/v1/settings/webhooks/${id}`;
+    const { name, description, applyToAllDescendants, url, secret, headers, status } = await call.readFirst(
+      target,
+      Webhook,
+    );
+    const kept = withoutBlanks({ name, description, applyToAllDescendants, url, secret, headers, status });
+    const merged = { ...kept, ...withoutBlanks(wanted) };
+    if (merged.status === 'disconnected') {
+      throw call.invalid([
+        {
+          path: ['status'],
+          message: "is disconnected, which cannot be written: pass 'enabled' or 'disabled'",
+        },
+      ]);
+    }
+    return write(call, 'PUT', target, call.check(WebhookSettings, merged));
+  }
+
+  /** **Deletes** a webhook for good. */
+  async delete(id: string, options?: CallOptions): Promise<void> {
+    await this.unsafe('webhooks.delete', options).send('DELETE', path`/v1/settings/webhooks/${id}`);
+  }
+
+  /** Has the service send a test delivery. `trigger` and `version` are sent as given. */
+  async test(id: string, params: WebhookTestParams = {}, options?: CallOptions): Promise<void> {
+    const call = this.unsafe('webhooks.test', options);
+    await call.send('GET', path`/v1/settings/webhooks/${id}/test`, {
+      query: call.check(WebhookTestParams, params),
+    });
+  }
+}
+
+async function write(
+  call: Call,
+  method: string,
+  target: string | PathTemplate,
+  webhook: NewWebhook,
+): Promise<Webhook> {
+  const body = { ...webhook, triggers: webhook.triggers.map(versioned) };
+  const secrets = [webhook.secret, ...Object.values(webhook.headers ?? {})];
+  return hideSecrets(await call.send(method, target, { body, secrets, returns: Webhook }));
+}
+
+function hideSecrets(webhook: Webhook): Webhook {
+  if (!isObject(webhook)) return webhook;
+  const printed = (): object => ({
+    ...webhook,
+    ...(webhook.secret && { secret: REDACTED }),
+    ...(webhook.headers && { headers: REDACTED }),
+  });
+  return Object.defineProperty(webhook, Symbol.for('nodejs.util.inspect.custom'), { value: printed });
+}

@@ -1,0 +1,31 @@
+/** A path whose ids are still to be checked and encoded. */
+export interface PathTemplate {
+  parts: readonly string[];
+  ids: readonly unknown[];
+}
+
+export const path = (parts: TemplateStringsArray, ...ids: string[]): PathTemplate => ({ parts, ids });
+
+type QueryValue = string | number | boolean;
+export type Query = Record<string, QueryValue | readonly QueryValue[] | undefined>;
+
+// Half of a surrogate pair has no UTF-8 form, so it cannot travel as the same text.
+export const isEncodable = (text: string): boolean => !/\p{Surrogate}/u.test(text);
+
+/** URL parsers resolve `.` and `..` however they are encoded, and an empty id names the whole collection. */
+export const isSegment = (id: unknown): id is string =>
+  typeof id === 'string' && !/^\.{0,2}$/.test(id) && isEncodable(id);
+
+export const fillPath = (parts: readonly string[], ids: readonly string[]): string =>
+  parts.reduce((filled, part, index) => filled + encodeURIComponent(ids[index - 1] ?? '') + part);
+
+/** Spaces become `%20` rather than `+`, which not every server reads back as a space. */
+export function queryString(...queries: Query[]): string {
+  let text = '';
+  for (const [name, values] of queries.flatMap(Object.entries<Query[string]>)) {
+    for (const value of [values ?? []].flat()) {
+      text += `${text ? '&' : '?'}${encodeURIComponent(name)}=${encodeURIComponent(value)}`;
+    }
+  }
+  return text;
+}
