@@ -1,0 +1,12 @@
+/**
+ * A stateful mock of the whole API. It needs `msw`.
+ *
+ * @module workspace-security-sdk/testing
+ */
+export type { MockClock } from './clock.js';
+export type { MockDelivery } from './deliveries.js';
+export type { MockFault, MockRequest } from './faults.js';
+export { createMockApi, type MockApi, type MockServer } from './mock-api.js';
+export type { MockOptions, MockRateLimit } from './options.js';
+export type { MockOperation } from './routes/index.js';
+export type { MockWorkspace } from './state.js';

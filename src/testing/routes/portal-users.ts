@@ -1,0 +1,44 @@
+import * as z from 'zod/mini';
+import { Address, byId, filtered, invitation, paged, parse, refuse, route } from '../route.js';
+import type { MockAdmin } from '../state.js';
+
+const Invitation = z.object({
+  ...invitation,
+  firstName: z.optional(z.string()),
+  lastName: z.optional(z.string()),
+  email: Address,
+});
+
+const userStatus = ({ pending }: MockAdmin): string => (pending ? 'pending' : 'active');
+
+// The inside of the four objects is not documented, so they are empty rather than made up.
+const show = ({ pending: _, ...admin }: MockAdmin): object => ({
+  ...admin,
+  mfaConfig: 'none',
+  status: {},
+  role: {},
+  monitoredScopes: {},
+  emailProxyMonitoredScopes: {},
+});
+
+export const portalUserRoutes = {
+  'portalUsers.list': route('get', '/v1/portal-users', ({ workspace, query }) =>
+    paged(query, filtered(query, workspace.admins, 'email'), show),
+  ),
+
+  'portalUsers.get': route('get', '/v1/portal-users/:id', ({ workspace, id }) => {
+    const admin = byId(workspace.admins, id);
+    return { portalUser: show(admin), userStatus: userStatus(admin) };
+  }),
+
+  'portalUsers.add': route('post', '/v1/portal-users', ({ workspace, body, random, now, audit }) => {
+    const { firstName, lastName, email } = parse(Invitation, body);
+    if (workspace.admins.some((admin) => admin.email.toLowerCase() === email.toLowerCase())) {
+      refuse(400, 'An admin already has this email');
+    }
+    const admin = { id: random.id(), firstName, lastName, email, inviteSentOn: now, pending: true };
+    workspace.admins.push(admin);
+    audit('adminInvited', email);
+    return { id: admin.id, userStatus: userStatus(admin) };
+  }),
+};

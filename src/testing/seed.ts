@@ -1,0 +1,158 @@
+import { modulesFor } from './bundles.js';
+import type { ResolvedOptions } from './options.js';
+import type { Random } from './random.js';
+import { blankWorkspace, DAY_MS, type MockDevice, type MockWorkspace } from './state.js';
+import type { Tree } from './tree.js';
+import { snapshotOf, startOfDay } from './usage-history.js';
+
+export const ROOT_ID = 'msp';
+export const LATEST_AGENT = '3.8.0';
+
+const PLACES = [
+  'Harbor',
+  'Alpine',
+  'Prairie',
+  'Montréal',
+  'Summit',
+  'Lakeside',
+  'München',
+  'Canyon',
+  'Orchard',
+];
+const TRADES = ['Dental', 'Logistics', 'Legal', 'Bakery', 'Robotics', 'Clinic', 'Studio'];
+const PLATFORMS = [
+  { osType: 'WINDOWS', deviceModel: 'Laptop', osVersion: '11' },
+  { osType: 'WINDOWS', deviceModel: 'Desktop', osVersion: '10' },
+  { osType: 'MACOS', deviceModel: 'Laptop', osVersion: '15' },
+  { osType: 'ANDROID', deviceModel: 'Phone', osVersion: '15' },
+  { osType: 'IOS', deviceModel: 'Phone', osVersion: '18' },
+] as const;
+
+const times = <Item>(length: number, make: (index: number) => Item): Item[] =>
+  Array.from({ length }, (_, index) => make(index));
+
+export function seed(tree: Tree, random: Random, options: ResolvedOptions, now: number): void {
+  const today = startOfDay(now);
+  const createdAt = today - options.usageDays * DAY_MS;
+
+  const add = (
+    id: string,
+    parentId: string | undefined,
+    type: MockWorkspace['type'],
+    name: string,
+  ): MockWorkspace => {
+    const workspace = {
+      ...blankWorkspace(id, parentId, createdAt),
+      type,
+      companyName: name,
+      displayName: name,
+    };
+    workspace.subscriptionType = 'subscription';
+    workspace.admins.push({
+      id: random.id(),
+      email: `admin@${workspace.domain}`,
+      inviteSentOn: createdAt,
+      pending: false,
+    });
+    return tree.add(workspace);
+  };
+
+  let channel = add(ROOT_ID, undefined, 'channel', 'Example MSP');
+  for (let number = 1; number <= options.channels; number++) {
+    channel = add(`channel-${number}`, channel.id, 'channel', `Reseller ${number}`);
+  }
+  add('outsider', undefined, 'regular', 'Not Your Customer');
+
+  for (let index = 0; index < options.customers; index++) {
+    const number = index + 1;
+    const nested = options.channels > 0 && number % 5 === 0;
+    const parentId = nested ? `channel-${((number / 5 - 1) % options.channels) + 1}` : ROOT_ID;
+    const round = Math.floor(index / (PLACES.length * TRADES.length));
+    const name = `${PLACES[index % PLACES.length]} ${TRADES[index % TRADES.length]}${round ? ` ${round + 1}` : ''}`;
+    const customer = add(`customer-${number}`, parentId, 'child', name);
+    fillRecords(customer, index, random, options, today);
+    setTerms(customer, number, random, today);
+    fillUsage(customer, random, options.usageDays, today);
+  }
+}
+
+function fillRecords(
+  customer: MockWorkspace,
+  index: number,
+  random: Random,
+  options: ResolvedOptions,
+  today: number,
+): void {
+  const size = (given: ResolvedOptions['usersPerCustomer'], min: number, max: number): number =>
+    typeof given === 'function' ? given(index) : (given ?? random.between(min, max));
+  const someDay = (): number => today - random.between(0, options.usageDays) * DAY_MS;
+
+  customer.users = times(size(options.usersPerCustomer, 5, 60), (n) => ({
+    id: random.id(),
+    email: `user${n + 1}@${customer.domain}`,
+    name: `User ${n + 1}`,
+    protectedUser: true,
+  }));
+  customer.devices = times(
+    size(options.devicesPerCustomer, 3, 40),
+    (n): MockDevice => ({
+      enrollmentCode: random.id(),
+      deviceId: random.id(),
+      hostname: `${customer.id}-device-${n + 1}`,
+      ...random.pick(PLATFORMS),
+      appVersion: random.pick([LATEST_AGENT, LATEST_AGENT, LATEST_AGENT, '3.7.2', '2.10.1']),
+      activationTime: someDay(),
+      status: 'protected',
+      actions: [],
+    }),
+  );
+  customer.tickets = times(size(options.ticketsPerCustomer, 0, 12), () => ({
+    id: random.id(),
+    ticketType: 'emailPhishing',
+    creationTime: someDay(),
+    processedTime: random.pick([today, undefined] as const),
+    actions: [],
+  }));
+  customer.auditLog = customer.users
+    .slice(0, 20)
+    .map(({ email }) => ({ time: customer.createdAt, subType: 'userProtected', subject: email }));
+  if (index % 3 === 2) {
+    customer.admins.push({
+      id: random.id(),
+      email: 'contractor@elsewhere.example',
+      inviteSentOn: someDay(),
+      pending: true,
+    });
+  }
+}
+
+/** By position rather than by chance, so that a test can name the trial or the limited customer. */
+function setTerms(customer: MockWorkspace, number: number, random: Random, today: number): void {
+  customer.bundles = [
+    random.pick(['coroEssentials', 'coroComplete', 'endpointProtection', 'managedCoroClassic']),
+  ];
+  customer.modules = modulesFor(customer.bundles);
+  if (number % 4 === 0) {
+    customer.limited = true;
+    customer.maxProtectedUsers = Math.max(customer.users.length, customer.devices.length) + 10;
+    customer.maxDevicesLimit = customer.maxProtectedUsers * 2;
+    customer.overCapacityAllowance = 0.1;
+  }
+  if (number % 10 === 7) {
+    customer.subscriptionType = 'trial';
+    customer.trialStartedAt = today - 10 * DAY_MS;
+  }
+  if (number % 10 === 9) customer.subscriptionType = 'freeze';
+  customer.demo = number % 20 === 11;
+}
+
+/** Walks back from today's real figures, so that the history ends where the state is. */
+function fillUsage(customer: MockWorkspace, random: Random, days: number, today: number): void {
+  let snapshot = snapshotOf(customer, today);
+  customer.usage = times(days + 1, () => {
+    const day = snapshot;
+    const protectedUsers = Math.max(0, day.protectedUsers + random.pick([0, 0, 0, 0, 0, 0, -1, 1]));
+    snapshot = { ...day, time: day.time - DAY_MS, protectedUsers, devices: { ...day.devices } };
+    return day;
+  }).reverse();
+}

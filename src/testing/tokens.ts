@@ -1,0 +1,74 @@
+import { SignJWT } from 'jose/jwt/sign';
+import { jwtVerify } from 'jose/jwt/verify';
+import * as z from 'zod/mini';
+import { parse, Required, refuse } from './route.js';
+import type { Tree } from './tree.js';
+
+const TokenRequest = z.object({
+  client_id: Required,
+  client_secret: Required,
+  audience: Required,
+  grant_type: z.literal('client_credentials'),
+});
+
+const CLIENT_PREFIX = 'mock-client-';
+
+/** Every workspace has credentials, which reach it and all below it. */
+export const credentialsFor = (workspaceId: string) => ({
+  clientId: CLIENT_PREFIX + workspaceId,
+  clientSecret: `mock-secret-${workspaceId}`,
+});
+
+export class Tokens {
+  readonly #tree: Tree;
+  readonly #lifetimeSeconds: number;
+  #key: Promise<CryptoKey> | undefined;
+
+  constructor(tree: Tree, lifetimeSeconds: number) {
+    this.#tree = tree;
+    this.#lifetimeSeconds = lifetimeSeconds;
+  }
+
+  async issue(body: unknown, now: number): Promise<object> {
+    const request = parse(TokenRequest, body);
+    const workspaceId = request.client_id.slice(CLIENT_PREFIX.length);
+    const { clientId, clientSecret } = credentialsFor(workspaceId);
+    if (
+      !this.#tree.byId.has(workspaceId) ||
+      request.client_id !== clientId ||
+      request.client_secret !== clientSecret
+    ) {
+      refuse(401, 'These client credentials are not known');
+    }
+    const iat = Math.floor(now / 1000);
+    const exp = Math.ceil(now / 1000) + this.#lifetimeSeconds;
+    const token = await new SignJWT({
+      sub: workspaceId,
+      aud: request.audience,
+      jti: crypto.randomUUID(),
+      iat,
+      exp,
+    })
+      .setProtectedHeader({ alg: 'HS256' })
+      .sign(await this.#currentKey());
+    return { access_token: token, token_type: 'Bearer', expires_in: this.#lifetimeSeconds };
+  }
+
+  /** Gives the top of the tree that the token reaches. */
+  async verify(authorization: string | null, now: number): Promise<string> {
+    const token = /^Bearer (.+)$/.exec(authorization ?? '')?.[1] ?? '';
+    const verified = await jwtVerify(token, await this.#currentKey(), { currentDate: new Date(now) }).catch(
+      () => undefined,
+    );
+    return verified?.payload.sub ?? refuse(401, 'The token is missing, expired or revoked');
+  }
+
+  revokeAll(): void {
+    this.#key = undefined;
+  }
+
+  #currentKey(): Promise<CryptoKey> {
+    this.#key ??= crypto.subtle.generateKey({ name: 'HMAC', hash: 'SHA-256' }, false, ['sign', 'verify']);
+    return this.#key;
+  }
+}

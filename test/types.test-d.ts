@@ -1,0 +1,60 @@
+import { expectTypeOf, test } from 'vitest';
+import { ApiError, type ProtectedUser, RateLimitError, SecurityApiClient } from 'workspace-security-sdk';
+import { createMockApi } from 'workspace-security-sdk/testing';
+import * as z from 'zod';
+
+const client = new SecurityApiClient(createMockApi().clientOptions);
+const hook = { name: 'n', url: 'https://hooks.example', secret: 's', applyToAllDescendants: false };
+
+test('wrong calls do not compile', () => {
+  // @ts-expect-error no such region
+  new SecurityApiClient({ region: 'eu' });
+  // @ts-expect-error a misspelt option
+  new SecurityApiClient({ region: 'us', timeout: 5 });
+  // @ts-expect-error a value of another action
+  client.devices.performAction('d', { action: 'malwareScan', value: 'restart' });
+  // @ts-expect-error no drive letter
+  client.devices.performAction('d', { action: 'driveEncryption', value: 'encrypt' });
+  // @ts-expect-error both fields are needed
+  client.users.update({ email: 'a@b.example' });
+  // @ts-expect-error no such filter
+  client.users.list({ role: 'admin' });
+  // @ts-expect-error archiving needs a confirmation
+  client.workspaces.archive();
+  // @ts-expect-error the wire's other spelling
+  client.subscriptions.bundleInfo({ bundles: ['CORO_COMPLETE'] });
+  // @ts-expect-error no such trigger
+  client.webhooks.create({ ...hook, triggers: ['userSneezed'] });
+  // @ts-expect-error triggers cannot be read back whole
+  client.webhooks.update('h', { name: 'n' });
+  // @ts-expect-error only the service disconnects
+  client.webhooks.replace('h', { ...hook, triggers: [], status: 'disconnected' });
+  // @ts-expect-error a time is a Date or a number
+  client.usage.list({ start: '2026-11-01', end: new Date() });
+  // @ts-expect-error a handle's workspace is fixed
+  client.workspace = 'other';
+});
+
+test('what was read can be written', async () => {
+  const { triggers } = await client.webhooks.get('h');
+  expectTypeOf(client.webhooks.update).toBeCallableWith('h', { triggers: triggers ?? [] });
+  expectTypeOf(client.subscriptions.replace).toBeCallableWith(await client.subscriptions.get());
+});
+
+test('results are typed', async () => {
+  expectTypeOf(await client.users.list().first()).toEqualTypeOf<ProtectedUser | undefined>();
+  expectTypeOf<ProtectedUser['protectedUser']>().toEqualTypeOf<boolean | null | undefined>();
+  expectTypeOf(await client.tickets.summary()).toBeUnknown();
+  expectTypeOf(await client.request({ method: 'GET', path: '/v1/x' })).toBeUnknown();
+  const schema = z.object({ count: z.number() });
+  expectTypeOf(await client.request({ method: 'GET', path: '/v1/x', schema })).toEqualTypeOf<{
+    count: number;
+  }>();
+});
+
+test('errors narrow', () => {
+  const error: unknown = undefined;
+  if (error instanceof RateLimitError) expectTypeOf(error.code).toEqualTypeOf<'rate_limit'>();
+  if (error instanceof RateLimitError) expectTypeOf(error.retryAfterMs).toBeNumber();
+  if (error instanceof ApiError) expectTypeOf(error.traceId).toEqualTypeOf<string | undefined>();
+});
