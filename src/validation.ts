@@ -94,3 +94,9 @@ export const Signal = z.custom<AbortSignal>(
 
 export const callback = <Callback>() =>
   z.custom<Callback>((value) => typeof value === 'function', 'must be a function');
+
+// For unchecked data, as under `responseValidation: 'warn'`, where `String()` and `Number()` can throw.
+export const asText = (value: unknown): string => (typeof value === 'string' ? value : '');
+export const asCount = (value: unknown): number =>
+  typeof value === 'number' ? value : Number(asText(value)) || 0;
+export const isObjectList = (value: unknown): boolean => Array.isArray(value) && value.every(isObject);

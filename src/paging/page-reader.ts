@@ -1,4 +1,5 @@
 import { onAbort } from '../transport/abort.js';
+import { asCount } from '../validation.js';
 import type { PageSource } from './page.js';
 
 export interface Snapshot<Item> {
@@ -54,8 +55,8 @@ export class PageReader<Item> {
 
     const last = this.#last;
     const revision = source.revision() === revisionBefore ? revisionBefore : Number.NaN;
-    // Some services count nothing past the end. Under `warn`, a total may also be no number at all.
-    const total = page > 0 && items.length === 0 && !totalElements ? last.total : Number(totalElements) || 0;
+    // Some services count nothing past the end.
+    const total = page > 0 && items.length === 0 && !totalElements ? last.total : asCount(totalElements);
     const epoch = total === last.total && revision === last.revision ? last.epoch : last.epoch + 1;
     this.#last = { epoch, total, revision };
     return { items, total, epoch };

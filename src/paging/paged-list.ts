@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { asCount } from '../validation.js';
 import { MIN_PAGE_SIZE, type Page, type PageSource } from './page.js';
 import { Walk } from './walk.js';
 
@@ -66,7 +67,7 @@ export class LazyList<Item> implements PagedList<Item> {
 
   async count(): Promise<number> {
     const { items, totalElements } = await this.#open().read(0, MIN_PAGE_SIZE);
-    if (totalElements >= items.length) return totalElements;
+    if (asCount(totalElements) >= items.length) return asCount(totalElements);
     // The total is plainly wrong.
     let count = 0;
     for await (const page of this.pages()) count += page.items.length;

@@ -1,5 +1,6 @@
 import { MIN_PAGE_SIZE, type Page, type PageSource } from './page.js';
-import { PageReader } from './page-reader.js';
+import { PageReader, type Snapshot } from './page-reader.js';
+import { Position } from './position.js';
 import { Seen } from './seen.js';
 
 /** How a pass from the first page ended. `short` found fewer records than a still list should hold. */
@@ -58,94 +59,80 @@ export class Walk<Item> {
   async *#pass(): AsyncGenerator<Page<Item>, Ending> {
     const seen = this.#seen;
     const { prefetch, idField } = this.#source;
+    const at = new Position(this.#pageSize);
     const signatures = new Set<string>();
-    let page = 0;
-    let pageSize = this.#pageSize;
-    // The length of a full page, now and at first. The service may cap it below what was asked.
-    let stride = 0;
-    let firstStride = 0;
-    // The offset just past the last trusted page.
-    let reached = 0;
-    let epoch = Number.NaN;
+    let epoch: number | undefined;
     let lowestTotal = Number.POSITIVE_INFINITY;
     let ahead = 0;
-    let misses = 0;
     let moved = false;
-    let hasGap = false;
 
     for (;;) {
-      this.#assertProgress(stride);
-      const lastUseful = Math.floor(Math.min(this.#total, this.#limit - 1) / (stride || 1));
-      const snapshot = await this.#reader.take(page, pageSize, Math.min(page + ahead, lastUseful));
-      const { items, total } = snapshot;
+      const { items, total, epoch: epochNow } = await this.#read(at, ahead);
       const keys = items.map((item) => seen.keyOf(item));
 
-      if (page > 0 && snapshot.epoch !== epoch) {
+      if (at.page > 0 && epochNow !== epoch) {
         moved = this.#everMoved = true;
         if (idField === undefined) return 'disturbed';
         this.#reader.cancel();
         signatures.clear();
         ahead = 0;
         if (!keys.some((key) => seen.inThisPass(key))) {
-          const removed = Math.max(0, this.#total - total);
-          const edge = Math.max(0, reached - removed - (2 ** misses++ - 1) * stride);
-          stride = sizeThatStraddles(edge, firstStride);
-          pageSize = Math.max(stride, MIN_PAGE_SIZE);
-          page = Math.floor(Math.max(0, edge - 1) / stride);
-          epoch = Number.NaN;
+          at.stepBack(this.#total - total);
+          epoch = undefined;
           continue;
         }
       } else if (!moved) ahead = prefetch;
-      else if (page > 0) ahead = Math.min(prefetch, ahead * 2 + 1);
+      // Reads ahead are wasted on a list that moves, so they must be earned back.
+      else if (at.page > 0) ahead = Math.min(prefetch, ahead * 2 + 1);
 
-      misses = 0;
-      epoch = snapshot.epoch;
+      epoch = epochNow;
       this.#total = total;
       this.#firstTotal ??= total;
       lowestTotal = Math.min(lowestTotal, total);
-
-      const signature = `${keys[0]} ${keys.at(-1)} ${keys.length}`;
-      if (signatures.has(signature) && (idField !== undefined || (await this.#ignoresPage(page, pageSize)))) {
-        if (reached === total) break;
-        throw this.#source.paginationError(
-          `page ${page} repeats an earlier page, so the service seems to ignore the page parameter. ${seen.metInPass} of ${total} records were read.`,
-        );
-      }
-      signatures.add(signature);
-
       if (items.length === 0) {
-        if (page === 0) reached = 0;
+        if (at.page === 0) at.reached = 0;
         break;
       }
-      const isFull = items.length === (stride || pageSize);
-      hasGap ||= stride > 0 && items.length > stride;
-      stride = Math.max(stride, items.length);
-      firstStride ||= stride;
-      reached = page * stride + items.length;
-      hasGap ||= items.length < stride && reached < total;
 
+      const signature = `${keys[0]} ${keys.at(-1)} ${keys.length}`;
+      if (signatures.has(signature) && (await this.#repeatIsTheEnd(at))) break;
+      signatures.add(signature);
+
+      const isLast = at.cover(items.length, total);
       const news = items.filter((_, index) => seen.meet(keys[index] ?? ''));
       if (news.length > 0) {
         this.#readsWithoutNews = 0;
         yield { items: news, totalElements: total };
       }
-      // After a full page the total is not taken on trust: only the next page shows that it is not too low.
-      if (reached === total && !isFull) break;
-      page++;
+      if (isLast) break;
+      at.page++;
     }
 
-    const accountedFor = moved ? !hasGap && reached >= this.#total : true;
-    if ((page === 0 && reached >= this.#total) || (accountedFor && seen.metInPass >= lowestTotal))
-      return 'complete';
+    const reachedTotal = at.reached >= this.#total;
+    const isUnbroken = !moved || (reachedTotal && !at.hasGap);
+    if ((at.page === 0 && reachedTotal) || (isUnbroken && seen.metInPass >= lowestTotal)) return 'complete';
     // A service that cuts pages short without moving their offsets gives everything at its own size.
-    if (firstStride > 0) this.#pageSize = Math.max(MIN_PAGE_SIZE, Math.min(this.#pageSize, firstStride));
+    if (at.firstStride > 0)
+      this.#pageSize = Math.max(MIN_PAGE_SIZE, Math.min(this.#pageSize, at.firstStride));
     return moved ? 'disturbed' : 'short';
   }
 
-  /** Without ids, a repeated page could be look-alikes. Then there is nothing far past the end. */
-  async #ignoresPage(page: number, pageSize: number): Promise<boolean> {
-    const { items } = await this.#source.read(page + Math.ceil(this.#total / MIN_PAGE_SIZE) + 100, pageSize);
-    return items.length > 0;
+  #read({ page, pageSize, stride }: Position, ahead: number): Promise<Snapshot<Item>> {
+    this.#assertProgress(stride);
+    const lastUseful = Math.floor(Math.min(this.#total, this.#limit - 1) / (stride || 1));
+    return this.#reader.take(page, pageSize, Math.min(page + ahead, lastUseful));
+  }
+
+  /** A page came twice. That is look-alikes, the service's answer past the end, or paging that does not work. */
+  async #repeatIsTheEnd({ page, pageSize, reached }: Position): Promise<boolean> {
+    if (this.#source.idField === undefined) {
+      const farPastTheEnd = page + Math.ceil(this.#total / MIN_PAGE_SIZE) + 100;
+      if ((await this.#source.read(farPastTheEnd, pageSize)).items.length === 0) return false;
+    }
+    if (reached === this.#total) return true;
+    throw this.#source.paginationError(
+      `page ${page} repeats an earlier page, so the service seems to ignore the page parameter. ${this.#seen.metInPass} of ${this.#total} records were read.`,
+    );
   }
 
   #assertProgress(stride: number): void {
@@ -158,13 +145,4 @@ export class Walk<Item> {
       );
     }
   }
-}
-
-/** A page size at which one page holds a little of what lies before `edge`, and mostly what lies after. */
-function sizeThatStraddles(edge: number, largest: number): number {
-  for (let size = largest; size >= Math.max(MIN_PAGE_SIZE, largest / 2); size--) {
-    const overlap = edge % size;
-    if (overlap >= size / 8 && overlap <= size / 2) return size;
-  }
-  return largest;
 }

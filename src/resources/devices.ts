@@ -4,7 +4,7 @@ import { ListParams } from '../paging/page.js';
 import type { PagedList } from '../paging/paged-list.js';
 import type { CallOptions } from '../transport/call-options.js';
 import { path } from '../transport/path.js';
-import { clip, Text } from '../validation.js';
+import { asText, clip, Text } from '../validation.js';
 import { camelCaseEnum, maybe, number, objectOrEmpty, reply, text } from './fields.js';
 import { listEndpoint, Resource } from './resource.js';
 
@@ -68,8 +68,8 @@ export class Devices extends Resource {
       reshape: objectOrEmpty,
       verdictInBody: true,
     });
-    if (String(license.deviceProtectionStatus).toLowerCase() !== 'unlicensed') return license;
-    const reason = license.message ? ` (${clip(String(license.message))})` : '';
+    if (asText(license.deviceProtectionStatus).toLowerCase() !== 'unlicensed') return license;
+    const reason = license.message ? ` (${clip(asText(license.message))})` : '';
     const cure = 'Raise maxDevicesLimit, or free a licence with removeLicense.';
     throw call.errorInReply(
       DeviceNotLicensedError,

@@ -50,6 +50,6 @@ export function sendRaw<Result>(
   const reads = isQuery(request?.method) && !/\/webhooks\/.+\/test\/?$/.test(request.path);
   const call = new Call(scope, 'request', request?.safety ?? (reads ? 'read' : 'unsafe'), options);
   const { method, path, query, body } = call.check(RawRequest, request);
-  const secrets = isObject(body) && typeof body.secret === 'string' && body.secret ? [body.secret] : [];
+  const secrets = isObject(body) && typeof body.secret === 'string' ? [body.secret] : [];
   return call.send(method, path, { query, body, secrets, returns: request.schema, usable: () => true });
 }

@@ -4,7 +4,7 @@ import { pagingShape } from '../paging/page.js';
 import type { PagedList } from '../paging/paged-list.js';
 import { type CallOptions, QueryText } from '../transport/call-options.js';
 import { path } from '../transport/path.js';
-import { isObject, rule } from '../validation.js';
+import { asText, isObject, isObjectList, rule } from '../validation.js';
 import { Email, firstRepeat, flag, reply, text } from './fields.js';
 import { listEndpoint, Resource } from './resource.js';
 
@@ -50,7 +50,7 @@ export class Users extends Resource {
   async findByEmail(email: string, options?: CallOptions): Promise<ProtectedUser | undefined> {
     const wanted = this.read('users.findByEmail', options).check(Email, email, 'email').toLowerCase();
     for await (const user of this.paged('users.findByEmail', list, { email }, options)) {
-      if (String(user.email).toLowerCase() === wanted) return user;
+      if (asText(user.email).toLowerCase() === wanted) return user;
     }
     return undefined;
   }
@@ -88,7 +88,7 @@ export class Users extends Resource {
   }
 }
 
-const hasUsers = (body: unknown): boolean => isObject(body) && Array.isArray(body.users);
+const hasUsers = (body: unknown): boolean => isObject(body) && isObjectList(body.users);
 
 /** Widens the error of the batch at `start` to speak for the whole call. */
 function withProgress(error: SecurityApiError, users: NewUser[], start: number): SecurityApiError {

@@ -4,7 +4,7 @@ import type { Call } from '../transport/call.js';
 import { type CallOptions, QueryText } from '../transport/call-options.js';
 import { type PathTemplate, path } from '../transport/path.js';
 import { REDACTED } from '../transport/redact.js';
-import { isObject, rule, Text } from '../validation.js';
+import { asCount, isObject, isObjectList, rule, Text } from '../validation.js';
 import {
   firstRepeat,
   flag,
@@ -118,13 +118,13 @@ export class Webhooks extends Resource {
     let counted = 0;
     const reshape = (body: unknown): unknown => {
       if (!isObject(body)) return body ?? [];
-      counted = Number(body.totalElements);
+      counted = asCount(body.totalElements);
       return body.items ?? (Object.keys(body).length > 0 ? [body] : []);
     };
     const webhooks = await call.send('GET', '/v1/settings/webhooks', {
       returns: WebhookList,
       reshape,
-      usable: Array.isArray,
+      usable: isObjectList,
     });
     if (counted > webhooks.length) {
       const text = `the service counts ${counted} webhooks but gave ${webhooks.length}, and documents no paging here. Try a pageSize in options.query.`;
@@ -202,7 +202,6 @@ async function write(
 }
 
 function hideSecrets(webhook: Webhook): Webhook {
-  if (!isObject(webhook)) return webhook;
   const printed = (): object => ({
     ...webhook,
     ...(webhook.secret && { secret: REDACTED }),

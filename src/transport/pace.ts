@@ -82,7 +82,7 @@ export class Pace {
     }
     // A stray 429 costs its pause and no more: slowing down for each one would end in a crawl.
     if (this.#refused < 4 || this.#refused * 10 < this.#accepted) return undefined;
-    const measured = this.#accepted / Math.min(cycleMs, Math.max(waitMs, 1) * 1.25);
+    const measured = this.#accepted / Math.min(cycleMs, Math.max(waitMs, 1) * 1.1);
     return steadyPlan(plan?.steady ? measured : Math.max(measured, limit / windowMs / MARGIN));
   }
 

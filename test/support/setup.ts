@@ -1,5 +1,5 @@
 import { createServer } from 'node:http';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 import { SecurityApiClient } from 'workspace-security-sdk';
 import { createMockApi } from 'workspace-security-sdk/testing';
 
@@ -73,6 +73,9 @@ export const failure = (promise) =>
     (value) => Promise.reject(new Error(`expected a rejection, got ${JSON.stringify(value)}`)),
     (error) => error,
   );
+
+/** Generous, because the machine may be busy. */
+export const until = (condition) => vi.waitUntil(condition, { timeout: 30_000, interval: 5 });
 
 export const times = (length, make) => Array.from({ length }, (_, index) => make(index));
 
