@@ -1,0 +1,33 @@
+import * as z from 'zod/mini';
+import { AuthenticationError, ConfigurationError } from '../errors.js';
+import type { SecurityApiClient } from '../index.js';
+import { callback, Signal } from '../validation.js';
+
+export const DEFAULT_CONCURRENCY = 16;
+
+/** How far a job has come. `done` includes `failed`. */
+export interface Progress {
+  done: number;
+  failed: number;
+  total: number;
+}
+
+export const jobShape = {
+  /** How many workspaces or users are worked on at once. The default is 16. */
+  concurrency: z._default(z.int().check(z.gte(1)), DEFAULT_CONCURRENCY),
+  signal: z.optional(Signal),
+  /** A listener that throws breaks nothing. */
+  onProgress: z.optional(callback<(progress: Progress) => void>()),
+};
+
+/** Whether the next workspace or user would only fail the same way. */
+export const stopsTheJob = (error: unknown, signal: AbortSignal | undefined): boolean =>
+  error instanceof AuthenticationError || signal?.aborted === true;
+
+export function workspaceOf(client: SecurityApiClient, operation: string): string {
+  if (client?.workspace) return client.workspace;
+  const cure = 'Pass one that has the workspace option, or client.forWorkspace(id).';
+  throw new ConfigurationError(`${operation}: the first argument is not a client with a workspace. ${cure}`, {
+    operation,
+  });
+}

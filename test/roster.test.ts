@@ -1,0 +1,121 @@
+import { expect, test } from 'vitest';
+import { InputValidationError } from 'workspace-security-sdk';
+import { parseRoster } from 'workspace-security-sdk/msp';
+
+const [A, B] = ['desk@acme.example', "it'support+x@acme.example"];
+const NAMED = [
+  { email: A, name: 'Réception Šolc' },
+  { email: B, name: 'Support, IT' },
+];
+const BARE = [{ email: A }, { email: B }];
+const TABLE = `Name,Email\nRéception Šolc,${A}\n"Support, IT",${B}\n`;
+const table = (delimiter) =>
+  `Name${delimiter}Email\nRéception Šolc${delimiter}${A}\nSupport, IT${delimiter}${B}`;
+const utf16 = (text) => Buffer.from(text, 'utf16le');
+
+test.each([
+  ['commas', TABLE],
+  ['semicolons', table(';')],
+  ['tabs', table('\t')],
+  ["Excel's sep line", `sep=;\r\n${table(';')}`],
+  ['CRLF', TABLE.replaceAll('\n', '\r\n')],
+  ['doubled CR', TABLE.replaceAll('\n', '\r\r\n')],
+  ['CR alone', TABLE.replaceAll('\n', '\r')],
+  ['a BOM in text', `\uFEFF${TABLE}`],
+  ['UTF-8 bytes with a BOM', Buffer.from(`\uFEFF${TABLE}`)],
+  ['an ArrayBuffer', new TextEncoder().encode(TABLE).buffer],
+  ['UTF-16 LE', utf16(`\uFEFF${table('\t')}`)],
+  ['UTF-16 BE', utf16(`\uFEFF${TABLE}`).swap16()],
+  ['UTF-16 without a BOM', utf16(TABLE)],
+  ['Windows-1252', Buffer.from(TABLE.replace('Š', '\x8a'), 'latin1')],
+  ['any letter case', TABLE.replace('Name,Email', 'NAME,E-MAIL ADDRESS').replace(A, A.toUpperCase())],
+  ['stray spaces', TABLE.replace(A, ` ${A}\u00a0\u200b`).replace(',Email', ', Email ')],
+  [
+    'titles above the header',
+    `Staff email list, December\nEmail\n\nExported by:,boss@acme.example\n${TABLE}`,
+  ],
+  ['empty rows', `\n,\n${TABLE.replaceAll('\n', '\n , \n\n')}`],
+  ['repeated addresses and headers', `${TABLE}Name,Email\nSomeone else,${A.toUpperCase()}`],
+  ['no header', TABLE.replace('Name,Email\n', '')],
+  ['an unknown header', TABLE.replace('Name,Email', 'Name,Login')],
+  ['a line copied from a mail program', `Réception Šolc <${A}>; Support, IT <${B}>`],
+  [
+    'a manager beside each user',
+    `Name,Manager email,Email\nRéception Šolc,boss@acme.example,${A}\n"Support, IT",,${B}`,
+  ],
+  [
+    'two email columns that agree',
+    `displayName,mail,userPrincipalName\nRéception Šolc,,${A}\n"Support, IT",${B},${B}`,
+  ],
+  [
+    'a Microsoft 365 export',
+    `Alternate email address,Block credential,Display name,First name,Last name,Proxy addresses,User principal name\nhome@else.example,False,Réception Šolc,R,S,SMTP:${A}+smtp:old@acme.example,${A}\n,False,"Support, IT",,,,${B}`,
+  ],
+  [
+    'a Google Workspace export',
+    `First Name [Required],Last Name [Required],Email Address [Required],Password [Required],New Primary Email [UPLOAD ONLY],Recovery Email,Work Secondary Email,Manager Email\nRéception,Šolc,${A},****,,home@else.example,w@else.example,${B}\n"Support,",IT,${B},****,,,,`,
+  ],
+])('reads a roster with %s', (_, file) => {
+  expect(parseRoster(file)).toStrictEqual({ users: NAMED });
+});
+
+test.each([
+  `${A}\n${B}`,
+  `Email\n${A}\n\n${B}\n`,
+  `Our staff\n${A},\nmailto:${B},`,
+  `${A}, ${B}`,
+  `${A},Front Desk\n${B},Front Desk`,
+  `${A},note 1\n${B},note 2`,
+])('reads the bare list %j', (file) => {
+  expect(parseRoster(file)).toStrictEqual({ users: BARE });
+});
+
+test.each(['', '\n\n', 'Name,Email\n'])('%j has no users', (file) => {
+  expect(parseRoster(file).users).toEqual([]);
+});
+
+const TWO_COLUMNS = `Work email,Personal email\n${A},a@else.example\n${B},b@else.example`;
+
+test.each([
+  [TWO_COLUMNS, '"Work email" and "Personal email". Choose one with the emailColumn option'],
+  [TWO_COLUMNS.replace(/.*\n/, ''), 'column 1 and column 2'],
+  [
+    `Name,Email\n"Two\nlines",${A}\n\nX,desk@acme`,
+    'line 5 has "desk@acme", which is not an email address. Mend the row, or leave such rows out with skipInvalid',
+  ],
+  [`${TABLE}Nobody,\n`, 'line 4 has no email address'],
+  [`desk@acme\n${A}`, 'line 1 has "desk@acme"'],
+  [`desk.acme.example\n${A}`, 'line 1 has "desk.acme.example"'],
+  [`front desk@acme.example\n${A}`, 'line 1 has "front desk@acme.example"'],
+  [`Email\nunknown\n${A}`, 'line 2 has "unknown"'],
+  [`Email,Manager email\n,${A}`, 'line 2 has no email address'],
+  [`${TABLE}"Open,c@acme.example\nNext,d@acme.example`, 'line 4 has a quotation mark'],
+  ['Name,Phone\nDesk,555', "no column of its users' own email addresses"],
+  [Buffer.from('PK\x03\x04rest'), 'Excel workbook'],
+  [utf16(`\uFEFF${TABLE}`).toString(), "Pass the file's bytes"],
+  [undefined, "must be the file's text or bytes"],
+])('refuses %j, and says why', (file, text) => {
+  expect(() => parseRoster(file)).toThrow(InputValidationError);
+  expect(() => parseRoster(file)).toThrow(text);
+});
+
+test('refuses a file past 50 MB', () => {
+  for (const file of [new Uint8Array(50_000_001), 'é'.repeat(25_000_001)])
+    expect(() => parseRoster(file)).toThrow('larger than 50 MB');
+});
+
+test('options settle what the file leaves open', () => {
+  for (const emailColumn of ['WORK EMAIL', 1])
+    expect(parseRoster(TWO_COLUMNS, { emailColumn }).users).toEqual(BARE);
+  expect(() => parseRoster(TWO_COLUMNS, { emailColumn: 'Mail' })).toThrow('emailColumn matches no column');
+  expect(
+    parseRoster(`boss@acme.example\nWho,What\nDesk,${A}`, { headerLine: 2, nameColumn: 'Who' }).users,
+  ).toEqual([{ email: A, name: 'Desk' }]);
+  expect(parseRoster(Buffer.from(`Name,Email\n\xe8,${A}`, 'latin1'), { encoding: 'windows-1250' }).users).toEqual([
+    { email: A, name: 'č' },
+  ]);
+  expect(parseRoster(`${TABLE}Total,2`, { skipInvalid: true })).toEqual({
+    users: NAMED,
+    skipped: [{ line: 4, value: '2' }],
+  });
+});
