@@ -1,6 +1,13 @@
+import express from 'express';
 import { expectTypeOf, test } from 'vitest';
 import { ApiError, type ProtectedUser, RateLimitError, SecurityApiClient } from 'workspace-security-sdk';
 import { createMockApi } from 'workspace-security-sdk/testing';
+import {
+  createWebhookHandler,
+  toNodeHandler,
+  verifyWebhook,
+  type WebhookEventOf,
+} from 'workspace-security-sdk/webhooks';
 import * as z from 'zod';
 
 const client = new SecurityApiClient(createMockApi().clientOptions);
@@ -57,4 +64,22 @@ test('errors narrow', () => {
   if (error instanceof RateLimitError) expectTypeOf(error.code).toEqualTypeOf<'rate_limit'>();
   if (error instanceof RateLimitError) expectTypeOf(error.retryAfterMs).toBeNumber();
   if (error instanceof ApiError) expectTypeOf(error.traceId).toEqualTypeOf<string | undefined>();
+});
+
+test('webhook events narrow in a switch', async () => {
+  const event = await verifyWebhook({ body: '', headers: new Headers(), secret: process.env.SECRET });
+  switch (event.type) {
+    case 'workspace-created':
+      expectTypeOf(event).toEqualTypeOf<WebhookEventOf<'workspace-created'>>();
+      break;
+    default:
+      expectTypeOf(event.type).toExtend<string>();
+  }
+  createWebhookHandler({
+    secret: 's',
+    on: { 'subscription-updated': ({ type }) => expectTypeOf(type).toEqualTypeOf<'subscription-updated'>() },
+  });
+  // @ts-expect-error a trigger's name, not an event's type
+  createWebhookHandler({ secret: 's', on: { subscriptionUpdated() {} } });
+  express().post('/', toNodeHandler(createWebhookHandler({ secret: 's', on: (each) => each.id })));
 });

@@ -1,0 +1,103 @@
+import * as z from 'zod/mini';
+import { checkSetting } from '../check.js';
+import { notify } from '../listener.js';
+import { callback, hasMethods } from '../validation.js';
+import { type WebhookEvent, type WebhookEventOf, WebhookEventType } from './event.js';
+import { type DeliveryStore, oncePerId } from './once.js';
+import { Secrets, verifyWebhook, WebhookVerificationError } from './verify.js';
+
+type Listener<Event = WebhookEvent> = (event: Event) => unknown;
+
+/** A listener for each type. `*` takes every event that has none, unknown types included. */
+export type WebhookListeners = { [Type in WebhookEventType]?: Listener<WebhookEventOf<Type>> } & {
+  '*'?: Listener;
+};
+
+const Listeners = z.strictObject(
+  Object.fromEntries(
+    [...WebhookEventType.options, '*'].map((type) => [type, z.optional(callback<Listener>())]),
+  ),
+);
+
+const HandlerOptions = z.strictObject({
+  secret: Secrets,
+  /** Your code: one function, or one for each type. It is awaited, and throwing asks for a redelivery. */
+  on: z.pipe(
+    z.transform(
+      (on: Listener | WebhookListeners) =>
+        (typeof on === 'function' ? { '*': on } : on) as z.input<typeof Listeners>,
+    ),
+    Listeners,
+  ),
+  /** For several servers, or to outlive a restart. The last 10,000 ids are also kept in memory. */
+  store: z.optional(
+    z.custom<DeliveryStore>((store) => hasMethods(store, 'get', 'set'), 'must have get and set methods'),
+  ),
+  /** Hears of refusals, and of what your code or the store throws. By default only the latter go to `console.error`. */
+  onError: z.optional(callback<(error: unknown) => void>()),
+});
+export type WebhookHandlerOptions = z.input<typeof HandlerOptions>;
+
+export type WebhookHandler = (request: Request) => Promise<Response>;
+
+const MAX_BODY_BYTES = 1024 * 1024;
+
+function logUnlessRefusal(error: unknown): void {
+  if (!(error instanceof WebhookVerificationError)) console.error('Webhook handler failed:', error);
+}
+
+/**
+ * A receiver that verifies each delivery and runs your code for it until that succeeds once. For `node:http`
+ * and Express, wrap it in `toNodeHandler`.
+ */
+export function createWebhookHandler(options: WebhookHandlerOptions): WebhookHandler {
+  const checked = checkSetting('createWebhookHandler', HandlerOptions, {
+    ...options,
+    secret: options?.secret,
+  });
+  const { secret, on, store, onError = logUnlessRefusal } = checked;
+  const listeners = new Map(Object.entries(on));
+  const report = (error: unknown): void => notify(onError, error);
+  const once = oncePerId(store, report);
+
+  return async (request) => {
+    if (request.method !== 'POST')
+      return new Response('Use POST', { status: 405, headers: { allow: 'POST' } });
+    let event: WebhookEvent | undefined;
+    try {
+      const body = await readBody(request);
+      if (!body) return new Response('The body is larger than 1 MiB', { status: 413 });
+      const verified = await verifyWebhook({ body, headers: request.headers, secret });
+      event = verified;
+      const listener = listeners.get(verified.type) ?? listeners.get('*');
+      if (listener) await once(verified.id, () => listener(verified));
+      return new Response('OK');
+    } catch (error) {
+      report(error);
+      if (event || !(error instanceof WebhookVerificationError))
+        return new Response('The handler failed', { status: 500 });
+      return new Response(error.reason, { status: error.reason === 'bad_body' ? 400 : 401 });
+    }
+  };
+}
+
+/** Gives `undefined` as soon as the body is known to be too large. */
+async function readBody({ headers, body }: Request): Promise<ArrayBuffer | undefined> {
+  if (Number(headers.get('content-length')) > MAX_BODY_BYTES) return undefined;
+  const reader = body?.getReader();
+  const chunks: BlobPart[] = [];
+  let size = 0;
+  const next = () =>
+    reader
+      ?.read()
+      .catch(() => Promise.reject(new WebhookVerificationError('bad_body', 'the body was cut short.')));
+  for (let read = await next(); read?.value; read = await next()) {
+    size += read.value.length;
+    if (size > MAX_BODY_BYTES) {
+      reader?.cancel().catch(() => {});
+      return undefined;
+    }
+    chunks.push(read.value);
+  }
+  return new Blob(chunks).arrayBuffer();
+}
