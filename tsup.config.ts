@@ -35,6 +35,9 @@ function licenceOf(name: string): string {
 export default defineConfig({
   entry: {
     index: 'src/index.ts',
+    msp: 'src/msp/index.ts',
+    webhooks: 'src/webhooks/index.ts',
+    diagnostics: 'src/diagnostics/index.ts',
     testing: 'src/testing/index.ts',
   },
   format: ['esm', 'cjs'],
