@@ -164,13 +164,11 @@ describe('rules', () => {
     const client = msp.forWorkspace(id);
     const state = async () => (await latestUsage(mock, client)).subscriptionType;
     expect(await state()).toBe('initial');
-    mock
-      .workspace(id)
-      .devices.push({
-        ...mock.workspace('customer-1').devices[0],
-        enrollmentCode: 'a/b%',
-        status: 'unlicensed',
-      });
+    mock.workspace(id).devices.push({
+      ...mock.workspace('customer-1').devices[0],
+      enrollmentCode: 'a/b%',
+      status: 'unlicensed',
+    });
     await client.devices.addLicense('a/b%');
     expect(await state()).toBe('trial');
     mock.clock.advance(32 * DAY);

@@ -33,3 +33,15 @@ export function fail(error: unknown): void {
   console.error(error instanceof Error ? error.message : error);
   process.exitCode = 1;
 }
+
+/** An argument that only the mock has a default for: a script must not guess which real customer you mean. */
+export function required(flag: string, value: string | undefined, mockDefault: string): string {
+  if (value || onMock) return value || mockDefault;
+  throw new Error(`Pass ${flag}.`);
+}
+
+/** Whether to go on and write. */
+export function confirmed(apply: boolean | undefined): boolean {
+  if (!apply) console.log('Nothing was changed. Pass --apply to do this.');
+  return Boolean(apply);
+}

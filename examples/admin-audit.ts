@@ -1,0 +1,25 @@
+// Every administrator of every workspace, marking those from another domain and invitations still open.
+import { mapWorkspaces } from 'workspace-security-sdk/msp';
+import { run } from './support/connect.js';
+import { progressBar, reportFailures } from './support/progress.js';
+
+await run(
+  async (msp) => {
+    const result = await mapWorkspaces(msp, (client) => client.portalUsers.list().toArray(), {
+      onProgress: progressBar(),
+    });
+
+    for (const { workspace, value: admins } of reportFailures(result)) {
+      const pending = workspace.pendingAdminEmails?.map((email) => email.toLowerCase()) ?? [];
+      for (const admin of admins) {
+        const email = admin.email?.toLowerCase() ?? admin.id;
+        const isOutsider = !email.endsWith(`@${workspace.domain?.toLowerCase()}`);
+        const marks = [isOutsider && 'outside domain', pending.includes(email) && 'invitation open'].filter(
+          Boolean,
+        );
+        console.log(`${workspace.displayName}: ${email}${marks.length > 0 ? ` [${marks.join(', ')}]` : ''}`);
+      }
+    }
+  },
+  { readOnly: true },
+);
