@@ -111,9 +111,9 @@ test('options settle what the file leaves open', () => {
   expect(
     parseRoster(`boss@acme.example\nWho,What\nDesk,${A}`, { headerLine: 2, nameColumn: 'Who' }).users,
   ).toEqual([{ email: A, name: 'Desk' }]);
-  expect(parseRoster(Buffer.from(`Name,Email\n\xe8,${A}`, 'latin1'), { encoding: 'windows-1250' }).users).toEqual([
-    { email: A, name: 'č' },
-  ]);
+  expect(
+    parseRoster(Buffer.from(`Name,Email\n\xe8,${A}`, 'latin1'), { encoding: 'windows-1250' }).users,
+  ).toEqual([{ email: A, name: 'č' }]);
   expect(parseRoster(`${TABLE}Total,2`, { skipInvalid: true })).toEqual({
     users: NAMED,
     skipped: [{ line: 4, value: '2' }],

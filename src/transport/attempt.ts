@@ -90,14 +90,28 @@ export function attemptOnce(attempt: Attempt): Promise<Reply> {
   });
 }
 
+const ONE_ATTEMPT = {
+  retry: 0,
+  timeout: false,
+  throwHttpErrors: false,
+  redirect: 'manual',
+  // ky would add the rest itself, and on Node 20 growing its options object is slow.
+  method: undefined,
+  body: undefined,
+  fetch: undefined,
+  headers: undefined,
+  hooks: undefined,
+  prefixUrl: undefined,
+  context: undefined,
+  signal: undefined,
+  duplex: undefined,
+} as const;
+
 function send({ fetch, url, method, headers, body }: Attempt, signal: AbortSignal): Promise<Response> {
   return ky(url, {
+    ...ONE_ATTEMPT,
     method,
     body,
-    retry: 0,
-    timeout: false,
-    throwHttpErrors: false,
-    redirect: 'manual',
     // A signal that goes through ky can be lost to garbage collection, and ky drops a header whose value
     // is "undefined". A URL and an init also suit a `fetch` that does not know this runtime's Request.
     fetch: (input) => {

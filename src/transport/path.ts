@@ -22,9 +22,11 @@ export const fillPath = (parts: readonly string[], ids: readonly string[]): stri
 /** Spaces become `%20` rather than `+`, which not every server reads back as a space. */
 export function queryString(...queries: Query[]): string {
   let text = '';
-  for (const [name, values] of queries.flatMap(Object.entries<Query[string]>)) {
-    for (const value of [values ?? []].flat()) {
-      text += `${text ? '&' : '?'}${encodeURIComponent(name)}=${encodeURIComponent(value)}`;
+  for (const query of queries) {
+    for (const [name, values = []] of Object.entries(query)) {
+      for (const value of typeof values === 'object' ? values : [values]) {
+        text += `${text ? '&' : '?'}${encodeURIComponent(name)}=${encodeURIComponent(value)}`;
+      }
     }
   }
   return text;
