@@ -9,7 +9,7 @@ interface Plan {
 }
 
 // Requests do not arrive exactly as far apart as they left.
-const MARGIN = 1.025;
+const MARGIN = 1.01;
 const FIRST_PATIENCE = 3;
 const MAX_PATIENCE = 24;
 const SPEED_UP_THAT_ENDS_PACING = 32;
@@ -77,7 +77,7 @@ export class Pace {
     }
     if (limit >= 1 && this.#accepted >= limit * 0.9 && !plan?.steady) {
       // A refused second burst shows a longer window. Waits are rounded up, so the last second is unsure.
-      const periodMs = plan ? plan.periodMs + windowMs - 900 : windowMs * MARGIN;
+      const periodMs = plan ? (plan.periodMs + windowMs - 1000) * 1.03 : windowMs * MARGIN;
       return { quota: Math.floor(limit), periodMs, steady: false, patience: FIRST_PATIENCE };
     }
     // A stray 429 costs its pause and no more: slowing down for each one would end in a crawl.
