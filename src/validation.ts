@@ -32,11 +32,14 @@ export function clip(text: string, length = 200): string {
   return line.length > length ? `${line.slice(0, length)}…` : line;
 }
 
+const UNAWAITED = 'is a Promise: await it first';
+
 // Given per parse, because zod's own configuration is global. It never quotes a value, which may be a secret.
 function explain(issue: z.core.$ZodRawIssue): string {
   switch (issue.code) {
     case 'invalid_type':
       if (issue.input === undefined) return 'is required';
+      if (issue.input instanceof Promise) return UNAWAITED;
       if (issue.expected === 'int') return 'must be a whole number';
       return `must be of type ${issue.expected}, not ${typeName(issue.input)}`;
     case 'too_small':
@@ -59,6 +62,8 @@ function explain(issue: z.core.$ZodRawIssue): string {
 const PARSE_CONTEXT = { error: explain };
 
 export function validate<Output>(schema: Schema<Output>, value: unknown): Checked<Output> {
+  // A promise would pass for an empty object, and an empty overwrite resets everything.
+  if (value instanceof Promise) return { issues: [{ path: [], message: UNAWAITED }] };
   const result = (schema as z.ZodMiniType<Output>).safeParse(value, PARSE_CONTEXT);
   if (result.success) return result;
   return {
@@ -73,7 +78,7 @@ export function validate<Output>(schema: Schema<Output>, value: unknown): Checke
 export function describeIssues(issues: readonly Issue[], whole: string): string {
   const shown = issues
     .slice(0, 3)
-    .map(({ path, message }) => `${clip(path.join('.'), 80) || whole} ${clip(message, 320)}`);
+    .map(({ path, message }) => `${clip(path.join('.'), 80) || whole} ${clip(message, 900)}`);
   return `${shown.join('; ')}${issues.length > 3 ? `; and ${issues.length - 3} more` : ''}.`;
 }
 

@@ -135,6 +135,12 @@ test.each([
   expect(onError).toHaveBeenCalledWith('down');
 });
 
+test("Node's own request is refused with the way to adapt it", async () => {
+  await expect(createWebhookHandler({ secret, on() {} })({ method: 'POST', headers: {} })).rejects.toThrow(
+    'toNodeHandler',
+  );
+});
+
 test('memory holds the last 10,000 ids', async () => {
   const on = vi.fn();
   const handler = createWebhookHandler({ secret, on });

@@ -33,6 +33,10 @@ export class LazyList<Item> implements PagedList<Item> {
     this.#open = open;
   }
 
+  [Symbol.for('nodejs.util.inspect.custom')](): string {
+    return 'PagedList (read it with for await or .toArray())';
+  }
+
   async *[Symbol.asyncIterator](): AsyncGenerator<Item, void> {
     const source = this.#open();
     for await (const { items } of new Walk(source).pages()) {

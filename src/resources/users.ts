@@ -11,7 +11,10 @@ import { listEndpoint, Resource } from './resource.js';
 export const ProtectedUser = reply({ id: z.string(), email: z.string(), name: text, protectedUser: flag });
 export type ProtectedUser = z.infer<typeof ProtectedUser>;
 
-export const NewUser = z.strictObject({ email: Email, name: z.optional(z.string()) });
+export const NewUser = z.strictObject(
+  { email: Email, name: z.optional(z.string()) },
+  { error: ({ input }) => (typeof input === 'string' ? 'must be { email, name }, not a string' : undefined) },
+);
 export type NewUser = z.input<typeof NewUser>;
 
 export const AddedUsers = reply({ users: z.array(ProtectedUser) });

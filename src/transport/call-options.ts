@@ -47,19 +47,27 @@ export interface ResponseInfo {
   traceId: string | undefined;
 }
 
-export const CallOptions = z.strictObject({
-  /** Aborts the call wherever it is. It then rejects with the signal's reason. */
-  signal: z.optional(Signal),
-  /** The limit for one attempt of this call. */
-  timeoutMs: z.optional(TimeoutMs),
-  /** Retries of this call after network faults and 5xx. It never makes an unsafe write repeat. */
-  maxRetries: z.optional(MaxRetries),
-  /** Query parameters that the SDK does not know. */
-  query: z.optional(QueryParams),
-  /** Extra request headers. */
-  headers: z.optional(ExtraHeaders),
-  /** Receives the status, headers and trace id of each successful request that the call makes. */
-  onResponse: z.optional(callback<(response: ResponseInfo) => void>()),
-});
+export const CallOptions = z.strictObject(
+  {
+    /** Aborts the call wherever it is. It then rejects with the signal's reason. */
+    signal: z.optional(Signal),
+    /** The limit for one attempt of this call. */
+    timeoutMs: z.optional(TimeoutMs),
+    /** Retries of this call after network faults and 5xx. It never makes an unsafe write repeat. */
+    maxRetries: z.optional(MaxRetries),
+    /** Query parameters that the SDK does not know. */
+    query: z.optional(QueryParams),
+    /** Extra request headers. */
+    headers: z.optional(ExtraHeaders),
+    /** Receives the status, headers and trace id of each successful request that the call makes. */
+    onResponse: z.optional(callback<(response: ResponseInfo) => void>()),
+  },
+  {
+    error: ({ input }) =>
+      typeof input === 'string'
+        ? 'must be an object. To choose a workspace, use forWorkspace(id)'
+        : undefined,
+  },
+);
 /** The last argument of every method. */
 export type CallOptions = z.input<typeof CallOptions>;

@@ -13,7 +13,7 @@ import { describeIssues, isObject, type Schema, validate } from '../validation.j
 import { CallOptions } from './call-options.js';
 import { decodeBody, type Reply, traceIdOf } from './decode.js';
 import { type ErrorClass, Fault } from './fault.js';
-import { fillPath, isSegment, type PathTemplate, type Query, queryString } from './path.js';
+import { fillPath, type PathTemplate, type Query, queryString, Segment } from './path.js';
 import { redact, redactText } from './redact.js';
 import { History, type Transport } from './transport.js';
 
@@ -115,12 +115,8 @@ export class Call {
   }
 
   /** The read of a read-merge-write. A mismatch always throws, because the result is written back. */
-  readFirst<Result>(
-    path: string | PathTemplate,
-    returns: Schema<Result>,
-    secrets?: string[],
-  ): Promise<Result> {
-    return this.send('GET', path, { returns, secrets, preparatory: true, usable: () => false });
+  readFirst<Result>(path: string | PathTemplate, returns: Schema<Result>): Promise<Result> {
+    return this.send('GET', path, { returns, preparatory: true, usable: () => false });
   }
 
   async send<Result = unknown>(
@@ -206,8 +202,10 @@ export class Call {
 
   #fill(path: string | PathTemplate): string {
     if (typeof path === 'string') return path;
-    if (path.ids.every(isSegment)) return fillPath(path.parts, path.ids);
-    throw this.invalid([{ path: ['id'], message: 'must be well-formed text, and not empty, "." or ".."' }]);
+    return fillPath(
+      path.parts,
+      path.ids.map((id) => this.check(Segment, id, 'id')),
+    );
   }
 
   #query(own: Query = {}): string {

@@ -1,3 +1,5 @@
+import * as z from 'zod/mini';
+
 /** A path whose ids are still to be checked and encoded. */
 export interface PathTemplate {
   parts: readonly string[];
@@ -13,8 +15,14 @@ export type Query = Record<string, QueryValue | readonly QueryValue[] | undefine
 export const isEncodable = (text: string): boolean => !/\p{Surrogate}/u.test(text);
 
 /** URL parsers resolve `.` and `..` however they are encoded, and an empty id names the whole collection. */
-export const isSegment = (id: unknown): id is string =>
-  typeof id === 'string' && !/^\.{0,2}$/.test(id) && isEncodable(id);
+export const Segment = z
+  .string()
+  .check(
+    z.refine(
+      (id) => !/^\.{0,2}$/.test(id) && isEncodable(id),
+      'must be well-formed text, and not empty, "." or ".."',
+    ),
+  );
 
 export const fillPath = (parts: readonly string[], ids: readonly string[]): string =>
   parts.reduce((filled, part, index) => filled + encodeURIComponent(ids[index - 1] ?? '') + part);

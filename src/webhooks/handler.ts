@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { checkSetting } from '../check.js';
+import { ConfigurationError } from '../errors.js';
 import { notify } from '../listener.js';
 import { callback, hasMethods } from '../validation.js';
 import { type WebhookEvent, type WebhookEventOf, WebhookEventType } from './event.js';
@@ -61,6 +62,11 @@ export function createWebhookHandler(options: WebhookHandlerOptions): WebhookHan
   const once = oncePerId(store, report);
 
   return async (request) => {
+    if (!hasMethods(request?.headers, 'get')) {
+      throw new ConfigurationError(
+        'The webhook handler takes a Request. For node:http or Express, wrap it in toNodeHandler().',
+      );
+    }
     if (request.method !== 'POST')
       return new Response('Use POST', { status: 405, headers: { allow: 'POST' } });
     let event: WebhookEvent | undefined;
