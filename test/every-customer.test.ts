@@ -109,6 +109,12 @@ describe('mapWorkspaces', () => {
     expect(notAttempted[0].error).toBe(failed[0].error);
   });
 
+  test('refuses options in place of a client', async () => {
+    expect(await failure(mapWorkspaces(onMock().mock.clientOptions, readName))).toMatchObject({
+      code: 'configuration',
+    });
+  });
+
   test('stops at an abort, and returns what was done', async () => {
     const controller = new AbortController();
     const result = await mapWorkspaces(onMock().msp, () => controller.abort('enough'), {

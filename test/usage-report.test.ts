@@ -125,6 +125,14 @@ test("half of a channel's list is not used", async () => {
   ]);
 });
 
+test("a customer's own client gives that customer's row, and an empty channel none", async () => {
+  const { msp, client } = december();
+  expect((await usageReport(client, { month })).rows).toEqual([
+    rowOf(await usageReport(msp, { month }), 'customer-1'),
+  ]);
+  expect((await usageReport(msp.forWorkspace('channel-2'), { month })).rows).toEqual([]);
+});
+
 test('bad credentials reject, rather than give a report of failures', async () => {
   const { mock, msp } = december({ usageReach: 'own' });
   mock.inject({ workspace: 'customer-2', status: 401, times: ALWAYS });
@@ -152,7 +160,7 @@ describe('toCsv', () => {
     expect(read(toCsv([{ name }]))[0].name).toBe(cell);
   });
 
-  test('has a byte order mark, CRLF, empty cells for null, and added columns last', () => {
+  test('has a byte order mark, CRLF, empty cells for null, and any columns', () => {
     const row = {
       workspaceId: 'w',
       protectedUsers: 0,
@@ -162,7 +170,7 @@ describe('toCsv', () => {
       credit: -5,
     };
     const csv = toCsv([row], { delimiter: ';' });
-    expect(csv).toMatch(/^\uFEFFworkspaceId;name;.*;credit\r\n.*\r\n$/);
+    expect(csv).toMatch(/^\uFEFFworkspaceId;protectedUsers;.*;credit\r\n.*\r\n$/);
     expect(read(csv)).toMatchObject([
       {
         protectedUsers: '0',

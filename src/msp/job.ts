@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { AuthenticationError, ConfigurationError } from '../errors.js';
 import type { SecurityApiClient } from '../index.js';
-import { callback, Signal } from '../validation.js';
+import { callback, hasMethods, Signal } from '../validation.js';
 
 export const DEFAULT_CONCURRENCY = 16;
 
@@ -25,9 +25,12 @@ export const stopsTheJob = (error: unknown, signal: AbortSignal | undefined): bo
   error instanceof AuthenticationError || signal?.aborted === true;
 
 export function workspaceOf(client: SecurityApiClient, operation: string): string {
-  if (client?.workspace) return client.workspace;
+  if (hasMethods(client, 'forWorkspace') && client.workspace) return client.workspace;
   const cure = 'Pass one that has the workspace option, or client.forWorkspace(id).';
-  throw new ConfigurationError(`${operation}: the first argument is not a client with a workspace. ${cure}`, {
-    operation,
-  });
+  throw new ConfigurationError(
+    `${operation}: the first argument is not a SecurityApiClient with a workspace. ${cure}`,
+    {
+      operation,
+    },
+  );
 }

@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
 import { checkInput, invalidInput } from '../check.js';
 import { clip, Text } from '../validation.js';
-import { findLayout, isRepeatedHeader } from './roster-layout.js';
-import { type Person, personIn, type Row, rosterRows } from './roster-rows.js';
+import { findLayout } from './roster-layout.js';
+import { isEmailTitle, type Person, personIn, type Row, rosterRows } from './roster-rows.js';
 import { rosterText } from './roster-text.js';
 
 const Column = z.optional(
@@ -35,7 +35,7 @@ export interface Roster {
 export function parseRoster(file: string | Uint8Array | ArrayBuffer, options: RosterOptions = {}): Roster {
   const { encoding, delimiter, skipInvalid, ...choices } = checkInput('parseRoster', RosterOptions, options);
   const rows = rosterRows(rosterText(file, encoding), delimiter);
-  const { data, email, names } = findLayout(
+  const { data, email, titles, names } = findLayout(
     choices.emailColumn === undefined ? unfoldRecipients(rows) : rows,
     choices,
   );
@@ -44,7 +44,12 @@ export function parseRoster(file: string | Uint8Array | ArrayBuffer, options: Ro
   const skipped: NonNullable<Roster['skipped']> = [];
   for (const { line, cells } of data) {
     const person = personIn(cells[email]);
-    if (person) {
+    // An address outside the titled columns is a second person, who must not be dropped in silence.
+    const isStray = (cell: string, column: number): boolean =>
+      column !== email && !titles[column] && /\S@\S/.test(cell) && personIn(cell)?.email !== person?.email;
+    if (choices.emailColumn === undefined && cells.some(isStray))
+      skipped.push({ line, value: cells.join(' ') });
+    else if (person) {
       const inColumns = names
         .map((columns) =>
           columns
@@ -55,7 +60,10 @@ export function parseRoster(file: string | Uint8Array | ArrayBuffer, options: Ro
         .find(Boolean);
       const name = users.get(person.email)?.name ?? inColumns ?? person.name;
       users.set(person.email, name ? { email: person.email, name } : { email: person.email });
-    } else if (!isRepeatedHeader(cells[email])) skipped.push({ line, value: cells[email] ?? '' });
+    } else if (!isEmailTitle(cells[email])) {
+      // A header comes again in files that were pasted together; any other row is someone.
+      skipped.push({ line, value: cells[email] ?? '' });
+    }
   }
 
   if (skipInvalid) return { users: [...users.values()], skipped };
@@ -63,7 +71,7 @@ export function parseRoster(file: string | Uint8Array | ArrayBuffer, options: Ro
   const cure = 'Mend the row, or leave such rows out with skipInvalid: true';
   const issues = skipped.map(({ line, value }, index) => ({
     path: [`line ${line}`],
-    message: `has ${value ? `"${clip(value, 80)}", which is not an email address` : 'no email address'}${index === 0 ? `. ${cure}` : ''}`,
+    message: `has ${value ? `"${clip(value, 80)}", which is not one email address` : 'no email address'}${index === 0 ? `. ${cure}` : ''}`,
   }));
   throw invalidInput('parseRoster', issues);
 }

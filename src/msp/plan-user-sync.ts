@@ -21,6 +21,7 @@ const RosterUsers = z.object({
       email: z.string().check(z.trim(), z.regex(/^[^\s@]+@[^\s@]+$/, 'must be an email address')),
       name: z.nullish(z.string()),
     }),
+    'must be an array, such as parseRoster(file).users',
   ),
 });
 

@@ -1,5 +1,5 @@
 import { clip } from '../validation.js';
-import { hasAddress, personIn, type Row } from './roster-rows.js';
+import { hasAddress, isEmailTitle, personIn, plain, type Row } from './roster-rows.js';
 import { refuseRoster } from './roster-text.js';
 
 interface Choices {
@@ -12,19 +12,11 @@ interface Choices {
 export interface Layout {
   data: Row[];
   email: number;
+  titles: string[];
   /** Alternatives, best first. The cells of one alternative are joined. */
   names: number[][];
 }
 
-/** Without case, accents, punctuation, or notes such as Google's `[Required]`. */
-const plain = (title: string): string =>
-  title
-    .normalize('NFD')
-    .toLowerCase()
-    .replace(/\[.*?\]|[^\p{L}\p{N}]/gu, '');
-
-const EMAIL_TITLE =
-  /^(user|primary|work)?(e?mail(add?ress?e?s?)?|adressee?mail|courriel|userprincipalname|upn)$/;
 const MENTIONS_EMAIL = /mail|courriel|principalname/;
 // Addresses that are not the person's own account, as in the Microsoft 365 and Google Workspace exports.
 const OTHER_EMAIL_TITLE = /manager|supervisor|recovery|alternat|secondary|proxy|alias|other|newprimary/;
@@ -48,7 +40,7 @@ export function findLayout(rows: Row[], choices: Choices): Layout {
     choices.nameColumn === undefined
       ? findNameColumns(titles, data, email)
       : [[chosen('nameColumn', choices.nameColumn, titles, rows)]];
-  return { data, email, names };
+  return { data, email, titles, names };
 }
 
 function splitAtHeader(
@@ -66,11 +58,11 @@ function splitAtHeader(
         refuseRoster('headerLine', 'is an empty line, or past the end'),
     );
 
-  const isEmailTitle = (cell: string): boolean =>
-    typeof emailColumn === 'string' ? plain(cell) === plain(emailColumn) : EMAIL_TITLE.test(plain(cell));
+  const isWanted = (cell: string): boolean =>
+    typeof emailColumn === 'string' ? plain(cell) === plain(emailColumn) : isEmailTitle(cell);
   const firstPerson = rows.findIndex((row) => hasAddress(row) && !TITLE_LABEL.test(row.cells[0] ?? ''));
   const above = firstPerson < 0 ? rows : rows.slice(0, firstPerson);
-  const titled = above.findLast(({ cells }) => cells.some(isEmailTitle));
+  const titled = above.findLast(({ cells }) => cells.some(isWanted));
   if (titled || firstPerson < 0) return at(titled);
 
   // No known title. The rows just above the first address may still be people whose address is mistyped.
@@ -105,11 +97,9 @@ function findEmailColumn(titles: string[], data: Row[]): number {
   }
   const titleOf = (column: number): string => plain(titles[column] ?? '');
   const own = [...counts.keys()].filter((column) => !OTHER_EMAIL_TITLE.test(titleOf(column)));
-  const titled = own.filter(
-    (column) => MENTIONS_EMAIL.test(titleOf(column)) || EMAIL_TITLE.test(titleOf(column)),
-  );
+  const titled = own.filter((column) => MENTIONS_EMAIL.test(titleOf(column)) || isEmailTitle(titles[column]));
   // With a column titled as the email and no address in it, the error belongs on its first line.
-  const declared = columnsWhere(titles, (title) => EMAIL_TITLE.test(plain(title)));
+  const declared = columnsWhere(titles, isEmailTitle);
   const candidates = [titled, declared.slice(0, 1), own].find((columns) => columns.length > 0) ?? [];
 
   const [fullest, ...others] = candidates.toSorted((a, b) => (counts.get(b) ?? 0) - (counts.get(a) ?? 0));
@@ -156,6 +146,3 @@ function findNameColumns(titles: string[], data: Row[], email: number): number[]
     values.filter((value) => /^\p{Lu}\D* \p{Lu}\D*$/u.test(value.slice(0, 200))).length > values.length / 2;
   return filled.size === 1 && areNames ? [[other]] : [];
 }
-
-/** A header that comes again, as in files that were pasted together or sorted with it. */
-export const isRepeatedHeader = (cell: string | undefined): boolean => EMAIL_TITLE.test(plain(cell ?? ''));

@@ -29,6 +29,18 @@ export function personIn(cell: string | undefined): Person | undefined {
 
 export const hasAddress = ({ cells }: Row): boolean => cells.some(personIn);
 
+/** Without case, accents, punctuation, or notes such as Google's `[Required]`. */
+export const plain = (title: string): string =>
+  title
+    .normalize('NFD')
+    .toLowerCase()
+    .replace(/\[.*?\]|[^\p{L}\p{N}]/gu, '');
+
+const EMAIL_TITLE =
+  /^(user|primary|work)?(e?mail(add?ress?e?s?)?|adressee?mail|courriel|userprincipalname|upn)$/;
+
+export const isEmailTitle = (cell = ''): boolean => EMAIL_TITLE.test(plain(cell));
+
 const clean = (cell: string): string =>
   cell
     .replace(/[\u200B\u200E\u200F\u2060\uFEFF]/g, '')
@@ -67,15 +79,24 @@ function split(text: string, delimiter: string, onBadQuote?: (line: number) => v
   return rows;
 }
 
-/** The one that sets the most addresses apart. Counting columns would be misled by titles and by commas in names. */
+/**
+ * The one that sets an email title apart, or else the most addresses. Counting columns would be misled by a
+ * title above the header, and by commas in names.
+ */
 function guessDelimiter(text: string): string {
   const sample = text.trimStart().slice(0, 100_000);
   const candidates = [',', ';', '\t', '|'].map((delimiter) => {
     const rows = split(sample, delimiter);
-    const addresses = rows.flatMap(({ cells }) => cells.filter(personIn)).length;
-    return { delimiter, addresses, cells: rows.filter(hasAddress).flatMap(({ cells }) => cells).length };
+    return {
+      delimiter,
+      titled: Number(rows.some(({ cells }) => cells.filter(Boolean).length > 1 && cells.some(isEmailTitle))),
+      addresses: rows.flatMap(({ cells }) => cells.filter(personIn)).length,
+      cells: rows.filter(hasAddress).flatMap(({ cells }) => cells).length,
+    };
   });
   return candidates.reduce((best, next) =>
-    (next.addresses - best.addresses || next.cells - best.cells) > 0 ? next : best,
+    (next.titled - best.titled || next.addresses - best.addresses || next.cells - best.cells) > 0
+      ? next
+      : best,
   ).delimiter;
 }

@@ -9,7 +9,10 @@ export function refuseRoster(where: string, message: string): never {
 /** The file as text with plain line feeds, whatever it was saved as. */
 export function rosterText(file: string | Uint8Array | ArrayBuffer, encoding: string | undefined): string {
   const isBytes = ArrayBuffer.isView(file) || file instanceof ArrayBuffer;
-  if (!isBytes && typeof file !== 'string') refuseRoster('the roster', "must be the file's text or bytes");
+  if (!isBytes && typeof file !== 'string')
+    refuseRoster('the roster', "must be the file's text or bytes, such as await readFile(name)");
+  if (typeof file === 'string' && /^[^\n@]{1,260}\.(csv|tsv|txt|xlsx?)$/i.test(file))
+    refuseRoster('the roster', "is a file's name. Pass its bytes, from readFile()");
   if (isTooLarge(file))
     refuseRoster('the roster', 'is larger than 50 MB. Keep only its email and name columns');
 

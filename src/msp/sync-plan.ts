@@ -43,7 +43,10 @@ export function openPlan(operation: string, plan: UserSyncPlan | string): UserSy
     // Editors on Windows add a byte order mark.
     if (typeof plan === 'string') value = JSON.parse(plan.replace(/^\uFEFF/, ''));
   } catch (error) {
-    const message = `is not valid JSON (${clip((error as Error).message)}). Mend it, or plan again`;
+    const cure = /\.json$/i.test(String(plan))
+      ? 'Pass the text of the file, not its name'
+      : 'Mend it, or plan again';
+    const message = `is not valid JSON (${clip((error as Error).message)}). ${cure}`;
     throw invalidInput(operation, [{ path: [], message }], 'the plan');
   }
   if (ArrayBuffer.isView(value))

@@ -1,7 +1,7 @@
 import Papa from 'papaparse';
 import * as z from 'zod/mini';
 import { checkInput } from '../check.js';
-import { type UsageRow, usageRow } from './usage-row.js';
+import { usageRow } from './usage-row.js';
 
 const CsvOptions = z.strictObject({
   /** Excel expects `;` where the decimal mark is a comma. The default is `,`. */
@@ -13,13 +13,20 @@ export type CsvOptions = z.input<typeof CsvOptions>;
 const MISREAD = /^\s*[=+\-@＝＋－＠]|^[\t\r\n]|^(0\d+|\d{12,}|\d+e[+-]?\d+|\d+([-/:]\d+){1,2})$/i;
 
 /**
- * Usage rows as CSV that Excel opens correctly: UTF-8 with a byte order mark, and an apostrophe before any
- * text that it would misread. `null` is an empty cell. Columns that you add to the rows come last.
+ * Usage rows, or any flat records, as CSV that Excel opens correctly: UTF-8 with a byte order mark, and an apostrophe before any
+ * text that it would misread. `null` is an empty cell. No rows give the usage header.
  */
-export function toCsv(rows: readonly UsageRow[], options: CsvOptions = {}): string {
+export function toCsv(rows: readonly object[], options: CsvOptions = {}): string {
   const { delimiter } = checkInput('toCsv', CsvOptions, options);
-  const records = checkInput('toCsv', z.array(z.looseObject({})), rows, 'rows');
-  const fields = [...new Set([usageRow({ id: '' }, undefined), ...records].flatMap(Object.keys))];
+  const records = checkInput(
+    'toCsv',
+    z.array(z.looseObject({}), "must be an array, such as a report's rows"),
+    rows,
+    'rows',
+  );
+  const fields = [
+    ...new Set((records.length > 0 ? records : [usageRow({ id: '' }, undefined)]).flatMap(Object.keys)),
+  ];
   const data = records.map((record) => fields.map((field) => cell(field, record[field])));
   return `\uFEFF${Papa.unparse([fields, ...data], { delimiter, newline: '\r\n', escapeFormulae: MISREAD })}\r\n`;
 }

@@ -75,11 +75,14 @@ export async function usageReport(
 
   const rootId = workspaceOf(client, 'usageReport');
   const { entries, unreadable } = await survey(client, rootId, signal);
+  // Given one customer's own client, the report is of that customer.
+  const root = entries.length === 0 ? await client.workspaces.get({ signal }) : undefined;
+  const lone = root && !isChannel(root) ? root : undefined;
   const listed = new Map(
     entries.map(({ workspace, parentId }) => [workspace.id, { ...workspace, parentWorkspaceId: parentId }]),
   );
-  const channels: Workspace[] = [{ id: rootId }, ...[...listed.values()].filter(isChannel)];
-  const customers = [...listed.values()].filter((workspace) => !isChannel(workspace));
+  const channels: Workspace[] = lone ? [] : [{ id: rootId }, ...[...listed.values()].filter(isChannel)];
+  const customers = lone ? [lone] : [...listed.values()].filter((workspace) => !isChannel(workspace));
 
   const picks = new Map<string, UsageItem>();
   const gaps = new Map<string, UsageRow>();
