@@ -1,12 +1,12 @@
 // Every administrator of every workspace, marking those from another domain and invitations still open.
 import { mapWorkspaces } from 'workspace-security-sdk/msp';
-import { run } from './support/connect.js';
-import { progressBar, reportFailures } from './support/progress.js';
+import { reportFailures, run } from './support/connect.js';
+import { onProgress } from './support/progress.js';
 
 await run(
   async (msp) => {
     const result = await mapWorkspaces(msp, (client) => client.portalUsers.list().toArray(), {
-      onProgress: progressBar(),
+      onProgress,
     });
 
     for (const { workspace, value: admins } of reportFailures(result)) {

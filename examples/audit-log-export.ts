@@ -1,8 +1,8 @@
 // The audit log of every workspace below yours, as JSON lines on standard output.
 //   npx tsx examples/audit-log-export.ts > audit.jsonl
 import { mapWorkspaces } from 'workspace-security-sdk/msp';
-import { run } from './support/connect.js';
-import { progressBar, reportFailures } from './support/progress.js';
+import { reportFailures, run } from './support/connect.js';
+import { onProgress } from './support/progress.js';
 
 await run(
   async (msp) => {
@@ -15,7 +15,7 @@ await run(
           await new Promise((resolve) => process.stdout.write(lines, resolve));
         }
       },
-      { onProgress: progressBar() },
+      { onProgress },
     );
     reportFailures(result);
   },

@@ -1,8 +1,8 @@
 // Every customer, with its users, devices and open tickets. It only reads.
 import type { ClientEvent } from 'workspace-security-sdk';
 import { mapWorkspaces } from 'workspace-security-sdk/msp';
-import { run } from './support/connect.js';
-import { progressBar, reportFailures } from './support/progress.js';
+import { reportFailures, run } from './support/connect.js';
+import { onProgress } from './support/progress.js';
 
 const events: ClientEvent['type'][] = [];
 const count = (type: ClientEvent['type']): number => events.filter((each) => each === type).length;
@@ -24,7 +24,7 @@ await run(
           tickets.filter((ticket) => !ticket.ticketDetails?.processed).length,
         ];
       },
-      { onProgress: progressBar() },
+      { onProgress },
     );
 
     const print = (name: string, cells: unknown[]): void =>

@@ -3,7 +3,7 @@
 import { parseArgs } from 'node:util';
 import { toCsv, usageReport } from 'workspace-security-sdk/msp';
 import { fail, run } from './support/connect.js';
-import { progressBar } from './support/progress.js';
+import { onProgress } from './support/progress.js';
 
 await run(
   async (msp) => {
@@ -16,7 +16,7 @@ await run(
       month: values.month ?? lastMonth,
       timeZone: values['time-zone'],
       pick: values.peak ? 'peak' : 'last',
-      onProgress: progressBar(),
+      onProgress,
     });
     process.stdout.write(toCsv(rows));
     for (const row of rows) if (row.status === 'failed') fail(row.error);

@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { applyUserSync, formatUserSyncPlan, parseRoster, planUserSync } from 'workspace-security-sdk/msp';
 import { confirmed, fail, required, run } from './support/connect.js';
-import { progressBar } from './support/progress.js';
+import { onProgress } from './support/progress.js';
 
 await run(
   async (msp) => {
@@ -25,7 +25,7 @@ await run(
     console.log(formatUserSyncPlan(plan));
     if (!confirmed(values.apply)) return;
 
-    const { ok, results } = await applyUserSync(client, plan, { onProgress: progressBar() });
+    const { ok, results } = await applyUserSync(client, plan, { onProgress });
     for (const { action, email, status, error } of results) {
       console.log(`${status}: ${action} ${email}${error instanceof Error ? ` (${error.message})` : ''}`);
     }

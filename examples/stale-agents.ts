@@ -2,8 +2,8 @@
 //   npx tsx examples/stale-agents.ts --older-than 3.0 [--apply]
 import { parseArgs } from 'node:util';
 import { mapWorkspaces } from 'workspace-security-sdk/msp';
-import { confirmed, fail, required, run } from './support/connect.js';
-import { progressBar, reportFailures } from './support/progress.js';
+import { confirmed, fail, reportFailures, required, run } from './support/connect.js';
+import { onProgress } from './support/progress.js';
 
 await run(
   async (msp) => {
@@ -15,7 +15,7 @@ await run(
     const isStale = (version: string): boolean => version.localeCompare(floor, 'en', { numeric: true }) < 0;
 
     const found = await mapWorkspaces(msp, (client) => client.devices.list().toArray(), {
-      onProgress: progressBar(),
+      onProgress,
     });
     const stale = reportFailures(found).flatMap(({ workspace, value: devices }) =>
       devices

@@ -79,6 +79,20 @@ describe('state', () => {
     expect(await client.webhooks.list()).toEqual([]);
   });
 
+  test('a test can build its own tree', async () => {
+    const { mock, msp } = onMock({ customers: 0, channels: 0 });
+    mock.addWorkspace({ id: 'north', type: 'channel' });
+    mock.addWorkspace({ id: 'acme', parentId: 'north', limited: true, maxProtectedUsers: 1 });
+    expect(await msp.forWorkspace('north').workspaces.search().toArray()).toMatchObject([
+      { id: 'acme', type: 'child' },
+    ]);
+    expect(
+      await failure(msp.forWorkspace('acme').users.add(times(2, (n) => ({ email: `u${n}@a.example` })))),
+    ).toMatchObject({ status: 400 });
+    expect(() => mock.addWorkspace({ id: 'acme' })).toThrow('already has');
+    expect(() => mock.addWorkspace({ id: 'below', parentId: 'acme' })).toThrow('must name a channel');
+  });
+
   test('the same seed gives the same data, of any size', () => {
     const data = (seed) =>
       createMockApi({ seed, now: '2026-12-01', customers: 3, usersPerCustomer: (n) => n * 100 }).workspaces;

@@ -1,25 +1,13 @@
 import { Presets, SingleBar } from 'cli-progress';
-import type { MapResult, Progress } from 'workspace-security-sdk/msp';
-import { fail } from './connect.js';
+import type { Progress } from 'workspace-security-sdk/msp';
 
-/** An `onProgress` listener that draws a bar on standard error, if that is a terminal. */
-export function progressBar(): (progress: Progress) => void {
-  const bar = new SingleBar({ clearOnComplete: true, stopOnComplete: true }, Presets.shades_classic);
-  let started = false;
-  return ({ done, total }) => {
-    if (!started) bar.start(total, 0);
-    started = true;
-    bar.update(done);
-  };
+// It draws on standard error, and only if that is a terminal.
+const bar = new SingleBar({ clearOnComplete: true, stopOnComplete: true }, Presets.shades_classic);
+
+export function onProgress({ done, total }: Progress): void {
+  if (!bar.isActive) bar.start(total, 0);
+  bar.update(done);
 }
 
-/** Prints each failure, and gives the successes. */
-export function reportFailures<Value>({
-  succeeded,
-  failed,
-  notAttempted,
-}: MapResult<Value>): MapResult<Value>['succeeded'] {
-  for (const { error } of failed) fail(error);
-  if (notAttempted.length > 0) fail(`${notAttempted.length} workspaces were not attempted.`);
-  return succeeded;
-}
+/** For a job that ends early: an unfinished bar would keep the process alive. */
+export const stopProgress = (): void => bar.stop();

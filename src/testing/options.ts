@@ -27,7 +27,7 @@ export const MockOptions = z.strictObject({
   usersPerCustomer: PerCustomer,
   /** The default is 3 to 40. */
   devicesPerCustomer: PerCustomer,
-  /** The default is 0 to 12. */
+  /** The default is 1 to 12. Every other one is open, starting with the first. */
   ticketsPerCustomer: PerCustomer,
   /** Days of past usage. The default is 100. */
   usageDays: z._default(Count, 100),

@@ -106,11 +106,11 @@ function fillRecords(
       actions: [],
     }),
   );
-  customer.tickets = times(size(options.ticketsPerCustomer, 0, 12), () => ({
+  customer.tickets = times(size(options.ticketsPerCustomer, 1, 12), (n) => ({
     id: random.id(),
     ticketType: 'emailPhishing',
     creationTime: someDay(),
-    processedTime: random.pick([today, undefined] as const),
+    processedTime: n % 2 === 1 ? today : undefined,
     actions: [],
   }));
   customer.auditLog = customer.users

@@ -53,7 +53,7 @@ await step('the main job runs in ESM and CommonJS, and instanceof holds across t
 
 await step("the README's first example runs", async () => {
   writeFileSync(join(folder, 'readme.mjs'), /```ts\n(.*?)```/s.exec(installed('README.md'))[1]);
-  assert.match(await run(folder, process.execPath, 'readme.mjs'), /^Harbor Dental \d+$/m);
+  assert.match(await run(folder, process.execPath, 'readme.mjs'), /^Harbor Dental child \d+$/m);
 });
 
 copyFileSync(join(folder, 'strict.mts'), join(folder, 'strict.cts'));

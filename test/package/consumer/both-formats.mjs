@@ -20,3 +20,6 @@ for (const [entries, mocks, other] of [
     refused instanceof other.webhooks.WebhookVerificationError && !(refused instanceof other.sdk.ApiError),
   );
 }
+
+// On Deno, importing msw opens a BroadcastChannel that keeps the process alive.
+globalThis.Deno?.exit();
