@@ -248,6 +248,12 @@ test('a loop that feeds its own list is stopped', async () => {
   expect((await failure(feed())).message).toContain('.toArray()');
 });
 
+test('a list that changes and then empties is not taken for one that lost a page', async () => {
+  const lengths = [12, 11, 11];
+  const { client } = listServedBy((page, size, n) => pageOf(users(lengths[n - 1] ?? 0), page, size));
+  expect(await client.auditLogs.search({ pageSize: 10 }).toArray()).toEqual(users(10));
+});
+
 test('count walks the list when the total is plainly wrong', async () => {
   const { client } = listServedBy((page, size) => ({ ...pageOf(users(25), page, size), totalElements: 0 }));
   expect(await client.users.list().count()).toBe(25);

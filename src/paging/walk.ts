@@ -38,15 +38,17 @@ export class Walk<Item> {
 
   async *pages(): AsyncGenerator<Page<Item>, void> {
     try {
+      let previous: Ending | undefined;
       for (let pass = 1; pass <= MAX_PASSES; pass++) {
         const yieldedBefore = this.#seen.yielded;
         const ending = yield* this.#pass();
         if (ending === 'complete') return;
-        if (ending === 'short' && pass > 1 && this.#seen.yielded === yieldedBefore) {
+        if (ending === 'short' && previous === 'short' && this.#seen.yielded === yieldedBefore) {
           throw this.#source.paginationError(
             `the service counts ${this.#total} records but gives ${this.#seen.metInPass}, so some may be missing. To take what there is, use .page(n).`,
           );
         }
+        previous = ending;
         this.#reader.cancel();
         this.#seen.startPass();
       }
