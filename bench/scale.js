@@ -26,7 +26,7 @@ export async function memory() {
     return figures;
   });
   showGrowth('A long walk in a 192 MB heap', results);
-  // Not 0: V8 keeps the one record that this loop held when it was optimized.
+  // Not 0: one or two stay at either size, seemingly those in hand when V8 optimized the loop.
   target('percent of sampled records still held (under 1)', results['1,000,000'].percentHeld, (x) => x < 1);
 }
 
