@@ -8,11 +8,11 @@ import { HeaderValue, MaxRetries, TimeoutMs } from './transport/call-options.js'
 import type { ClientEvent } from './transport/events.js';
 import type { TokenStore } from './transport/token-store.js';
 import type { Settings } from './transport/transport.js';
-import { callback, hasMethods } from './validation.js';
+import { callback, hasMethods, strictObject } from './validation.js';
 
 const Credential = z.string().check(z.regex(/\S/, 'must not be empty'));
 
-const ClientOptions = z.strictObject({
+const ClientOptions = strictObject({
   /** Where your tenant is. Give this or `baseUrl`; there is no default. */
   region: z.optional(z.enum(['us', 'ca', 'de'])),
   /** For a gateway or a mock. It may have a path, and must be https unless it is loopback. */

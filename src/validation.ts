@@ -90,6 +90,12 @@ export function rule<Value>(broken: (value: Value) => Issue | undefined): z.core
   });
 }
 
+/** An object of input. zod's own signature remaps the shape, which drops its doc comments from the declarations. */
+export const strictObject = z.strictObject as <Shape extends z.core.$ZodLooseShape>(
+  shape: Shape,
+  params?: z.core.$ZodObjectParams,
+) => z.ZodMiniObject<Shape, z.core.$strict>;
+
 export const Text = z.string().check(z.minLength(1));
 
 export const Signal = z.custom<AbortSignal>(

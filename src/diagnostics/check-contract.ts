@@ -14,11 +14,11 @@ import {
   Webhook,
   Workspace,
 } from '../index.js';
-import { isObject, Signal } from '../validation.js';
+import { isObject, Signal, strictObject } from '../validation.js';
 import { Checker, itemsOf, PAGE_SIZE, sampleOf } from './checker.js';
 import { type ContractReport, toReport } from './report.js';
 
-const ContractOptions = z.strictObject({ signal: z.optional(Signal) });
+const ContractOptions = strictObject({ signal: z.optional(Signal) });
 export type ContractOptions = z.input<typeof ContractOptions>;
 
 const USAGE_SPAN_MS = 35 * 86_400_000;

@@ -1,14 +1,15 @@
 import pMap from 'p-map';
-import * as z from 'zod/mini';
+import type * as z from 'zod/mini';
 import { checkInput, invalidInput } from '../check.js';
 import { BadRequestError, InputValidationError, ReadOnlyError } from '../errors.js';
 import type { NewUser, ProtectedUser, SecurityApiClient } from '../index.js';
 import { notify } from '../listener.js';
+import { strictObject } from '../validation.js';
 import { jobShape, stopsTheJob, workspaceOf } from './job.js';
 import { usersByEmail } from './plan-user-sync.js';
 import { openPlan, type UserSyncPlan } from './sync-plan.js';
 
-const ApplyOptions = z.strictObject(jobShape);
+const ApplyOptions = strictObject(jobShape);
 export type ApplyOptions = z.input<typeof ApplyOptions>;
 
 export interface UserSyncResult {

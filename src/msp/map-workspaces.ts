@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { checkInput } from '../check.js';
 import type { SecurityApiClient, Workspace } from '../index.js';
 import { notify } from '../listener.js';
-import { callback, isObject } from '../validation.js';
+import { callback, isObject, strictObject } from '../validation.js';
 import { jobShape, stopsTheJob, workspaceOf } from './job.js';
 import { survey } from './survey.js';
 
@@ -42,7 +42,7 @@ const GivenWorkspace = z.custom<Given>(
   'must be an id, a workspace, or an entry that has a workspace',
 );
 
-const MapOptions = z.strictObject({
+const MapOptions = strictObject({
   ...jobShape,
   /** Ids, workspaces, or entries of a walk or an earlier result. The default is every workspace below the client's. */
   workspaces: z.optional(z.readonly(z.array(GivenWorkspace))),

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { checkInput, invalidInput } from '../check.js';
-import { clip, Text } from '../validation.js';
+import { clip, strictObject, Text } from '../validation.js';
 import { findLayout } from './roster-layout.js';
 import { isEmailTitle, type Person, personIn, type Row, rosterRows } from './roster-rows.js';
 import { rosterText } from './roster-text.js';
@@ -9,7 +9,7 @@ const Column = z.optional(
   z.union([Text, z.int().check(z.gte(1))], 'must be a title, or a number counted from 1'),
 );
 
-const RosterOptions = z.strictObject({
+const RosterOptions = strictObject({
   /** A title, or a number counted from 1. */
   emailColumn: Column,
   /** A title, or a number counted from 1. */

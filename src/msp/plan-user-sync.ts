@@ -1,10 +1,11 @@
 import * as z from 'zod/mini';
 import { checkInput, invalidInput } from '../check.js';
 import type { NewUser, ProtectedUser, SecurityApiClient } from '../index.js';
+import { strictObject } from '../validation.js';
 import { jobShape, workspaceOf } from './job.js';
 import { formatUserSyncPlan, type UserSyncPlan } from './sync-plan.js';
 
-const PlanOptions = z.strictObject({
+const PlanOptions = strictObject({
   /** Also unprotects users who are not in the roster. Off by default. Nobody is ever deleted. */
   unprotectMissing: z._default(z.boolean(), false),
   /** The largest share of the protected users that one plan may unprotect. The default is 20. */

@@ -1,9 +1,10 @@
 import Papa from 'papaparse';
 import * as z from 'zod/mini';
 import { checkInput } from '../check.js';
+import { strictObject } from '../validation.js';
 import { usageRow } from './usage-row.js';
 
-const CsvOptions = z.strictObject({
+const CsvOptions = strictObject({
   /** Excel expects `;` where the decimal mark is a comma. The default is `,`. */
   delimiter: z._default(z.enum([',', ';', '\t']), ','),
 });

@@ -2,6 +2,7 @@ import { TZDate } from '@date-fns/tz';
 import * as z from 'zod/mini';
 import { checkInput } from '../check.js';
 import type { SecurityApiClient, UsageItem, Workspace } from '../index.js';
+import { strictObject } from '../validation.js';
 import { jobShape, stopsTheJob, workspaceOf } from './job.js';
 import { mapWorkspaces } from './map-workspaces.js';
 import { isChannel, survey } from './survey.js';
@@ -15,7 +16,7 @@ function isTimeZone(timeZone: string): boolean {
   }
 }
 
-const UsageReportOptions = z.strictObject({
+const UsageReportOptions = strictObject({
   /** Such as `2026-11`. */
   month: z.string().check(z.regex(/^2\d{3}-(0[1-9]|1[0-2])$/, 'must look like 2026-11')),
   /** Where the month begins and ends. The default is `UTC`. */

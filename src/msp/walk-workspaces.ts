@@ -1,11 +1,11 @@
 import * as z from 'zod/mini';
 import { checkInput } from '../check.js';
 import type { SecurityApiClient } from '../index.js';
-import { callback } from '../validation.js';
+import { callback, strictObject } from '../validation.js';
 import { jobShape, workspaceOf } from './job.js';
 import { survey, type WalkedWorkspace } from './survey.js';
 
-const WalkOptions = z.strictObject({
+const WalkOptions = strictObject({
   signal: jobShape.signal,
   /** Hears of each channel that could not be read. Without it, the walk ends by throwing the first such error. */
   onError: z.optional(callback<(error: unknown, channel: WalkedWorkspace) => void | Promise<void>>()),

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import type { SecurityApiError } from '../errors.js';
+import { strictObject } from '../validation.js';
 
 export const MIN_PAGE_SIZE = 10;
 export const MAX_PAGE_SIZE = 500;
@@ -20,7 +21,7 @@ export const pagingShape = {
   prefetch: z.optional(z.int().check(z.gte(0), z.lte(64))),
 };
 
-export const ListParams = z.strictObject(pagingShape);
+export const ListParams = strictObject(pagingShape);
 export type ListParams = z.input<typeof ListParams>;
 
 /** All that paging needs to know about one list operation. */

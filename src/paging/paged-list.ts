@@ -1,10 +1,10 @@
 import * as z from 'zod/mini';
-import { asCount } from '../validation.js';
+import { asCount, strictObject } from '../validation.js';
 import { MIN_PAGE_SIZE, type Page, type PageSource } from './page.js';
 import { Walk } from './walk.js';
 
 const Count = z.int().check(z.gte(0));
-const ToArrayOptions = z.strictObject({ limit: z.optional(Count) });
+const ToArrayOptions = strictObject({ limit: z.optional(Count) });
 
 /**
  * A list that sends nothing until it is used, and reads afresh each time it is.

@@ -4,7 +4,7 @@ import { ListParams } from '../paging/page.js';
 import type { PagedList } from '../paging/paged-list.js';
 import type { CallOptions } from '../transport/call-options.js';
 import { path } from '../transport/path.js';
-import { asText, clip, Text } from '../validation.js';
+import { asText, clip, strictObject, Text } from '../validation.js';
 import { camelCaseEnum, maybe, number, objectOrEmpty, reply, text } from './fields.js';
 import { listEndpoint, Resource } from './resource.js';
 
@@ -34,7 +34,7 @@ export const DeviceLicense = reply({ deviceProtectionStatus, message: text });
 export type DeviceLicense = z.infer<typeof DeviceLicense>;
 
 const action = <Name extends string, const Value extends string>(name: Name, values: Value[]) =>
-  z.strictObject({ action: z.literal(name), value: z.literal(values) });
+  strictObject({ action: z.literal(name), value: z.literal(values) });
 
 export const DeviceAction = z.discriminatedUnion('action', [
   action('deviceProtection', ['remove']),
@@ -43,12 +43,12 @@ export const DeviceAction = z.discriminatedUnion('action', [
   action('dataGovernanceScan', ['startFullScan', 'startPartialScan', 'stop']),
   action('updateAgent', ['updateToLatest']),
   action('deviceState', ['shutdown', 'restart']),
-  z.strictObject({
+  strictObject({
     ...action('driveEncryption', ['encrypt']).shape,
-    metadata: z.strictObject({ driveLetter: Text }),
+    metadata: strictObject({ driveLetter: Text }),
   }),
   // Its values are not documented. `addLicense` and `removeLicense` are.
-  z.strictObject({ action: z.literal('license'), value: Text }),
+  strictObject({ action: z.literal('license'), value: Text }),
 ]);
 export type DeviceAction = z.input<typeof DeviceAction>;
 

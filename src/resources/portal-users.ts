@@ -3,6 +3,7 @@ import { pagingShape } from '../paging/page.js';
 import type { PagedList } from '../paging/paged-list.js';
 import { type CallOptions, QueryText } from '../transport/call-options.js';
 import { path } from '../transport/path.js';
+import { strictObject } from '../validation.js';
 import { Email, inviterShape, maybe, number, reply, text } from './fields.js';
 import { listEndpoint, Resource } from './resource.js';
 
@@ -26,7 +27,7 @@ export type PortalUser = z.infer<typeof PortalUser>;
 export const PortalUserDetails = reply({ portalUser: PortalUser, userStatus: text });
 export type PortalUserDetails = z.infer<typeof PortalUserDetails>;
 
-export const NewPortalUser = z.strictObject({
+export const NewPortalUser = strictObject({
   firstName: z.optional(z.string()),
   lastName: z.optional(z.string()),
   email: Email,
@@ -37,7 +38,7 @@ export type NewPortalUser = z.input<typeof NewPortalUser>;
 export const AddedPortalUser = reply({ id: z.string(), userStatus: text });
 export type AddedPortalUser = z.infer<typeof AddedPortalUser>;
 
-export const PortalUserListParams = z.strictObject({
+export const PortalUserListParams = strictObject({
   /** Ignores case. */
   email: z.optional(QueryText),
   ...pagingShape,

@@ -1,37 +1,35 @@
 import * as z from 'zod/mini';
 import { Call, type Scope } from '../transport/call.js';
 import { type CallOptions, QueryParams, QueryText } from '../transport/call-options.js';
-import { hasMethods, isObject, rule, type Schema } from '../validation.js';
+import { hasMethods, isObject, rule, type Schema, strictObject } from '../validation.js';
 
-const RawRequest = z
-  .strictObject({
-    method: z.enum(['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE']),
-    /** From the base URL, such as `/v1/things`. Put ids through `encodeURIComponent`. */
-    path: QueryText.check(
-      z.regex(
-        /^(?:\/(?!(?:\.|%2e){1,2}(?:\/|$))[^/\\?#\s\p{Cc}]+)+\/?$/iu,
-        'must look like /v1/things, with no host, query, space, or empty or dot segment',
-      ),
+const RawRequest = strictObject({
+  method: z.enum(['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE']),
+  /** From the base URL, such as `/v1/things`. Put ids through `encodeURIComponent`. */
+  path: QueryText.check(
+    z.regex(
+      /^(?:\/(?!(?:\.|%2e){1,2}(?:\/|$))[^/\\?#\s\p{Cc}]+)+\/?$/iu,
+      'must look like /v1/things, with no host, query, space, or empty or dot segment',
     ),
-    query: z.optional(QueryParams),
-    /** Sent as JSON. */
-    body: z.optional(z.unknown()),
-    schema: z.optional(
-      z.custom<Schema<unknown>>((value) => hasMethods(value, 'safeParse'), 'must be a zod schema'),
-    ),
-    /**
-     * `read` and `idempotent` are sent again after any fault, and only `read` passes `readOnly`.
-     * The default is `read` for GET and HEAD, and `unsafe` for the rest.
-     */
-    safety: z.optional(z.enum(['read', 'idempotent', 'unsafe'])),
-  })
-  .check(
-    rule(({ method, body }) =>
-      body !== undefined && isQuery(method)
-        ? { path: ['body'], message: `cannot go with ${method}; use query` }
-        : undefined,
-    ),
-  );
+  ),
+  query: z.optional(QueryParams),
+  /** Sent as JSON. */
+  body: z.optional(z.unknown()),
+  schema: z.optional(
+    z.custom<Schema<unknown>>((value) => hasMethods(value, 'safeParse'), 'must be a zod schema'),
+  ),
+  /**
+   * `read` and `idempotent` are sent again after any fault, and only `read` passes `readOnly`.
+   * The default is `read` for GET and HEAD, and `unsafe` for the rest.
+   */
+  safety: z.optional(z.enum(['read', 'idempotent', 'unsafe'])),
+}).check(
+  rule(({ method, body }) =>
+    body !== undefined && isQuery(method)
+      ? { path: ['body'], message: `cannot go with ${method}; use query` }
+      : undefined,
+  ),
+);
 
 /** A request to an endpoint that the SDK does not know. */
 export type RawRequest<Result = unknown> = Omit<z.input<typeof RawRequest>, 'schema'> & {

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import type { CallOptions } from '../transport/call-options.js';
+import { strictObject } from '../validation.js';
 import { camelCaseEnum, maybe, type OpenEnum, reply, withoutBlanks } from './fields.js';
 import { Resource } from './resource.js';
 
@@ -29,15 +30,15 @@ export const Subscription = reply({
 });
 export type Subscription = z.infer<typeof Subscription>;
 
-export const SubscriptionInput = z
-  .strictObject({ modules, bundles: maybe(z.array(Bundle)) })
-  .check(z.refine(({ modules, bundles }) => modules || bundles, 'must have modules or bundles'));
+export const SubscriptionInput = strictObject({ modules, bundles: maybe(z.array(Bundle)) }).check(
+  z.refine(({ modules, bundles }) => modules || bundles, 'must have modules or bundles'),
+);
 /** Its bundles are typed as they are read, so that a read can be written. They are checked before sending. */
 export type SubscriptionInput = Omit<z.input<typeof SubscriptionInput>, 'bundles'> & {
   bundles?: OpenEnum<Bundle>[] | null | undefined;
 };
 
-export const BundleInfoParams = z.strictObject({ bundles: z.array(Bundle) });
+export const BundleInfoParams = strictObject({ bundles: z.array(Bundle) });
 export type BundleInfoParams = z.input<typeof BundleInfoParams>;
 
 export class Subscriptions extends Resource {

@@ -3,7 +3,7 @@ import { ListParams } from '../paging/page.js';
 import type { PagedList } from '../paging/paged-list.js';
 import type { CallOptions } from '../transport/call-options.js';
 import { path } from '../transport/path.js';
-import { Text } from '../validation.js';
+import { strictObject, Text } from '../validation.js';
 import { flag, maybe, number, objectOrEmpty, reply, text, undocumented } from './fields.js';
 import { listEndpoint, Resource } from './resource.js';
 
@@ -43,14 +43,14 @@ export const Ticket = reply({
 });
 export type Ticket = z.infer<typeof Ticket>;
 
-export const TicketAction = z.strictObject({
+export const TicketAction = strictObject({
   /** The vendor shows both a name, such as `markAsProcessed`, and an object. Either is sent as given. */
   eventAction: z.union(
-    [Text, z.strictObject({ uiView: z.optional(Text), type: z.optional(Text) })],
+    [Text, strictObject({ uiView: z.optional(Text), type: z.optional(Text) })],
     'must be a name such as markAsProcessed, or { uiView, type }',
   ),
   /** For `addToDataGovernancePermissions`: entries of the ticket's `violatedDataTypes`. */
-  metadata: z.optional(z.strictObject({ selectedSubEventTriggers: z.optional(z.array(z.unknown())) })),
+  metadata: z.optional(strictObject({ selectedSubEventTriggers: z.optional(z.array(z.unknown())) })),
 });
 export type TicketAction = z.input<typeof TicketAction>;
 

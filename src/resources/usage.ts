@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { pagingShape } from '../paging/page.js';
 import type { PagedList } from '../paging/paged-list.js';
 import type { CallOptions } from '../transport/call-options.js';
-import { rule } from '../validation.js';
+import { rule, strictObject } from '../validation.js';
 import { flag, maybe, number, openEnum, reply, text, texts } from './fields.js';
 import { listEndpoint, Resource } from './resource.js';
 import { bundlesAsRead } from './subscriptions.js';
@@ -67,13 +67,9 @@ const Time = z.pipe(
   z.transform((time) => Number(time)),
 );
 
-export const UsageListParams = z
-  .strictObject({ start: Time, end: Time, ...pagingShape })
-  .check(
-    rule(({ start, end }) =>
-      start > end ? { path: ['start'], message: 'must not be after end' } : undefined,
-    ),
-  );
+export const UsageListParams = strictObject({ start: Time, end: Time, ...pagingShape }).check(
+  rule(({ start, end }) => (start > end ? { path: ['start'], message: 'must not be after end' } : undefined)),
+);
 export type UsageListParams = z.input<typeof UsageListParams>;
 
 const list = listEndpoint('/v1/usage', UsageListParams, UsageItem);

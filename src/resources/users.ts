@@ -4,14 +4,14 @@ import { pagingShape } from '../paging/page.js';
 import type { PagedList } from '../paging/paged-list.js';
 import { type CallOptions, QueryText } from '../transport/call-options.js';
 import { path } from '../transport/path.js';
-import { asText, isObject, isObjectList, rule } from '../validation.js';
+import { asText, isObject, isObjectList, rule, strictObject } from '../validation.js';
 import { Email, firstRepeat, flag, reply, text } from './fields.js';
 import { listEndpoint, Resource } from './resource.js';
 
 export const ProtectedUser = reply({ id: z.string(), email: z.string(), name: text, protectedUser: flag });
 export type ProtectedUser = z.infer<typeof ProtectedUser>;
 
-export const NewUser = z.strictObject(
+export const NewUser = strictObject(
   { email: Email, name: z.optional(z.string()) },
   { error: ({ input }) => (typeof input === 'string' ? 'must be { email, name }, not a string' : undefined) },
 );
@@ -20,10 +20,10 @@ export type NewUser = z.input<typeof NewUser>;
 export const AddedUsers = reply({ users: z.array(ProtectedUser) });
 export type AddedUsers = z.infer<typeof AddedUsers>;
 
-export const UserUpdate = z.strictObject({ email: Email, protectedUser: z.boolean() });
+export const UserUpdate = strictObject({ email: Email, protectedUser: z.boolean() });
 export type UserUpdate = z.input<typeof UserUpdate>;
 
-export const UserListParams = z.strictObject({
+export const UserListParams = strictObject({
   /** Ignores case, and may match part of an address. For one whole address, use `findByEmail`. */
   email: z.optional(QueryText),
   /** Ignores case. */
@@ -32,7 +32,7 @@ export const UserListParams = z.strictObject({
 });
 export type UserListParams = z.input<typeof UserListParams>;
 
-const NewUsers = z.strictObject({
+const NewUsers = strictObject({
   users: z.array(NewUser).check(rule((users) => firstRepeat(users.map(({ email }) => email.toLowerCase())))),
 });
 const BATCH_SIZE = 200;

@@ -4,7 +4,7 @@ import type { Call } from '../transport/call.js';
 import { type CallOptions, QueryText } from '../transport/call-options.js';
 import { type PathTemplate, path } from '../transport/path.js';
 import { REDACTED } from '../transport/redact.js';
-import { asCount, isObject, isObjectList, rule, Text } from '../validation.js';
+import { asCount, isObject, isObjectList, rule, strictObject, Text } from '../validation.js';
 import {
   firstRepeat,
   flag,
@@ -67,7 +67,7 @@ const Trigger = z.literal(
   `must be one of ${WebhookTrigger.options.join(', ')}, with or without .v1`,
 );
 
-export const NewWebhook = z.strictObject({
+export const NewWebhook = strictObject({
   name: Text,
   description: z.optional(z.string()),
   /** Whether events of the workspaces below this one are delivered too. */
@@ -87,7 +87,7 @@ export const NewWebhook = z.strictObject({
 });
 export type NewWebhook = z.input<typeof NewWebhook>;
 
-export const WebhookSettings = z.strictObject({
+export const WebhookSettings = strictObject({
   ...NewWebhook.shape,
   status: z.enum(['enabled', 'disabled']),
 });
@@ -96,14 +96,14 @@ export type WebhookSettings = Omit<z.input<typeof WebhookSettings>, 'triggers'> 
   triggers: OpenEnum<WebhookTrigger>[];
 };
 
-export const WebhookChanges = z.strictObject({
+export const WebhookChanges = strictObject({
   ...z.partial(WebhookSettings).shape,
   triggers: NewWebhook.shape.triggers,
 });
 export type WebhookChanges = Omit<z.input<typeof WebhookChanges>, 'triggers'> &
   Pick<WebhookSettings, 'triggers'>;
 
-export const WebhookTestParams = z.strictObject({
+export const WebhookTestParams = strictObject({
   trigger: z.optional(Trigger),
   version: z.optional(QueryText),
 });

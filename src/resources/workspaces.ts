@@ -3,7 +3,7 @@ import type { Issue } from '../errors.js';
 import { ListParams } from '../paging/page.js';
 import type { PagedList } from '../paging/paged-list.js';
 import type { CallOptions } from '../transport/call-options.js';
-import { rule, Text } from '../validation.js';
+import { rule, strictObject, Text } from '../validation.js';
 import {
   Email,
   flag,
@@ -78,24 +78,22 @@ function tooManyDevices(limits: Limits): Issue | undefined {
   };
 }
 
-const WorkspaceChanges = z.strictObject(settingsShape);
+const WorkspaceChanges = strictObject(settingsShape);
 
 /** The editable properties of a workspace. */
 export const WorkspaceSettings = WorkspaceChanges.check(rule(tooManyDevices));
 export type WorkspaceSettings = z.input<typeof WorkspaceChanges>;
 
-export const NewWorkspace = z
-  .strictObject({
-    ...settingsShape,
-    ...inviterShape,
-    companyName: Text,
-    displayName: Text,
-    type: WorkspaceType,
-    domain: Text,
-    /** This person is invited as the first admin. */
-    adminEmail: Email,
-  })
-  .check(rule(tooManyDevices));
+export const NewWorkspace = strictObject({
+  ...settingsShape,
+  ...inviterShape,
+  companyName: Text,
+  displayName: Text,
+  type: WorkspaceType,
+  domain: Text,
+  /** This person is invited as the first admin. */
+  adminEmail: Email,
+}).check(rule(tooManyDevices));
 export type NewWorkspace = z.input<typeof NewWorkspace>;
 
 const search = listEndpoint('/v1/workspaces/search', ListParams, Workspace, 'id');
@@ -171,7 +169,7 @@ export class Workspaces extends Resource {
    */
   async archive(input: { confirm: string }, options?: CallOptions): Promise<void> {
     const call = this.unsafe('workspaces.archive', options);
-    const { confirm } = call.check(z.strictObject({ confirm: Text }), input ?? {});
+    const { confirm } = call.check(strictObject({ confirm: Text }), input ?? {});
     if (this.workspace !== undefined && confirm !== this.workspace) {
       const message =
         "must equal this handle's workspace id; to archive another workspace, use forWorkspace(id)";

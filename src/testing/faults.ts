@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { callback, rule } from '../validation.js';
+import { callback, rule, strictObject } from '../validation.js';
 import { type MockOperation, OPERATIONS } from './routes/index.js';
 
 /** A request as the mock received it. The token and the client secret are left out. */
@@ -17,42 +17,40 @@ export interface MockRequest {
   status?: number;
 }
 
-export const MockFault = z
-  .strictObject({
-    /** The default is every operation but `auth.token`. The two `update` methods send a `get` and a `replace`. */
-    operation: z.optional(z.enum(OPERATIONS)),
-    /** The default is every workspace. */
-    workspace: z.optional(z.string()),
-    /** A further condition. */
-    when: z.optional(callback<(request: MockRequest) => boolean>()),
-    /** Matching requests to let through first. */
-    skip: z._default(z.int().check(z.gte(0)), 0),
-    /** Matching requests to affect. The default is 1, and `Infinity` is all. */
-    times: z._default(
-      z.union([z.int().check(z.gte(1)), z.literal(Number.POSITIVE_INFINITY)], 'must be a count or Infinity'),
-      1,
-    ),
-    /** Answers with this status, and a problem body unless `body` is given. */
-    status: z.optional(z.int().check(z.gte(200), z.lte(599))),
-    headers: z.optional(z.record(z.string(), z.string())),
-    /** A string is sent as it is, and anything else as JSON. */
-    body: z.optional(z.unknown()),
-    /** `reset` drops the connection, `hang` never answers, and `cut` drops it halfway through the body. */
-    network: z.optional(z.enum(['reset', 'hang', 'cut'])),
-    /** Carries the request out before `status`, `reset` or `hang`, like a failure on the way back. */
-    afterActing: z._default(z.boolean(), false),
-    /** Waits this long first. */
-    delayMs: z.optional(z.number().check(z.gte(0))),
-    /** Changes the body of a successful reply. */
-    rewrite: z.optional(callback<(body: unknown, request: MockRequest) => unknown>()),
-  })
-  .check(
-    rule(({ status, network, delayMs, rewrite, body }) => {
-      if (body !== undefined && !status) return { path: ['body'], message: 'needs a status' };
-      if (status || network || rewrite || delayMs !== undefined) return undefined;
-      return { path: [], message: 'needs one of status, network, delayMs or rewrite' };
-    }),
-  );
+export const MockFault = strictObject({
+  /** The default is every operation but `auth.token`. The two `update` methods send a `get` and a `replace`. */
+  operation: z.optional(z.enum(OPERATIONS)),
+  /** The default is every workspace. */
+  workspace: z.optional(z.string()),
+  /** A further condition. */
+  when: z.optional(callback<(request: MockRequest) => boolean>()),
+  /** Matching requests to let through first. */
+  skip: z._default(z.int().check(z.gte(0)), 0),
+  /** Matching requests to affect. The default is 1, and `Infinity` is all. */
+  times: z._default(
+    z.union([z.int().check(z.gte(1)), z.literal(Number.POSITIVE_INFINITY)], 'must be a count or Infinity'),
+    1,
+  ),
+  /** Answers with this status, and a problem body unless `body` is given. */
+  status: z.optional(z.int().check(z.gte(200), z.lte(599))),
+  headers: z.optional(z.record(z.string(), z.string())),
+  /** A string is sent as it is, and anything else as JSON. */
+  body: z.optional(z.unknown()),
+  /** `reset` drops the connection, `hang` never answers, and `cut` drops it halfway through the body. */
+  network: z.optional(z.enum(['reset', 'hang', 'cut'])),
+  /** Carries the request out before `status`, `reset` or `hang`, like a failure on the way back. */
+  afterActing: z._default(z.boolean(), false),
+  /** Waits this long first. */
+  delayMs: z.optional(z.number().check(z.gte(0))),
+  /** Changes the body of a successful reply. */
+  rewrite: z.optional(callback<(body: unknown, request: MockRequest) => unknown>()),
+}).check(
+  rule(({ status, network, delayMs, rewrite, body }) => {
+    if (body !== undefined && !status) return { path: ['body'], message: 'needs a status' };
+    if (status || network || rewrite || delayMs !== undefined) return undefined;
+    return { path: [], message: 'needs one of status, network, delayMs or rewrite' };
+  }),
+);
 export type MockFault = z.input<typeof MockFault>;
 export type ArmedFault = z.output<typeof MockFault>;
 

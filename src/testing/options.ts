@@ -1,12 +1,12 @@
 import * as z from 'zod/mini';
-import { callback } from '../validation.js';
+import { callback, strictObject } from '../validation.js';
 
 const Count = z.int().check(z.gte(0));
 const PerCustomer = z.optional(
   z.union([Count, callback<(index: number) => number>()], 'must be a count or a function'),
 );
 
-export const MockRateLimit = z.strictObject({
+export const MockRateLimit = strictObject({
   /** Requests allowed in each window. */
   limit: z.int().check(z.gte(1)),
   /** Real milliseconds, whatever the mock's clock says. The default is 1,000. */
@@ -16,7 +16,7 @@ export const MockRateLimit = z.strictObject({
 });
 export type MockRateLimit = z.input<typeof MockRateLimit>;
 
-export const MockOptions = z.strictObject({
+export const MockOptions = strictObject({
   /** The same seed and `now` give the same data. The default is 1. */
   seed: z._default(z.int(), 1),
   /** They are `customer-1`, `customer-2` and so on, under the root `msp`. The default is 25. */

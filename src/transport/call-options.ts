@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { callback, rule, Signal } from '../validation.js';
+import { callback, rule, Signal, strictObject } from '../validation.js';
 import { isEncodable, type Query } from './path.js';
 
 /** The longest delay that timers hold. */
@@ -47,7 +47,7 @@ export interface ResponseInfo {
   traceId: string | undefined;
 }
 
-export const CallOptions = z.strictObject(
+export const CallOptions = strictObject(
   {
     /** Aborts the call wherever it is. It then rejects with the signal's reason. */
     signal: z.optional(Signal),

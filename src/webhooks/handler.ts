@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { checkSetting } from '../check.js';
 import { ConfigurationError } from '../errors.js';
 import { notify } from '../listener.js';
-import { callback, hasMethods } from '../validation.js';
+import { callback, hasMethods, strictObject } from '../validation.js';
 import { type WebhookEvent, type WebhookEventOf, WebhookEventType } from './event.js';
 import { type DeliveryStore, oncePerId } from './once.js';
 import { Secrets, verifyWebhook, WebhookVerificationError } from './verify.js';
@@ -14,13 +14,13 @@ export type WebhookListeners = { [Type in WebhookEventType]?: Listener<WebhookEv
   '*'?: Listener;
 };
 
-const Listeners = z.strictObject(
+const Listeners = strictObject(
   Object.fromEntries(
     [...WebhookEventType.options, '*'].map((type) => [type, z.optional(callback<Listener>())]),
   ),
 );
 
-const HandlerOptions = z.strictObject({
+const HandlerOptions = strictObject({
   secret: Secrets,
   /** Your code: one function, or one for each type. It is awaited, and throwing asks for a redelivery. */
   on: z.pipe(

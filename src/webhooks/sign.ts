@@ -1,10 +1,10 @@
 import * as z from 'zod/mini';
 import { checkSetting } from '../check.js';
-import { Text } from '../validation.js';
+import { strictObject, Text } from '../validation.js';
 import type { WebhookEventType } from './event.js';
 import { HEADERS, sign } from './signature.js';
 
-const SignOptions = z.strictObject({
+const SignOptions = strictObject({
   secret: Text,
   type: Text as z.ZodMiniType<string, WebhookEventType | (string & {})>,
   /** The default is a random one. */

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { checkSetting } from '../check.js';
 import { brand, SecurityApiError } from '../errors.js';
-import { describeIssues, isObject, validate } from '../validation.js';
+import { describeIssues, isObject, strictObject, validate } from '../validation.js';
 import { EventBody, type WebhookEvent } from './event.js';
 import { HEADERS, isSignedBy } from './signature.js';
 
@@ -29,7 +29,7 @@ export const Secrets = z.custom<string | undefined | readonly (string | undefine
   return all.length > 0 && all.every((each) => typeof each === 'string' && each.trim() !== '');
 }, "must be the webhook's secret or a list of secrets, none of them empty");
 
-const Delivery = z.strictObject({
+const Delivery = strictObject({
   /** Text, bytes, or the object that a framework has parsed. */
   body: z.optional(z.unknown()),
   /** A `Headers`, or Node's plain object, in any letter case. */

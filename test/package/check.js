@@ -40,6 +40,22 @@ await step('the main entry imports nothing, and /webhooks holds no client', () =
   assert.doesNotMatch(installed('dist/webhooks.js'), /^import |SecurityApiClient|node_modules\/ky/m);
 });
 
+await step('the doc comments of options and fields reach the declarations', () => {
+  const declarations = paths
+    .filter((path) => path.endsWith('.d.ts'))
+    .map(installed)
+    .join('\n');
+  for (const field of [
+    'maxConcurrency',
+    'prefetch',
+    'overCapacityAllowance',
+    'unprotectMissing',
+    'usageDays',
+  ]) {
+    assert(new RegExp(`\\*/\\s+${field}: `).test(declarations), `${field} has no doc comment`);
+  }
+});
+
 await step('it works without msw, and /testing says what to install', async () =>
   withMock(await import('../../dist/testing.js'), (connection) =>
     run(folder, process.execPath, 'without-msw.mjs', connection),
