@@ -4,11 +4,11 @@ import { ConfigurationError } from './errors.js';
 import { isLoopback } from './loopback.js';
 import { REGIONS } from './regions.js';
 import type { Fetch } from './transport/attempt.js';
-import { HeaderValue, MaxRetries, TimeoutMs } from './transport/call-options.js';
+import { HeaderValue, MAX_TIMER_MS, TimeoutMs } from './transport/call-options.js';
 import type { ClientEvent } from './transport/events.js';
 import type { TokenStore } from './transport/token-store.js';
 import type { Settings } from './transport/transport.js';
-import { callback, hasMethods, strictObject } from './validation.js';
+import { Count, callback, hasMethods, strictObject } from './validation.js';
 
 const Credential = z.string().check(z.regex(/\S/, 'must not be empty'));
 
@@ -39,9 +39,9 @@ const ClientOptions = strictObject({
   /** For one attempt, body included. Time in the queue does not count. The default is 30,000. */
   timeoutMs: z._default(TimeoutMs, 30_000),
   /** For network faults and 5xx. The default is 3. */
-  maxRetries: z._default(MaxRetries, 3),
+  maxRetries: z._default(Count, 3),
   /** The longest that a call stays in 429 pauses while nothing gets through. The default is 300,000. */
-  maxRateLimitWaitMs: z._default(z.number().check(z.gte(0), z.lte(2 ** 31 - 1)), 300_000),
+  maxRateLimitWaitMs: z._default(z.number().check(z.gte(0), z.lte(MAX_TIMER_MS)), 300_000),
   /** Requests in flight, over all handles. The default is 16. */
   maxConcurrency: z._default(z.int().check(z.gte(1)), 16),
   /** After decompression. The default is 64 MiB. */

@@ -96,6 +96,8 @@ export const strictObject = z.strictObject as <Shape extends z.core.$ZodLooseSha
   params?: z.core.$ZodObjectParams,
 ) => z.ZodMiniObject<Shape, z.core.$strict>;
 
+export const Count = z.int().check(z.gte(0));
+
 export const Text = z.string().check(z.minLength(1));
 
 export const Signal = z.custom<AbortSignal>(

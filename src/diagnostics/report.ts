@@ -1,3 +1,5 @@
+import { printsAs } from '../printing.js';
+
 export interface Difference {
   /** Such as `items[].email`. */
   field: string;
@@ -34,11 +36,7 @@ export function toReport(operations: OperationCheck[]): ContractReport {
     ...operations.flatMap(describe),
     ok ? 'The contract holds for all that was checked.' : 'The contract check did not pass.',
   ];
-  const asText = { value: () => text.join('\n') };
-  return Object.defineProperties(
-    { ok, operations },
-    { toString: asText, [Symbol.for('nodejs.util.inspect.custom')]: asText },
-  );
+  return printsAs({ ok, operations }, () => text.join('\n'));
 }
 
 function describe({ operation, status, differences, unknownFields, paging, note }: OperationCheck): string[] {

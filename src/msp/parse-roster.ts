@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { checkInput, invalidInput } from '../check.js';
-import { clip, strictObject, Text } from '../validation.js';
+import { Count, clip, strictObject, Text } from '../validation.js';
 import { findLayout } from './roster-layout.js';
 import { isEmailTitle, type Person, personIn, type Row, rosterRows } from './roster-rows.js';
 import { rosterText } from './roster-text.js';
@@ -15,7 +15,7 @@ const RosterOptions = strictObject({
   /** A title, or a number counted from 1. */
   nameColumn: Column,
   /** The header's line, counted from 1, or 0 if there is none. */
-  headerLine: z.optional(z.int().check(z.gte(0))),
+  headerLine: z.optional(Count),
   delimiter: z.optional(Text),
   /** For bytes that are not UTF-8, UTF-16 or Windows-1252. */
   encoding: z.optional(Text),

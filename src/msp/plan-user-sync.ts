@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { checkInput, invalidInput } from '../check.js';
-import type { NewUser, ProtectedUser, SecurityApiClient } from '../index.js';
+import { NewUser, type ProtectedUser, type SecurityApiClient } from '../index.js';
+import { printsAs } from '../printing.js';
 import { strictObject } from '../validation.js';
 import { jobShape, workspaceOf } from './job.js';
 import { formatUserSyncPlan, type UserSyncPlan } from './sync-plan.js';
@@ -19,7 +20,7 @@ export type PlanOptions = z.input<typeof PlanOptions>;
 const RosterUsers = z.object({
   users: z.array(
     z.object({
-      email: z.string().check(z.trim(), z.regex(/^[^\s@]+@[^\s@]+$/, 'must be an email address')),
+      email: z.pipe(z.string().check(z.trim()), NewUser.shape.email),
       name: z.nullish(z.string()),
     }),
     'must be an array, such as parseRoster(file).users',
@@ -95,9 +96,5 @@ export async function planUserSync(
     throw invalidInput('planUserSync', [{ path: ['maxUnprotectPercent'], message }]);
   }
 
-  const asDiff = { value: () => formatUserSyncPlan(plan) };
-  return Object.defineProperties(plan, {
-    toString: asDiff,
-    [Symbol.for('nodejs.util.inspect.custom')]: asDiff,
-  });
+  return printsAs(plan, () => formatUserSyncPlan(plan));
 }

@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
-import { asCount, strictObject } from '../validation.js';
+import { INSPECT } from '../printing.js';
+import { asCount, Count, strictObject } from '../validation.js';
 import { MIN_PAGE_SIZE, type Page, type PageSource } from './page.js';
 import { Walk } from './walk.js';
 
-const Count = z.int().check(z.gte(0));
 const ToArrayOptions = strictObject({ limit: z.optional(Count) });
 
 /**
@@ -33,7 +33,7 @@ export class LazyList<Item> implements PagedList<Item> {
     this.#open = open;
   }
 
-  [Symbol.for('nodejs.util.inspect.custom')](): string {
+  [INSPECT](): string {
     return 'PagedList (read it with for await or .toArray())';
   }
 

@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { pagingShape } from '../paging/page.js';
 import type { PagedList } from '../paging/paged-list.js';
 import type { CallOptions } from '../transport/call-options.js';
-import { rule, strictObject } from '../validation.js';
+import { Count, rule, strictObject } from '../validation.js';
 import { flag, maybe, number, openEnum, reply, text, texts } from './fields.js';
 import { listEndpoint, Resource } from './resource.js';
 import { bundlesAsRead } from './subscriptions.js';
@@ -57,7 +57,7 @@ const SECONDS_BELOW = 1e11;
 
 const Time = z.pipe(
   z
-    .union([z.date(), z.int().check(z.gte(0))], 'must be a valid Date or whole epoch milliseconds')
+    .union([z.date(), Count], 'must be a valid Date or whole epoch milliseconds')
     .check(
       z.refine(
         (time) => typeof time !== 'number' || time === 0 || time >= SECONDS_BELOW,

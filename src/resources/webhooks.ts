@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { PaginationError } from '../errors.js';
+import { INSPECT } from '../printing.js';
 import type { Call } from '../transport/call.js';
 import { type CallOptions, QueryText } from '../transport/call-options.js';
 import { type PathTemplate, path } from '../transport/path.js';
@@ -207,5 +208,5 @@ function hideSecrets(webhook: Webhook): Webhook {
     ...(webhook.secret && { secret: REDACTED }),
     ...(webhook.headers && { headers: REDACTED }),
   });
-  return Object.defineProperty(webhook, Symbol.for('nodejs.util.inspect.custom'), { value: printed });
+  return Object.defineProperty(webhook, INSPECT, { value: printed });
 }

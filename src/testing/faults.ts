@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { callback, rule, strictObject } from '../validation.js';
+import { Count, callback, rule, strictObject } from '../validation.js';
 import { type MockOperation, OPERATIONS } from './routes/index.js';
 
 /** A request as the mock received it. The token and the client secret are left out. */
@@ -25,7 +25,7 @@ export const MockFault = strictObject({
   /** A further condition. */
   when: z.optional(callback<(request: MockRequest) => boolean>()),
   /** Matching requests to let through first. */
-  skip: z._default(z.int().check(z.gte(0)), 0),
+  skip: z._default(Count, 0),
   /** Matching requests to affect. The default is 1, and `Infinity` is all. */
   times: z._default(
     z.union([z.int().check(z.gte(1)), z.literal(Number.POSITIVE_INFINITY)], 'must be a count or Infinity'),

@@ -1,7 +1,6 @@
 import * as z from 'zod/mini';
-import { callback, strictObject } from '../validation.js';
+import { Count, callback, strictObject } from '../validation.js';
 
-const Count = z.int().check(z.gte(0));
 const PerCustomer = z.optional(
   z.union([Count, callback<(index: number) => number>()], 'must be a count or a function'),
 );

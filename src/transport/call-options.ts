@@ -1,12 +1,11 @@
 import * as z from 'zod/mini';
-import { callback, rule, Signal, strictObject } from '../validation.js';
+import { Count, callback, rule, Signal, strictObject } from '../validation.js';
 import { isEncodable, type Query } from './path.js';
 
 /** The longest delay that timers hold. */
 export const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export const TimeoutMs = z.number().check(z.gte(1), z.lte(MAX_TIMER_MS));
-export const MaxRetries = z.int().check(z.gte(0));
 
 /** `Headers` trims spaces in silence, and its own refusals quote the value. */
 export const HeaderValue = z
@@ -54,7 +53,7 @@ export const CallOptions = strictObject(
     /** The limit for one attempt of this call. */
     timeoutMs: z.optional(TimeoutMs),
     /** Retries of this call after network faults and 5xx. It never makes an unsafe write repeat. */
-    maxRetries: z.optional(MaxRetries),
+    maxRetries: z.optional(Count),
     /** Query parameters that the SDK does not know. */
     query: z.optional(QueryParams),
     /** Extra request headers. */
