@@ -49,30 +49,27 @@ export function retryAfterMs(headers: Headers): number | undefined {
 
 const BY_STATUS: Record<number, [errorClass: ErrorClass, advice?: string, cure?: Fault['cure']]> = {
   400: [BadRequestError],
-  401: [AuthenticationError, ' Check the credentials, the region and the audience option.', 'new_token'],
-  403: [PermissionDeniedError, ' Check that these credentials reach this workspace.'],
+  401: [AuthenticationError, 'Check the credentials, the region and the audience option.', 'new_token'],
+  403: [PermissionDeniedError, 'Check that these credentials reach this workspace.'],
   404: [NotFoundError],
-  408: [ApiError, '', 'backoff'],
-  429: [RateLimitError, '', 'pause'],
+  408: [ApiError, undefined, 'backoff'],
+  429: [RateLimitError, undefined, 'pause'],
 };
 
 /** The fault for any status outside 2xx. */
 export function statusFault({ status, headers, text }: Reply, secrets: readonly string[]): Fault {
   const body = redact(decodeBody(text), secrets);
   const problem = isObject(body) ? Problem.parse(body) : undefined;
-  const [errorClass, advice = '', cure] =
-    BY_STATUS[status] ?? (status >= 500 ? [ServerError, '', 'backoff' as const] : [ApiError]);
+  const [errorClass, advice, cure] =
+    BY_STATUS[status] ?? (status >= 500 ? [ServerError, undefined, 'backoff' as const] : [ApiError]);
   const explanation = status < 400 ? redirection(headers, secrets) : excerpt(body, problem);
   const refused = status >= 400 && status < 500 && status !== 408;
-  return new Fault(
-    errorClass,
-    `the service answered ${status}${explanation && ` (${explanation})`}.${advice}`,
-    {
-      outcome: refused ? 'not_applied' : 'unknown',
-      cure,
-      details: { status, problem, traceId: traceIdOf(headers, problem), retryAfterMs: retryAfterMs(headers) },
-    },
-  );
+  return new Fault(errorClass, `the service answered ${status}${explanation && ` (${explanation})`}.`, {
+    outcome: refused ? 'not_applied' : 'unknown',
+    cure,
+    advice,
+    details: { status, problem, traceId: traceIdOf(headers, problem), retryAfterMs: retryAfterMs(headers) },
+  });
 }
 
 function redirection(headers: Headers, secrets: readonly string[]): string {

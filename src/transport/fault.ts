@@ -7,6 +7,8 @@ interface FaultFacts {
   outcome?: Outcome;
   /** What could make another attempt succeed. */
   cure?: 'backoff' | 'pause' | 'new_token' | undefined;
+  /** A closing sentence on what to check. A layer that knows better can give its own. */
+  advice?: string | undefined;
   details?: ErrorDetails;
 }
 
@@ -17,14 +19,16 @@ interface FaultFacts {
 export class Fault extends Error {
   readonly outcome: Outcome;
   readonly cure: FaultFacts['cure'];
+  readonly advice: string | undefined;
   readonly details: ErrorDetails;
 
   constructor(
     readonly errorClass: ErrorClass,
-    message: string,
+    readonly statement: string,
     facts: FaultFacts = {},
   ) {
-    super(message);
+    super(facts.advice ? `${statement} ${facts.advice}` : statement);
+    this.advice = facts.advice;
     this.outcome = facts.outcome ?? 'not_applied';
     this.cure = facts.cure;
     this.details = facts.details ?? {};

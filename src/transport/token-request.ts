@@ -54,18 +54,12 @@ export async function requestToken(
 }
 
 /** The token request has had its retries, and whatever it did, the call itself was not sent. */
-function asTokenFault({ errorClass, message, details }: Fault): Fault {
+function asTokenFault({ errorClass, message, statement, details }: Fault): Fault {
   if (![400, 401, 403].includes(details.status ?? 0)) {
     return new Fault(errorClass, `could not get a token: ${message}`, { details });
   }
   const advice = 'Check clientId, clientSecret and region; some tenants need the audience option.';
-  return new Fault(
-    AuthenticationError,
-    `could not get a token: ${message.replace(/ Check [^()]*$/, '')} ${advice}`,
-    {
-      details,
-    },
-  );
+  return new Fault(AuthenticationError, `could not get a token: ${statement}`, { advice, details });
 }
 
 function plausible(value: unknown): number | undefined {

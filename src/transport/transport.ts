@@ -215,7 +215,7 @@ export class Transport {
 
   /** Makes a 429 or 401 final once the call has used up its wait or its refresh. */
   #limitCure(fault: Fault, history: History, pauseMs: number, token: string | undefined): Fault {
-    const { errorClass, message, details, cure } = fault;
+    const { errorClass, statement, advice, details, cure } = fault;
     if (cure === 'pause') {
       details.retryAfterMs = pauseMs;
       this.#gate.assertCanWait(history.startedAt, pauseMs, details);
@@ -224,7 +224,7 @@ export class Transport {
       cure === 'new_token' &&
       !(token && this.#tokens.refused(token, ++history.refusedTokens, history.startedAt))
     ) {
-      return new Fault(errorClass, message, { details });
+      return new Fault(errorClass, statement, { advice, details });
     }
     return fault;
   }
