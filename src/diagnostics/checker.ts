@@ -107,11 +107,8 @@ export class Checker {
     try {
       const second = itemsOf(await bodyOf(() => list.page(1)));
       if (JSON.stringify(second) === JSON.stringify(items)) return 'page_ignored';
-      return items.length === PAGE_SIZE
-        ? second.length > 0
-          ? 'honoured'
-          : 'page_ignored'
-        : 'page_size_ignored';
+      if (items.length !== PAGE_SIZE) return 'page_size_ignored';
+      return second.length > 0 ? 'honoured' : 'page_ignored';
     } catch (error) {
       this.#fail(operation, error);
       return undefined;

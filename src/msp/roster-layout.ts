@@ -139,10 +139,11 @@ function findNameColumns(titles: string[], data: Row[], email: number): number[]
   // With no header, the only other column is the name, unless it looks more like a department or a note.
   const filled = new Set(data.flatMap(({ cells }) => columnsWhere(cells, Boolean)));
   filled.delete(email);
-  const [other = -1] = filled;
+  const [other] = filled;
+  if (other === undefined || filled.size > 1) return [];
   const values = data.flatMap(({ cells }) => cells[other] || []);
   const areNames =
     new Set(values).size > values.length / 2 &&
     values.filter((value) => /^\p{Lu}\D* \p{Lu}\D*$/u.test(value.slice(0, 200))).length > values.length / 2;
-  return filled.size === 1 && areNames ? [[other]] : [];
+  return areNames ? [[other]] : [];
 }

@@ -22,7 +22,7 @@ export const isChannel = ({ type, children }: Workspace): boolean =>
 
 /**
  * Searches every channel under `rootId`, since a search may or may not reach past direct children.
- * It rejects if the root cannot be searched, or if no channel could be.
+ * It rejects if the root cannot be searched, and on bad credentials or an abort.
  */
 export async function survey(
   client: SecurityApiClient,
@@ -66,10 +66,9 @@ export async function survey(
   for (const { workspace, listedBy } of found.values()) {
     const stated = workspace.parentWorkspaceId ?? '';
     const parentId = stated === rootId || found.has(stated) ? stated : listedBy;
-    childrenOf
-      .set(parentId, childrenOf.get(parentId) ?? [])
-      .get(parentId)
-      ?.push(workspace);
+    const siblings = childrenOf.get(parentId) ?? [];
+    siblings.push(workspace);
+    childrenOf.set(parentId, siblings);
   }
 
   const entries = new Map<string, WalkedWorkspace>();

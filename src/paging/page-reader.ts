@@ -20,7 +20,7 @@ export class PageReader<Item> {
   }
 
   /** Gives `page`, and starts on those after it up to `lastAhead`. Nothing else starts a read. */
-  take(page: number, pageSize: number, lastAhead = page): Promise<Snapshot<Item>> {
+  take(page: number, pageSize: number, lastAhead: number): Promise<Snapshot<Item>> {
     const { snapshot } = this.#start(page, pageSize);
     for (let ahead = page + 1; ahead <= lastAhead; ahead++) this.#start(ahead, pageSize);
     this.#reads.delete(page);

@@ -96,6 +96,8 @@ export const NewWorkspace = strictObject({
 }).check(rule(tooManyDevices));
 export type NewWorkspace = z.input<typeof NewWorkspace>;
 
+const Confirmation = strictObject({ confirm: Text });
+
 const search = listEndpoint('/v1/workspaces/search', ListParams, Workspace, 'id');
 
 export class Workspaces extends Resource {
@@ -169,7 +171,7 @@ export class Workspaces extends Resource {
    */
   async archive(input: { confirm: string }, options?: CallOptions): Promise<void> {
     const call = this.unsafe('workspaces.archive', options);
-    const { confirm } = call.check(strictObject({ confirm: Text }), input ?? {});
+    const { confirm } = call.check(Confirmation, input ?? {});
     if (this.workspace !== undefined && confirm !== this.workspace) {
       const message =
         "must equal this handle's workspace id; to archive another workspace, use forWorkspace(id)";

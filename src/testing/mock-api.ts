@@ -81,6 +81,7 @@ export function createMockApi(mockOptions: MockOptions = {}): MockApi {
   const service = new Service(options);
   const { tree, deliveries } = service.world;
   const baseUrl = options.baseUrl.replace(/\/+$/, '');
+  const { origin } = new URL(baseUrl);
   const { handlers, respond } = routeTo(service, baseUrl);
 
   const fetch: MockApi['fetch'] = async (input, init) => {
@@ -88,7 +89,7 @@ export function createMockApi(mockOptions: MockOptions = {}): MockApi {
     const signal = init?.signal ?? request.signal;
     signal.throwIfAborted();
     const { pathname, search } = new URL(request.url);
-    const url = new URL(baseUrl).origin + pathname + search;
+    const url = origin + pathname + search;
     const { method, headers } = request;
     return abortable(respond(url, { method, headers, body: (await request.text()) || null }), signal);
   };
@@ -164,10 +165,9 @@ function routeTo(service: Service, baseUrl: string) {
     );
     if (response?.status === 0)
       throw new TypeError('fetch failed', { cause: new Error('the mock reset the connection') });
+    if (response) return response;
     const unknown = new Refusal(404, ['The mock has no such operation']);
-    return (
-      response ?? toResponse(problem(unknown, 'mock-trace-0', service.clock.now()), 'mock-trace-0', undefined)
-    );
+    return toResponse(problem(unknown, 'mock-trace-0', service.clock.now()), 'mock-trace-0', undefined);
   }
 
   return { handlers: routes.map(({ handler }) => handler), respond };

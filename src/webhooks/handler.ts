@@ -61,6 +61,18 @@ export function createWebhookHandler(options: WebhookHandlerOptions): WebhookHan
   const report = (error: unknown): void => notify(onError, error);
   const once = oncePerId(store, report);
 
+  function failure(error: unknown): Response {
+    report(error);
+    return new Response('The handler failed', { status: 500 });
+  }
+
+  // Whatever the user's code throws is a 500, even a verification error of its own.
+  function deliver(event: WebhookEvent): Promise<Response> {
+    const listener = listeners.get(event.type) ?? listeners.get('*');
+    const run = listener ? once(event.id, () => listener(event)) : Promise.resolve();
+    return run.then(() => new Response('OK'), failure);
+  }
+
   return async (request) => {
     if (!hasMethods(request?.headers, 'get')) {
       throw new ConfigurationError(
@@ -69,19 +81,13 @@ export function createWebhookHandler(options: WebhookHandlerOptions): WebhookHan
     }
     if (request.method !== 'POST')
       return new Response('Use POST', { status: 405, headers: { allow: 'POST' } });
-    let event: WebhookEvent | undefined;
     try {
       const body = await readBody(request);
       if (!body) return new Response('The body is larger than 1 MiB', { status: 413 });
-      const verified = await verifyWebhook({ body, headers: request.headers, secret });
-      event = verified;
-      const listener = listeners.get(verified.type) ?? listeners.get('*');
-      if (listener) await once(verified.id, () => listener(verified));
-      return new Response('OK');
+      return await deliver(await verifyWebhook({ body, headers: request.headers, secret }));
     } catch (error) {
+      if (!(error instanceof WebhookVerificationError)) return failure(error);
       report(error);
-      if (event || !(error instanceof WebhookVerificationError))
-        return new Response('The handler failed', { status: 500 });
       return new Response(error.reason, { status: error.reason === 'bad_body' ? 400 : 401 });
     }
   };
