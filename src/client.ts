@@ -2,7 +2,7 @@ import type { CallOptions } from './call/call-options.js';
 import { Scope, Transport } from './call/scope.js';
 import { buildFromEnv, type Env } from './config/env.js';
 import { type ClientOptions, checkWorkspace, resolveOptions } from './config/options.js';
-import { bindMethods } from './internal/bind-methods.js';
+import { bindMethods } from './platform/bind-methods.js';
 import type { Region } from './regions.js';
 import { AuditLogs } from './resources/audit-logs.js';
 import { Devices } from './resources/devices.js';

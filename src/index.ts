@@ -30,10 +30,10 @@ export {
   SecurityApiError,
   ServerError,
   TimeoutError,
-} from './errors.js';
+} from './errors/classes.js';
+export { isSecurityApiError } from './errors/is-error.js';
+export { Problem } from './errors/problem.js';
 export type { ClientEvent } from './http/events.js';
-export { isSecurityApiError } from './internal/is-error.js';
-export { Problem } from './internal/problem.js';
 export type { Limiter, RateLimit } from './limit/limiter.js';
 export { ListParams, type Page } from './paging/page.js';
 export type { PagedList } from './paging/paged-list.js';

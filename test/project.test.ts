@@ -108,7 +108,7 @@ test('the public exports are those in the checked-in list', async () => {
 
 test('imports point down the layout', () => {
   const LAYERS = [
-    /^src\/(internal\/|errors\.|regions\.)/,
+    /^src\/(errors|schema|state|async|platform)\/|^src\/regions\./,
     /^src\/(http|auth|limit)\//,
     /^src\/call\//,
     /^src\/paging\//,

@@ -1,4 +1,4 @@
-import { abortable } from '../internal/abort.js';
+import { abortable } from '../async/abort.js';
 
 /** Work that runs once for all who wait for it at the same time. */
 export class SharedWork<Value> {

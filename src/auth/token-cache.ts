@@ -1,6 +1,6 @@
+import { withEither } from '../async/abort.js';
 import type { Emit } from '../http/events.js';
 import { Fault } from '../http/fault.js';
-import { withEither } from '../internal/abort.js';
 import { SharedWork } from './shared-work.js';
 import type { Token } from './token-request.js';
 import type { TokenSource } from './token-source.js';

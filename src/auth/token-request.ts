@@ -1,13 +1,13 @@
 import { decodeJwt } from 'jose/jwt/decode';
 import * as z from 'zod/mini';
-import { AuthenticationError, ResponseValidationError } from '../errors.js';
+import { AuthenticationError, ResponseValidationError } from '../errors/classes.js';
+import { REDACTED } from '../errors/redact.js';
 import { CallLog } from '../http/call-log.js';
 import type { Emit } from '../http/events.js';
 import { Fault } from '../http/fault.js';
 import { decodeBody, type Reply } from '../http/reply.js';
 import type { Send } from '../http/stage.js';
-import { REDACTED } from '../internal/redact.js';
-import { describeIssues, HeaderValue, validate } from '../internal/validation.js';
+import { describeIssues, HeaderValue, validate } from '../schema/validation.js';
 
 export interface Credentials {
   clientId: string;

@@ -1,8 +1,8 @@
-import { AuthenticationError, ConfigurationError, TimeoutError } from '../errors.js';
+import { within } from '../async/abort.js';
+import { AuthenticationError, ConfigurationError, TimeoutError } from '../errors/classes.js';
+import { redactText } from '../errors/redact.js';
 import { Fault } from '../http/fault.js';
-import { within } from '../internal/abort.js';
-import { redactText } from '../internal/redact.js';
-import { clip, describeIssues, HeaderValue, validate } from '../internal/validation.js';
+import { clip, describeIssues, HeaderValue, validate } from '../schema/validation.js';
 
 export interface TokenSource {
   /** Gives a promise only if there is no token yet. */

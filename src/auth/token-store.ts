@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { sleep, within } from '../internal/abort.js';
-import { isStore } from '../internal/store.js';
-import { HeaderValue } from '../internal/validation.js';
+import { sleep, within } from '../async/abort.js';
+import { HeaderValue } from '../schema/validation.js';
+import { isStore } from '../state/store.js';
 import type { Credentials, Token } from './token-request.js';
 
 /** Where processes share a token. A store from `/stores`, a Keyv instance or a `Map` fits. Entries hold the token in clear text. */

@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
-import type { AddProgress } from '../errors.js';
+import type { AddProgress } from '../errors/classes.js';
 import type { CallEnd } from '../http/events.js';
-import type { Named } from '../internal/named.js';
-import { Count, callback, HeaderValue, rule, Signal, strictObject } from '../internal/validation.js';
+import type { Named } from '../schema/named.js';
+import { Count, callback, HeaderValue, rule, Signal, strictObject } from '../schema/validation.js';
 import { isEncodable, type Query } from './path.js';
 
 /** The longest delay that timers hold. */

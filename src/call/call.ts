@@ -1,3 +1,6 @@
+import { withEither } from '../async/abort.js';
+import { notify } from '../async/listener.js';
+import { WATCH_WRITE, type WatchWrite } from '../async/watch-write.js';
 import {
   type AddProgress,
   ConfigurationError,
@@ -7,18 +10,15 @@ import {
   ReadOnlyError,
   ResponseValidationError,
   SecurityApiError,
-} from '../errors.js';
+} from '../errors/classes.js';
+import { redact, redactText } from '../errors/redact.js';
 import { CallLog } from '../http/call-log.js';
 import type { CallEnd } from '../http/events.js';
 import { type ErrorClass, Fault } from '../http/fault.js';
 import { Effect } from '../http/outcome.js';
 import { decodeBody, type Reply } from '../http/reply.js';
 import type { History } from '../http/stage.js';
-import { withEither } from '../internal/abort.js';
-import { notify } from '../internal/listener.js';
-import { redact, redactText } from '../internal/redact.js';
-import { describeIssues, isObject, type Schema, validate } from '../internal/validation.js';
-import { WATCH_WRITE, type WatchWrite } from '../internal/watch-write.js';
+import { describeIssues, isObject, type Schema, validate } from '../schema/validation.js';
 import { CallOptions } from './call-options.js';
 import { encodeBody, encodePath, encodeQuery } from './encode.js';
 import type { Exchange } from './exchange.js';

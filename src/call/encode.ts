@@ -1,6 +1,6 @@
 // A request's parts as text. What cannot be written is refused in the name of its call.
-import type { Issue } from '../errors.js';
-import type { Schema } from '../internal/validation.js';
+import type { Issue } from '../errors/classes.js';
+import type { Schema } from '../schema/validation.js';
 import { fillPath, type PathTemplate, type Query, queryString, Segment } from './path.js';
 
 interface Checker {

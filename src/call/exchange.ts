@@ -1,4 +1,4 @@
-import type { Schema } from '../internal/validation.js';
+import type { Schema } from '../schema/validation.js';
 import type { Query } from './path.js';
 
 /** What a method says about one request and its reply. */

@@ -1,6 +1,6 @@
+import { notify } from '../async/listener.js';
 import type { Emit } from '../http/events.js';
 import type { Send } from '../http/stage.js';
-import { notify } from '../internal/listener.js';
 import { buildPipeline, type Settings } from './pipeline.js';
 import { WriteLog } from './write-log.js';
 

@@ -1,5 +1,5 @@
+import { messageOf } from '../errors/message-of.js';
 import { ConfigurationError, InputValidationError } from '../index.js';
-import { messageOf } from '../internal/message-of.js';
 
 /** A wrong call, or a file that cannot be used. */
 export class BadInput extends Error {}

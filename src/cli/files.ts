@@ -1,6 +1,6 @@
 import { readFile, stat, writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { decodeText, MAX_FILE_BYTES, plainText } from '../internal/decode-text.js';
+import { decodeText, MAX_FILE_BYTES, plainText } from '../platform/decode-text.js';
 import { BadInput } from './errors.js';
 
 const REASONS: Record<string, string> = {

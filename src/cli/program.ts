@@ -1,5 +1,5 @@
 import { Command, Option } from 'commander';
-import { VERSION } from '../internal/version.js';
+import { VERSION } from '../platform/version.js';
 import { apply } from './commands/apply.js';
 import { baseline } from './commands/baseline.js';
 import { check } from './commands/check.js';

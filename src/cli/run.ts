@@ -1,6 +1,6 @@
 import type { Writable } from 'node:stream';
 import { type Command, CommanderError } from 'commander';
-import { onAbort } from '../internal/abort.js';
+import { onAbort } from '../async/abort.js';
 import type { Env } from './environment.js';
 import { isBadInput } from './errors.js';
 import type { GlobalFlags, Subcommand } from './flags.js';

@@ -1,4 +1,4 @@
-import { ConfigurationError } from '../errors.js';
+import { ConfigurationError } from '../errors/classes.js';
 import type { ClientOptions } from './options.js';
 
 export type Env = Readonly<Record<string, string | undefined>>;

@@ -2,15 +2,15 @@ import * as z from 'zod/mini';
 import type { TokenStore } from '../auth/token-store.js';
 import { MAX_TIMER_MS, TimeoutMs } from '../call/call-options.js';
 import type { Settings } from '../call/pipeline.js';
-import { ConfigurationError } from '../errors.js';
+import { ConfigurationError } from '../errors/classes.js';
 import type { ClientEvent } from '../http/events.js';
 import type { Fetch } from '../http/fetch-with-ky.js';
-import { checkSetting } from '../internal/check.js';
-import { isLoopback } from '../internal/loopback.js';
-import type { Named } from '../internal/named.js';
-import { Count, callback, HeaderValue, hasMethods, strictObject } from '../internal/validation.js';
 import { isLimiter, type Limiter } from '../limit/limiter.js';
 import { REGIONS } from '../regions.js';
+import { checkSetting } from '../schema/check.js';
+import { isLoopback } from '../schema/loopback.js';
+import type { Named } from '../schema/named.js';
+import { Count, callback, HeaderValue, hasMethods, strictObject } from '../schema/validation.js';
 
 const Credential = z.string().check(z.regex(/\S/, 'must not be empty'));
 

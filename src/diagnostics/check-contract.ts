@@ -13,9 +13,9 @@ import {
   Webhook,
   Workspace,
 } from '../index.js';
-import { checkInput } from '../internal/check.js';
-import type { Named } from '../internal/named.js';
-import { isObject, Signal, strictObject } from '../internal/validation.js';
+import { checkInput } from '../schema/check.js';
+import type { Named } from '../schema/named.js';
+import { isObject, Signal, strictObject } from '../schema/validation.js';
 import { Checker, itemsOf, PAGE_SIZE, sampleOf } from './checker.js';
 import { type ContractReport, toReport } from './report.js';
 

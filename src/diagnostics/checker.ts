@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { AuthenticationError, ResponseValidationError, SecurityApiError } from '../errors.js';
+import { AuthenticationError, ResponseValidationError, SecurityApiError } from '../errors/classes.js';
 import type { PagedList, SecurityApiClient } from '../index.js';
-import { asCount, isObject } from '../internal/validation.js';
+import { asCount, isObject } from '../schema/validation.js';
 import { compare } from './compare.js';
 import type { OperationCheck } from './report.js';
 

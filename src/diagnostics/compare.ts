@@ -1,5 +1,5 @@
 import type * as z from 'zod/mini';
-import { isObject, typeName } from '../internal/validation.js';
+import { isObject, typeName } from '../schema/validation.js';
 import type { OperationCheck } from './report.js';
 
 type Schema = z.core.$ZodType;

@@ -1,4 +1,4 @@
-import { printsAs } from '../internal/printing.js';
+import { printsAs } from '../platform/printing.js';
 
 export interface Difference {
   /** Such as `items[].email`. */

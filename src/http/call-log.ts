@@ -1,4 +1,4 @@
-import type { Outcome } from '../errors.js';
+import type { Outcome } from '../errors/classes.js';
 import type { CallEnd, Emit, EmitForCall } from './events.js';
 import { History } from './stage.js';
 

@@ -1,5 +1,5 @@
-import { redactText } from '../internal/redact.js';
-import { clip, isObject } from '../internal/validation.js';
+import { redactText } from '../errors/redact.js';
+import { clip, isObject } from '../schema/validation.js';
 
 // Name look-up, connecting and the TLS handshake all come before the first byte of a request.
 const BEFORE_SENDING =

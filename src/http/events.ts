@@ -1,4 +1,4 @@
-import type { ErrorCode, Issue, Outcome } from '../errors.js';
+import type { ErrorCode, Issue, Outcome } from '../errors/classes.js';
 
 interface AttemptEvent {
   /** The same on every event of one call. */

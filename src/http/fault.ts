@@ -1,4 +1,4 @@
-import type { ErrorDetails, SecurityApiError } from '../errors.js';
+import type { ErrorDetails, SecurityApiError } from '../errors/classes.js';
 
 export type ErrorClass = new (message: string, details?: ErrorDetails) => SecurityApiError;
 

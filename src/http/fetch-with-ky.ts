@@ -1,5 +1,5 @@
 import ky from 'ky';
-import { VERSION } from '../internal/version.js';
+import { VERSION } from '../platform/version.js';
 import type { ApiRequest } from './stage.js';
 
 export type Fetch = (url: string, init: RequestInit) => Promise<Response>;

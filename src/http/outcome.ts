@@ -1,5 +1,5 @@
 // The one place that answers "what did it do at the service?".
-import type { AddProgress, Outcome } from '../errors.js';
+import type { AddProgress, Outcome } from '../errors/classes.js';
 import type { History, Wire } from './stage.js';
 
 /** A refused retry does not undo the attempt before it. */

@@ -1,7 +1,7 @@
-import * as errors from '../errors.js';
-import { Problem } from '../internal/problem.js';
-import { redact, redactText } from '../internal/redact.js';
-import { clip, isObject } from '../internal/validation.js';
+import * as errors from '../errors/classes.js';
+import { Problem } from '../errors/problem.js';
+import { redact, redactText } from '../errors/redact.js';
+import { clip, isObject } from '../schema/validation.js';
 import { type ErrorClass, Fault } from './fault.js';
 import { cleanTraceId, decodeBody, retryAfterMs } from './reply.js';
 import type { Stage } from './stage.js';

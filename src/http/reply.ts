@@ -1,5 +1,5 @@
-import { redactText } from '../internal/redact.js';
-import { clip } from '../internal/validation.js';
+import { redactText } from '../errors/redact.js';
+import { clip } from '../schema/validation.js';
 
 export interface Reply {
   status: number;

@@ -1,7 +1,7 @@
 // The one place that answers "may this be sent again?".
 import pRetry, { type Options, type RetryContext } from 'p-retry';
-import { sleep } from '../internal/abort.js';
-import { backoffMs } from '../internal/backoff.js';
+import { sleep } from '../async/abort.js';
+import { backoffMs } from '../async/backoff.js';
 import { Fault } from './fault.js';
 import type { Stage } from './stage.js';
 

@@ -1,7 +1,7 @@
-import { ConnectionError, ResponseTooLargeError, TimeoutError } from '../errors.js';
-import { onAbort } from '../internal/abort.js';
-import { readCapped } from '../internal/read-capped.js';
-import { isObject } from '../internal/validation.js';
+import { onAbort } from '../async/abort.js';
+import { ConnectionError, ResponseTooLargeError, TimeoutError } from '../errors/classes.js';
+import { readCapped } from '../platform/read-capped.js';
+import { isObject } from '../schema/validation.js';
 import { explainConnectionError, watchConnections } from './connection-error.js';
 import { Fault } from './fault.js';
 import { type Fetch, fetchWithKy } from './fetch-with-ky.js';

@@ -1,4 +1,4 @@
-import type { Outcome } from '../errors.js';
+import type { Outcome } from '../errors/classes.js';
 import type { Turn } from '../limit/turn.js';
 import type { EmitForCall } from './events.js';
 import type { Reply } from './reply.js';

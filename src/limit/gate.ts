@@ -1,5 +1,5 @@
+import { onAbort } from '../async/abort.js';
 import type { ApiRequest } from '../http/stage.js';
-import { onAbort } from '../internal/abort.js';
 import { Blame } from './blame.js';
 import type { Lane } from './lane.js';
 import { Ledger } from './ledger.js';

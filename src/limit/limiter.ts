@@ -1,5 +1,5 @@
 import type { ApiRequest } from '../http/stage.js';
-import { hasMethods } from '../internal/validation.js';
+import { hasMethods } from '../schema/validation.js';
 import type { Budget } from './budget.js';
 import type { Dates } from './ledger.js';
 

@@ -1,4 +1,4 @@
-import { backoffMs } from '../internal/backoff.js';
+import { backoffMs } from '../async/backoff.js';
 
 // When the service names no wait.
 const FIRST_BACKOFF_MS = 500;

@@ -1,4 +1,4 @@
-import { RateLimitError } from '../errors.js';
+import { RateLimitError } from '../errors/classes.js';
 import { Fault } from '../http/fault.js';
 import type { Blame } from './blame.js';
 import type { Lane } from './lane.js';

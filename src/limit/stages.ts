@@ -1,7 +1,7 @@
+import { sleep } from '../async/abort.js';
 import { Fault } from '../http/fault.js';
 import { headerNumber, retryAfterMs } from '../http/reply.js';
 import type { Stage } from '../http/stage.js';
-import { sleep } from '../internal/abort.js';
 import type { Gate } from './gate.js';
 
 /** Holds a turn for the length of one attempt. After a 429 the request may try again, unless it has waited enough. */

@@ -1,4 +1,4 @@
-import { sleep } from '../internal/abort.js';
+import { sleep } from '../async/abort.js';
 
 // Longer delays overflow a timer. Waking early only asks again.
 const LONGEST_TIMER_MS = 60_000;

@@ -1,6 +1,6 @@
-import { BadRequestError } from '../errors.js';
-import { onAbort } from '../internal/abort.js';
-import { asCount } from '../internal/validation.js';
+import { onAbort } from '../async/abort.js';
+import { BadRequestError } from '../errors/classes.js';
+import { asCount } from '../schema/validation.js';
 import { MIN_PAGE_SIZE, type PageSource } from './page.js';
 import type { PageRequest } from './position.js';
 

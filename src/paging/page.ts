@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import type { SecurityApiError } from '../errors.js';
-import type { Named } from '../internal/named.js';
-import { strictObject } from '../internal/validation.js';
+import type { SecurityApiError } from '../errors/classes.js';
+import type { Named } from '../schema/named.js';
+import { strictObject } from '../schema/validation.js';
 
 export const MIN_PAGE_SIZE = 10;
 export const MAX_PAGE_SIZE = 500;

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { bindMethods } from '../internal/bind-methods.js';
-import { INSPECT } from '../internal/printing.js';
-import { asCount, Count, strictObject } from '../internal/validation.js';
+import { bindMethods } from '../platform/bind-methods.js';
+import { INSPECT } from '../platform/printing.js';
+import { asCount, Count, strictObject } from '../schema/validation.js';
 import { MIN_PAGE_SIZE, type Page, type PageSource } from './page.js';
 import { Walk } from './walk.js';
 

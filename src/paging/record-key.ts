@@ -1,5 +1,5 @@
-import { contentHash, idIn } from '../internal/content.js';
-import { isObject } from '../internal/validation.js';
+import { isObject } from '../schema/validation.js';
+import { contentHash, idIn } from '../state/content-hash.js';
 import type { Identity } from './page.js';
 
 /** An id, which only one record has, or a hash of content, which look-alikes share. */

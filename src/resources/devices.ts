@@ -1,10 +1,10 @@
 import * as z from 'zod/mini';
 import type { CallOptions } from '../call/call-options.js';
 import { path } from '../call/path.js';
-import { DeviceNotLicensedError } from '../errors.js';
-import { clip, strictObject, Text } from '../internal/validation.js';
+import { DeviceNotLicensedError } from '../errors/classes.js';
 import { ListParams } from '../paging/page.js';
 import type { PagedList } from '../paging/paged-list.js';
+import { clip, strictObject, Text } from '../schema/validation.js';
 import { camelCaseEnum, maybe, number, reply, text } from './fields.js';
 import { listEndpoint } from './list-endpoint.js';
 import { Resource } from './resource.js';

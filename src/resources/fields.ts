@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { Issue } from '../errors.js';
+import type { Issue } from '../errors/classes.js';
 
 /** An object in a reply. Unknown fields are kept. Typed as `strictObject` is, for the same reason. */
 export const reply = z.looseObject as <Shape extends z.core.$ZodLooseShape>(

@@ -1,8 +1,7 @@
 import * as z from 'zod/mini';
 import type { Call } from '../call/call.js';
 import type { Query } from '../call/path.js';
-import { PaginationError } from '../errors.js';
-import { isObject, isObjectList, type Schema } from '../internal/validation.js';
+import { PaginationError } from '../errors/classes.js';
 import {
   type Identity,
   type ListParams,
@@ -12,6 +11,7 @@ import {
   pageOf,
 } from '../paging/page.js';
 import { LazyList, type PagedList } from '../paging/paged-list.js';
+import { isObject, isObjectList, type Schema } from '../schema/validation.js';
 
 export interface ListEndpoint<Item> {
   path: string;

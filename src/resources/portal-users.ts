@@ -1,10 +1,10 @@
 import * as z from 'zod/mini';
 import { type CallOptions, QueryText } from '../call/call-options.js';
 import { path } from '../call/path.js';
-import type { Named } from '../internal/named.js';
-import { strictObject } from '../internal/validation.js';
 import { pagingShape } from '../paging/page.js';
 import type { PagedList } from '../paging/paged-list.js';
+import type { Named } from '../schema/named.js';
+import { strictObject } from '../schema/validation.js';
 import { Email, inviterShape, maybe, number, reply, text } from './fields.js';
 import { listEndpoint } from './list-endpoint.js';
 import { Resource } from './resource.js';

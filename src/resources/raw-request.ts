@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { Call } from '../call/call.js';
 import { type CallOptions, QueryParams, QueryText } from '../call/call-options.js';
 import type { Scope } from '../call/scope.js';
-import { hasMethods, isObject, rule, type Schema, strictObject } from '../internal/validation.js';
+import { hasMethods, isObject, rule, type Schema, strictObject } from '../schema/validation.js';
 
 const RawRequest = strictObject({
   method: z.enum(['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE']),

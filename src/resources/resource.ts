@@ -1,8 +1,8 @@
 import { Call } from '../call/call.js';
 import type { CallOptions } from '../call/call-options.js';
 import type { Scope } from '../call/scope.js';
-import { bindMethods } from '../internal/bind-methods.js';
 import type { PagedList } from '../paging/paged-list.js';
+import { bindMethods } from '../platform/bind-methods.js';
 import { type ListEndpoint, pagedList } from './list-endpoint.js';
 
 type Work<Result> = (call: Call) => Promise<Result>;

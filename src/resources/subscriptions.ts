@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type { CallOptions } from '../call/call-options.js';
-import type { Named } from '../internal/named.js';
-import { strictObject, Text } from '../internal/validation.js';
+import type { Named } from '../schema/named.js';
+import { strictObject, Text } from '../schema/validation.js';
 import { camelCaseEnum, maybe, type OpenEnum, reply, withoutBlanks } from './fields.js';
 import { Resource } from './resource.js';
 

@@ -1,10 +1,10 @@
 import * as z from 'zod/mini';
 import type { CallOptions } from '../call/call-options.js';
 import { path } from '../call/path.js';
-import type { Named } from '../internal/named.js';
-import { strictObject, Text } from '../internal/validation.js';
 import { ListParams } from '../paging/page.js';
 import type { PagedList } from '../paging/paged-list.js';
+import type { Named } from '../schema/named.js';
+import { strictObject, Text } from '../schema/validation.js';
 import { flag, maybe, number, objectOrEmpty, reply, text, undocumented } from './fields.js';
 import { listEndpoint } from './list-endpoint.js';
 import { Resource } from './resource.js';

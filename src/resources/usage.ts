@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
 import type { CallOptions } from '../call/call-options.js';
-import type { Named } from '../internal/named.js';
-import { Count, rule, strictObject } from '../internal/validation.js';
 import { pagingShape } from '../paging/page.js';
 import type { PagedList } from '../paging/paged-list.js';
+import type { Named } from '../schema/named.js';
+import { Count, rule, strictObject } from '../schema/validation.js';
 import { flag, maybe, number, openEnum, reply, text, texts } from './fields.js';
 import { listEndpoint } from './list-endpoint.js';
 import { Resource } from './resource.js';

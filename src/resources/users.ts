@@ -1,10 +1,10 @@
 import * as z from 'zod/mini';
 import { type CallOptions, QueryText } from '../call/call-options.js';
 import { isEncodable, path } from '../call/path.js';
-import type { Named } from '../internal/named.js';
-import { asText, isObject, isObjectList, rule, strictObject } from '../internal/validation.js';
 import { pagingShape } from '../paging/page.js';
 import type { PagedList } from '../paging/paged-list.js';
+import type { Named } from '../schema/named.js';
+import { asText, isObject, isObjectList, rule, strictObject } from '../schema/validation.js';
 import { Email, firstRepeat, flag, reply, text } from './fields.js';
 import { listEndpoint } from './list-endpoint.js';
 import { Resource } from './resource.js';

@@ -2,12 +2,12 @@ import * as z from 'zod/mini';
 import type { Call } from '../call/call.js';
 import { type CallOptions, QueryText } from '../call/call-options.js';
 import { type PathTemplate, path } from '../call/path.js';
-import { PaginationError } from '../errors.js';
-import type { Named } from '../internal/named.js';
-import { INSPECT } from '../internal/printing.js';
-import { REDACTED } from '../internal/redact.js';
-import { readTriggerNote, writeTriggerNote } from '../internal/trigger-note.js';
-import { asCount, isObject, isObjectList, rule, strictObject, Text } from '../internal/validation.js';
+import { PaginationError } from '../errors/classes.js';
+import { REDACTED } from '../errors/redact.js';
+import { INSPECT } from '../platform/printing.js';
+import type { Named } from '../schema/named.js';
+import { asCount, isObject, isObjectList, rule, strictObject, Text } from '../schema/validation.js';
+import { readTriggerNote, writeTriggerNote } from '../state/trigger-note.js';
 import {
   firstRepeat,
   flag,

@@ -1,4 +1,4 @@
-import type { Issue } from '../errors.js';
+import type { Issue } from '../errors/classes.js';
 import { withoutBlanks } from './fields.js';
 import type { Workspace, WorkspaceSettings } from './workspaces.js';
 

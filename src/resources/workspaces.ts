@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
 import type { CallOptions } from '../call/call-options.js';
-import type { Named } from '../internal/named.js';
-import { rule, strictObject, Text } from '../internal/validation.js';
 import { ListParams } from '../paging/page.js';
 import type { PagedList } from '../paging/paged-list.js';
+import type { Named } from '../schema/named.js';
+import { rule, strictObject, Text } from '../schema/validation.js';
 import {
   Email,
   flag,

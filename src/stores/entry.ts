@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
-import { ConfigurationError } from '../errors.js';
-import { checkInput, invalidInput } from '../internal/check.js';
-import { whyUnreadable } from '../internal/store.js';
-import { Text } from '../internal/validation.js';
+import { ConfigurationError } from '../errors/classes.js';
+import { checkInput, invalidInput } from '../schema/check.js';
+import { Text } from '../schema/validation.js';
+import { whyUnreadable } from '../state/store.js';
 
 const VERSION = 1;
 

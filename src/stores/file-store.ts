@@ -1,9 +1,9 @@
-import { ConfigurationError, SecurityApiError } from '../errors.js';
-import { sleep } from '../internal/abort.js';
-import { backoffMs } from '../internal/backoff.js';
-import { checkSetting } from '../internal/check.js';
-import type { Store } from '../internal/store.js';
-import { clip, hasMethods, Text } from '../internal/validation.js';
+import { sleep } from '../async/abort.js';
+import { backoffMs } from '../async/backoff.js';
+import { ConfigurationError, SecurityApiError } from '../errors/classes.js';
+import { checkSetting } from '../schema/check.js';
+import { clip, hasMethods, Text } from '../schema/validation.js';
+import type { Store } from '../state/store.js';
 import { checkKey, checkLifetime, formatEntry } from './entry.js';
 import { codeOf, EntryFiles } from './entry-files.js';
 import { nextTurn, sweep, WRITES_BETWEEN_SWEEPS } from './sweep.js';

@@ -3,7 +3,7 @@
  *
  * @module workspace-security-sdk/stores
  */
-export type { Store } from '../internal/store.js';
+export type { Store } from '../state/store.js';
 export { fileStore } from './file-store.js';
 export type { RedisClient } from './redis-client.js';
 export { redisLimiter } from './redis-limiter.js';

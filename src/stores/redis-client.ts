@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { ConnectionError } from '../errors.js';
-import { checkSetting } from '../internal/check.js';
-import { clip, hasMethods } from '../internal/validation.js';
+import { ConnectionError } from '../errors/classes.js';
+import { checkSetting } from '../schema/check.js';
+import { clip, hasMethods } from '../schema/validation.js';
 
 /** Your own client: ioredis, which has `call`, or node-redis's `createClient()`, which has `sendCommand`. */
 export type RedisClient =

@@ -1,7 +1,7 @@
-import { TimeoutError } from '../errors.js';
-import { within } from '../internal/abort.js';
-import type { Store } from '../internal/store.js';
-import { clip } from '../internal/validation.js';
+import { within } from '../async/abort.js';
+import { TimeoutError } from '../errors/classes.js';
+import { clip } from '../schema/validation.js';
+import type { Store } from '../state/store.js';
 import { checkKey, checkLifetime, formatEntry, parseEntry } from './entry.js';
 import { commandSender, prefixedKey, type RedisClient } from './redis-client.js';
 

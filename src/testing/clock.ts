@@ -1,4 +1,4 @@
-import { ConfigurationError } from '../errors.js';
+import { ConfigurationError } from '../errors/classes.js';
 
 /** The service's time: it expires tokens and trials, and dates usage. It follows the real clock until it is set. */
 export class MockClock {

@@ -1,4 +1,4 @@
-import { isLoopback } from '../internal/loopback.js';
+import { isLoopback } from '../schema/loopback.js';
 import type { ResolvedOptions } from './options.js';
 import type { MockWebhook, MockWorkspace } from './state.js';
 

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import type { Named } from '../internal/named.js';
-import { Count, callback, rule, strictObject } from '../internal/validation.js';
+import type { Named } from '../schema/named.js';
+import { Count, callback, rule, strictObject } from '../schema/validation.js';
 import { type MockOperation, OPERATIONS } from './routes/index.js';
 
 /** A request as the mock received it. The token and the client secret are left out. */

@@ -1,8 +1,8 @@
 import type { HttpHandler } from 'msw';
 import * as z from 'zod/mini';
-import { ConfigurationError } from '../errors.js';
-import { abortable } from '../internal/abort.js';
-import { checkSetting } from '../internal/check.js';
+import { abortable } from '../async/abort.js';
+import { ConfigurationError } from '../errors/classes.js';
+import { checkSetting } from '../schema/check.js';
 import { modulesFor } from './bundles.js';
 import type { MockClock } from './clock.js';
 import type { MockDelivery } from './deliveries.js';

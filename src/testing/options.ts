@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import type { Named } from '../internal/named.js';
-import { Count, callback, strictObject } from '../internal/validation.js';
+import type { Named } from '../schema/named.js';
+import { Count, callback, strictObject } from '../schema/validation.js';
 
 const PerCustomer = z.optional(
   z.union([Count, callback<(index: number) => number>()], 'must be a count or a function'),

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { Count, strictObject } from '../internal/validation.js';
+import { Count, strictObject } from '../schema/validation.js';
 import { Time } from './options.js';
 import type { MockSnapshot, MockWorkspace } from './state.js';
 import { snapshotOf } from './usage-history.js';

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { validate } from '../internal/validation.js';
+import { validate } from '../schema/validation.js';
 import type { Deliveries } from './deliveries.js';
 import { finder } from './finder.js';
 import type { ResolvedOptions } from './options.js';

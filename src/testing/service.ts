@@ -1,5 +1,5 @@
-import { sleep } from '../internal/abort.js';
-import { isObject } from '../internal/validation.js';
+import { sleep } from '../async/abort.js';
+import { isObject } from '../schema/validation.js';
 import { MockClock } from './clock.js';
 import { Deliveries } from './deliveries.js';
 import { type ArmedFault, type MockRequest, takeFault } from './faults.js';

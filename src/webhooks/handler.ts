@@ -1,10 +1,10 @@
 import * as z from 'zod/mini';
-import { ConfigurationError } from '../errors.js';
-import { checkSetting } from '../internal/check.js';
-import { notify } from '../internal/listener.js';
-import type { Named } from '../internal/named.js';
-import { readCapped } from '../internal/read-capped.js';
-import { callback, hasMethods, strictObject } from '../internal/validation.js';
+import { notify } from '../async/listener.js';
+import { ConfigurationError } from '../errors/classes.js';
+import { readCapped } from '../platform/read-capped.js';
+import { checkSetting } from '../schema/check.js';
+import type { Named } from '../schema/named.js';
+import { callback, hasMethods, strictObject } from '../schema/validation.js';
 import { type WebhookEvent, type WebhookEventOf, WebhookEventType } from './event.js';
 import { type DeliveryStore, oncePerId } from './once.js';
 import { PaddedSecretError, Secrets, verifyWebhook, WebhookVerificationError } from './verify.js';

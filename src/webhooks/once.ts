@@ -1,9 +1,9 @@
-import { TimeoutError } from '../errors.js';
-import { sleep, within } from '../internal/abort.js';
-import { backoffMs } from '../internal/backoff.js';
-import { acquireLease } from '../internal/lease.js';
-import { isStore, type Store } from '../internal/store.js';
-import { clip } from '../internal/validation.js';
+import { sleep, within } from '../async/abort.js';
+import { backoffMs } from '../async/backoff.js';
+import { TimeoutError } from '../errors/classes.js';
+import { clip } from '../schema/validation.js';
+import { acquireLease } from '../state/lease.js';
+import { isStore, type Store } from '../state/store.js';
 
 /**
  * Where servers record the deliveries that they have handled. With `fileStore` or `redisStore`, two servers

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { checkSetting } from '../internal/check.js';
-import type { Named } from '../internal/named.js';
-import { strictObject, Text } from '../internal/validation.js';
+import { checkSetting } from '../schema/check.js';
+import type { Named } from '../schema/named.js';
+import { strictObject, Text } from '../schema/validation.js';
 import type { WebhookEventType } from './event.js';
 import { HEADERS, sign } from './signature.js';
 

@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
-import { brand, SecurityApiError } from '../errors.js';
-import { checkSetting } from '../internal/check.js';
-import type { Named } from '../internal/named.js';
-import { describeIssues, isObject, strictObject, validate } from '../internal/validation.js';
+import { brand, SecurityApiError } from '../errors/classes.js';
+import { checkSetting } from '../schema/check.js';
+import type { Named } from '../schema/named.js';
+import { describeIssues, isObject, strictObject, validate } from '../schema/validation.js';
 import { EventBody, type WebhookEvent } from './event.js';
 import { HEADERS, isSignedBy } from './signature.js';
 

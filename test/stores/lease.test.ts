@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { fileStore } from 'workspace-security-sdk/stores';
-import { acquireLease } from '../../src/internal/lease.js';
+import { acquireLease } from '../../src/state/lease.js';
 import { newFolder } from './places.js';
 
 const TTL = 10_000;

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { signWebhook } from 'workspace-security-sdk/webhooks';
-import { acquireLease } from '../../src/internal/lease.js';
+import { acquireLease } from '../../src/state/lease.js';
 import { onSockets, times, USER, until } from '../support/setup.js';
 import { startChild } from './children.js';
 

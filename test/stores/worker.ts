@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { SecurityApiClient } from 'workspace-security-sdk';
 import { fileStore, redisStore } from 'workspace-security-sdk/stores';
 import { createWebhookHandler } from 'workspace-security-sdk/webhooks';
-import { acquireLease } from '../../src/internal/lease.js';
+import { acquireLease } from '../../src/state/lease.js';
 import { connectRedis } from '../support/redis.js';
 
 const jobsOn = (store) => ({

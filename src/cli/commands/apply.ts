@@ -1,6 +1,6 @@
 import { Option } from 'commander';
-import { isObject } from '../../internal/validation.js';
 import { type CustomerPlan, formatUserSyncPlan, type UserSyncPlan } from '../../msp/index.js';
+import { isObject } from '../../schema/validation.js';
 import { Directory } from '../directory.js';
 import { about, BadInput } from '../errors.js';
 import { readText } from '../files.js';

@@ -1,5 +1,5 @@
 import { Argument, Option } from 'commander';
-import { withEither } from '../../internal/abort.js';
+import { withEither } from '../../async/abort.js';
 import { exportNew } from '../../msp/index.js';
 import { labelOf, scopeOf } from '../directory.js';
 import { repeated, type ScopeFlags, type Subcommand } from '../flags.js';

@@ -1,4 +1,4 @@
-import { isObject } from '../../internal/validation.js';
+import { isObject } from '../../schema/validation.js';
 
 /** The fields that a table and a CSV show, such as `ticketDetails.processed`. JSON has every field. */
 export type Columns = readonly string[];

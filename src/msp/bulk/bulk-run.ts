@@ -1,8 +1,8 @@
-import { ReadOnlyError, SecurityApiError } from '../../errors.js';
-import { sleep } from '../../internal/abort.js';
-import type { Lease } from '../../internal/lease.js';
-import { clip } from '../../internal/validation.js';
-import { Breaker } from '../breaker.js';
+import { sleep } from '../../async/abort.js';
+import { ReadOnlyError, SecurityApiError } from '../../errors/classes.js';
+import { clip } from '../../schema/validation.js';
+import type { Lease } from '../../state/lease.js';
+import { Breaker } from '../job/breaker.js';
 import type { KeyedItem } from './items.js';
 import type { BulkSettings } from './options.js';
 import { perform } from './perform.js';

@@ -1,8 +1,8 @@
 import pMap from 'p-map';
-import { ConfigurationError } from '../../errors.js';
-import { checkInput } from '../../internal/check.js';
-import { clip } from '../../internal/validation.js';
-import { DEFAULT_CONCURRENCY } from '../job.js';
+import { ConfigurationError } from '../../errors/classes.js';
+import { checkInput } from '../../schema/check.js';
+import { clip } from '../../schema/validation.js';
+import { DEFAULT_CONCURRENCY } from '../job/options.js';
 import { BulkRecordOptions } from './options.js';
 import { BulkRecord } from './record.js';
 

@@ -1,6 +1,6 @@
-import { abortable } from '../../internal/abort.js';
-import { checkInput, invalidInput } from '../../internal/check.js';
-import { clip, Text } from '../../internal/validation.js';
+import { abortable } from '../../async/abort.js';
+import { checkInput, invalidInput } from '../../schema/check.js';
+import { clip, Text } from '../../schema/validation.js';
 import type { BulkSettings } from './options.js';
 
 export interface KeyedItem {

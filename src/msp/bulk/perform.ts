@@ -1,5 +1,5 @@
-import { SecurityApiError } from '../../errors.js';
-import { WATCH_WRITE, type WatchWrite } from '../../internal/watch-write.js';
+import { WATCH_WRITE, type WatchWrite } from '../../async/watch-write.js';
+import { SecurityApiError } from '../../errors/classes.js';
 import type { BulkCallOptions } from './options.js';
 
 type CallEnd = Parameters<NonNullable<BulkCallOptions['onEnd']>>[0];

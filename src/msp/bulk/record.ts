@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
-import { ConfigurationError } from '../../errors.js';
-import { acquireLease, type Lease } from '../../internal/lease.js';
-import { type Store, whyUnreadable } from '../../internal/store.js';
-import { clip, type Schema } from '../../internal/validation.js';
+import { ConfigurationError } from '../../errors/classes.js';
+import { clip, type Schema } from '../../schema/validation.js';
+import { acquireLease, type Lease } from '../../state/lease.js';
+import { type Store, whyUnreadable } from '../../state/store.js';
 
 export const VERSION = 1;
 

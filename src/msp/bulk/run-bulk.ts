@@ -1,6 +1,6 @@
 import pMap from 'p-map';
-import { checkInput } from '../../internal/check.js';
-import { notify } from '../../internal/listener.js';
+import { notify } from '../../async/listener.js';
+import { checkInput } from '../../schema/check.js';
 import { type BulkResult, BulkRun } from './bulk-run.js';
 import { type KeyedItem, keyer, streamItems } from './items.js';
 import { BulkOptions } from './options.js';

@@ -1,8 +1,8 @@
+import { sleep } from '../../async/abort.js';
+import { backoffMs } from '../../async/backoff.js';
+import { messageOf } from '../../errors/message-of.js';
 import type { CallOptions } from '../../index.js';
-import { sleep } from '../../internal/abort.js';
-import { backoffMs } from '../../internal/backoff.js';
-import { messageOf } from '../../internal/message-of.js';
-import { stopsTheJob } from '../job.js';
+import { stopsTheJob } from '../job/options.js';
 import type { CustomerChange } from './customer-plan.js';
 import { CLAIM_MINUTES, type Journal } from './journal.js';
 import type { Verdict } from './parts/part.js';

@@ -1,12 +1,12 @@
 import * as z from 'zod/mini';
+import { sleep } from '../../async/abort.js';
+import { messageOf } from '../../errors/message-of.js';
 import type { SecurityApiClient } from '../../index.js';
-import { sleep } from '../../internal/abort.js';
-import { checkInput, invalidInput } from '../../internal/check.js';
-import { messageOf } from '../../internal/message-of.js';
-import { StoreOption } from '../../internal/store.js';
-import { clip, strictObject } from '../../internal/validation.js';
-import { jobShape, workspaceOf } from '../job.js';
-import { runTasks } from '../run-tasks.js';
+import { checkInput, invalidInput } from '../../schema/check.js';
+import { clip, strictObject } from '../../schema/validation.js';
+import { StoreOption } from '../../state/store.js';
+import { jobShape, workspaceOf } from '../job/options.js';
+import { runTasks } from '../job/run-tasks.js';
 import type { CustomerChangeResult } from './apply-change.js';
 import { applyCustomer, isDone, widerError } from './apply-customer.js';
 import {

@@ -1,4 +1,4 @@
-import { BadRequestError, InputValidationError } from '../../errors.js';
+import { BadRequestError, InputValidationError } from '../../errors/classes.js';
 import type { SecurityApiClient } from '../../index.js';
 import { applyChange, type CustomerChangeResult, type Ending, type Patience } from './apply-change.js';
 import type { CustomerChange } from './customer-plan.js';

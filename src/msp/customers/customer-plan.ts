@@ -1,8 +1,8 @@
 // Stored data: a change to these shapes needs a new version, and must still read this one.
 import * as z from 'zod/mini';
 import { NewPortalUser, NotificationsLevel } from '../../index.js';
-import { checkInput } from '../../internal/check.js';
-import { clip, rule, Text } from '../../internal/validation.js';
+import { checkInput } from '../../schema/check.js';
+import { clip, rule, Text } from '../../schema/validation.js';
 import type { UserFile } from '../table/source.js';
 import { readJson } from './read-json.js';
 

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { type Bundle, type Issue, NewPortalUser, NotificationsLevel } from '../../index.js';
-import { Count, clip, rule, strictObject, Text } from '../../internal/validation.js';
+import { Count, clip, rule, strictObject, Text } from '../../schema/validation.js';
 import { WebhookConfig } from './ensure-webhook.js';
 
 const Email = NewPortalUser.shape.email;

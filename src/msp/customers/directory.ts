@@ -1,8 +1,8 @@
 import pMap from 'p-map';
-import { SecurityApiError } from '../../errors.js';
+import { SecurityApiError } from '../../errors/classes.js';
 import type { SecurityApiClient, Workspace } from '../../index.js';
-import { isObject } from '../../internal/validation.js';
-import { DEFAULT_CONCURRENCY, stopsTheJob } from '../job.js';
+import { isObject } from '../../schema/validation.js';
+import { DEFAULT_CONCURRENCY, stopsTheJob } from '../job/options.js';
 import { isChannel, survey } from '../workspaces/survey.js';
 import type { CustomerRef } from './customer-plan.js';
 import { domainKey } from './desired-state.js';

@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
 import { type CallOptions, NewWebhook, type SecurityApiClient, type Webhook } from '../../index.js';
-import { checkInput, invalidInput } from '../../internal/check.js';
-import { UNLISTED_TRIGGERS, withoutVersion, writeTriggerNote } from '../../internal/trigger-note.js';
-import { strictObject } from '../../internal/validation.js';
-import { workspaceOf } from '../job.js';
+import { checkInput, invalidInput } from '../../schema/check.js';
+import { strictObject } from '../../schema/validation.js';
+import { UNLISTED_TRIGGERS, withoutVersion, writeTriggerNote } from '../../state/trigger-note.js';
+import { workspaceOf } from '../job/options.js';
 
 export const WebhookConfig = strictObject({
   ...NewWebhook.shape,

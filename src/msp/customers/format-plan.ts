@@ -1,4 +1,4 @@
-import { clip } from '../../internal/validation.js';
+import { clip } from '../../schema/validation.js';
 import {
   byCustomer,
   type ChangeOf,

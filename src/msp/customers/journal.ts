@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type { SecurityApiClient } from '../../index.js';
-import { checkInput } from '../../internal/check.js';
-import type { Store } from '../../internal/store.js';
+import { checkInput } from '../../schema/check.js';
+import type { Store } from '../../state/store.js';
 
 export const DAY_MS = 86_400_000;
 

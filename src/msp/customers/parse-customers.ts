@@ -1,6 +1,6 @@
 import type * as z from 'zod/mini';
-import { checkInput } from '../../internal/check.js';
-import { clip, strictObject, validate } from '../../internal/validation.js';
+import { checkInput } from '../../schema/check.js';
+import { clip, strictObject, validate } from '../../schema/validation.js';
 import { fileText } from '../table/file-text.js';
 import { readRecords } from '../table/records.js';
 import { fileShape, type Row, readRows } from '../table/rows.js';

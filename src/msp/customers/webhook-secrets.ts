@@ -1,5 +1,5 @@
-import { invalidInput } from '../../internal/check.js';
-import { clip } from '../../internal/validation.js';
+import { invalidInput } from '../../schema/check.js';
+import { clip } from '../../schema/validation.js';
 import type { ChangeOf, CustomerChange, CustomerPlan } from './customer-plan.js';
 import { type DesiredCustomers, domainKey, withBaseline } from './desired-state.js';
 import type { WebhookConfig } from './ensure-webhook.js';

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { ConfigurationError } from '../../errors.js';
-import { type Store, whyUnreadable } from '../../internal/store.js';
-import { Count, clip } from '../../internal/validation.js';
+import { ConfigurationError } from '../../errors/classes.js';
+import { Count, clip } from '../../schema/validation.js';
+import { type Store, whyUnreadable } from '../../state/store.js';
 
 export const VERSION = 1;
 

@@ -1,7 +1,7 @@
 import type { SecurityApiClient, Workspace } from '../../index.js';
-import { checkInput } from '../../internal/check.js';
-import { acquireLease } from '../../internal/lease.js';
-import { workspaceOf } from '../job.js';
+import { checkInput } from '../../schema/check.js';
+import { acquireLease } from '../../state/lease.js';
+import { workspaceOf } from '../job/options.js';
 import { mapWorkspaces } from '../workspaces/map-workspaces.js';
 import { readCheckpoint } from './checkpoint.js';
 import { keyOf } from './keys.js';

@@ -1,5 +1,5 @@
 import type { AuditLogRecord } from '../../index.js';
-import { contentText, idIn } from '../../internal/content.js';
+import { contentText, idIn } from '../../state/content-hash.js';
 import type { Checkpoint } from './checkpoint.js';
 import { hashOf } from './log-pages.js';
 

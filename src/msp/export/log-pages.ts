@@ -1,7 +1,7 @@
-import { BadRequestError } from '../../errors.js';
+import { BadRequestError } from '../../errors/classes.js';
 import type { AuditLogRecord, Page, PagedList } from '../../index.js';
-import { contentHash, idIn } from '../../internal/content.js';
-import { asCount } from '../../internal/validation.js';
+import { asCount } from '../../schema/validation.js';
+import { contentHash, idIn } from '../../state/content-hash.js';
 import type { Stretch } from './checkpoint.js';
 import { markOf, usualMarkLength } from './marks.js';
 

@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
 import type { AuditLogRecord, Ticket } from '../../index.js';
-import { LeaseMs } from '../../internal/lease.js';
-import { type Store, StoreOption } from '../../internal/store.js';
-import { callback, strictObject, Text } from '../../internal/validation.js';
-import { jobShape } from '../job.js';
+import { callback, strictObject, Text } from '../../schema/validation.js';
+import { LeaseMs } from '../../state/lease.js';
+import { type Store, StoreOption } from '../../state/store.js';
+import { jobShape } from '../job/options.js';
 import { targetShape } from '../workspaces/targets.js';
 
 const DEFAULT_LEASE_MS = 60_000;

@@ -1,4 +1,4 @@
-import { clip } from '../../internal/validation.js';
+import { clip } from '../../schema/validation.js';
 import { plain, type Row } from '../table/rows.js';
 import { refuse } from '../table/source.js';
 import { personIn, primaryIn } from './address.js';

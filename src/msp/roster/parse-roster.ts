@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { checkInput, invalidInput } from '../../internal/check.js';
-import type { Named } from '../../internal/named.js';
-import { Count, clip, strictObject, Text } from '../../internal/validation.js';
+import { checkInput, invalidInput } from '../../schema/check.js';
+import type { Named } from '../../schema/named.js';
+import { Count, clip, strictObject, Text } from '../../schema/validation.js';
 import { fileShape, type Row, readRows } from '../table/rows.js';
 import { accountsIn } from './accounts.js';
 import { type Person, personIn } from './address.js';

@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
 import type { ProtectedUser, SecurityApiClient } from '../../index.js';
-import { checkInput, invalidInput } from '../../internal/check.js';
-import type { Named } from '../../internal/named.js';
-import { strictObject } from '../../internal/validation.js';
-import { jobShape, workspaceOf } from '../job.js';
+import { checkInput, invalidInput } from '../../schema/check.js';
+import type { Named } from '../../schema/named.js';
+import { strictObject } from '../../schema/validation.js';
+import { jobShape, workspaceOf } from '../job/options.js';
 import { type Change, isSettled, keyOf, type UserSyncResult, wantsProtection } from './change.js';
 import { usersByEmail } from './plan-user-sync.js';
 import { readBack } from './read-back.js';

@@ -1,10 +1,10 @@
 import * as z from 'zod/mini';
 import { NewUser, type ProtectedUser, type SecurityApiClient } from '../../index.js';
-import { checkInput, invalidInput } from '../../internal/check.js';
-import type { Named } from '../../internal/named.js';
-import { printsAs } from '../../internal/printing.js';
-import { Count, strictObject } from '../../internal/validation.js';
-import { jobShape, workspaceOf } from '../job.js';
+import { printsAs } from '../../platform/printing.js';
+import { checkInput, invalidInput } from '../../schema/check.js';
+import type { Named } from '../../schema/named.js';
+import { Count, strictObject } from '../../schema/validation.js';
+import { jobShape, workspaceOf } from '../job/options.js';
 import { keyOf } from './change.js';
 import { planWarnings } from './plan-warnings.js';
 import { formatUserSyncPlan, type UserSyncPlan } from './sync-plan.js';

@@ -1,6 +1,6 @@
 import type { SecurityApiClient, Workspace } from '../../index.js';
-import { clip } from '../../internal/validation.js';
-import { stopsTheJob } from '../job.js';
+import { clip } from '../../schema/validation.js';
+import { stopsTheJob } from '../job/options.js';
 import type { UserSyncPlan, UserSyncWarning } from './sync-plan.js';
 
 // 100 × 1.15 comes out a hair under 115.

@@ -1,6 +1,6 @@
-import { BadRequestError } from '../../errors.js';
+import { sleep } from '../../async/abort.js';
+import { BadRequestError } from '../../errors/classes.js';
 import type { ProtectedUser, SecurityApiClient } from '../../index.js';
-import { sleep } from '../../internal/abort.js';
 import { type Change, isSettled, wantsProtection } from './change.js';
 import { usersByEmail } from './plan-user-sync.js';
 

@@ -1,8 +1,13 @@
-import { ApiError, InputValidationError, PermissionDeniedError, ReadOnlyError } from '../../errors.js';
+import { notify } from '../../async/listener.js';
+import {
+  ApiError,
+  InputValidationError,
+  PermissionDeniedError,
+  ReadOnlyError,
+} from '../../errors/classes.js';
 import type { ProtectedUser } from '../../index.js';
-import { notify } from '../../internal/listener.js';
-import { asText } from '../../internal/validation.js';
-import { type JobSettings, type Progress, stopsTheJob } from '../job.js';
+import { asText } from '../../schema/validation.js';
+import { type JobSettings, type Progress, stopsTheJob } from '../job/options.js';
 import { type Change, keyOf, type UserSyncResult, wantsProtection } from './change.js';
 import { SendQueue } from './send-queue.js';
 

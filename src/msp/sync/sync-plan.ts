@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { checkInput, invalidInput } from '../../internal/check.js';
-import type { Named } from '../../internal/named.js';
-import { clip, isObject, rule, Text } from '../../internal/validation.js';
+import { checkInput, invalidInput } from '../../schema/check.js';
+import type { Named } from '../../schema/named.js';
+import { clip, isObject, rule, Text } from '../../schema/validation.js';
 
 const People = z.array(
   z.object({ email: z.string().check(z.regex(/\S/, 'must not be empty')), name: z.optional(z.string()) }),

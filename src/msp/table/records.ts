@@ -1,4 +1,4 @@
-import { clip } from '../../internal/validation.js';
+import { clip } from '../../schema/validation.js';
 import { type FileFormat, plain, type Row, readRows } from './rows.js';
 import { refuse, type Source, type UserFile } from './source.js';
 

@@ -1,6 +1,6 @@
 import Papa from 'papaparse';
 import * as z from 'zod/mini';
-import { Text } from '../../internal/validation.js';
+import { Text } from '../../schema/validation.js';
 import { fileText } from './file-text.js';
 import { refuse, type Source, type UserFile } from './source.js';
 

@@ -1,4 +1,4 @@
-import { invalidInput } from '../../internal/check.js';
+import { invalidInput } from '../../schema/check.js';
 
 /** A user's file. Bytes are best, because text may have been decoded wrongly already. */
 export type UserFile = string | Uint8Array | ArrayBuffer;

@@ -1,5 +1,5 @@
-import { invalidInput } from '../../internal/check.js';
-import { type Schema, validate } from '../../internal/validation.js';
+import { invalidInput } from '../../schema/check.js';
+import { type Schema, validate } from '../../schema/validation.js';
 
 /** Checks a list argument, and stops at the first bad item. */
 export function checkEach(

@@ -1,5 +1,5 @@
 import type { SecurityApiClient, UsageItem, Workspace } from '../../index.js';
-import { workspaceOf } from '../job.js';
+import { workspaceOf } from '../job/options.js';
 import { isChannel, survey } from '../workspaces/survey.js';
 
 /** Whom a report is about. */

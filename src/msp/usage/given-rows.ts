@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { invalidInput } from '../../internal/check.js';
+import { invalidInput } from '../../schema/check.js';
 import { checkEach } from './check-each.js';
 import type { PaidUsageRow } from './usage-row.js';
 

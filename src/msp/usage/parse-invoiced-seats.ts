@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { checkInput } from '../../internal/check.js';
-import { clip, strictObject, Text } from '../../internal/validation.js';
+import { checkInput } from '../../schema/check.js';
+import { clip, strictObject, Text } from '../../schema/validation.js';
 import { readRecords, type Table } from '../table/records.js';
 import { type FileFormat, fileShape, type Row, readRows } from '../table/rows.js';
 import { refuse, type Source, type UserFile } from '../table/source.js';

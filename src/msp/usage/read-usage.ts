@@ -1,8 +1,8 @@
 import pMap from 'p-map';
-import { PaginationError } from '../../errors.js';
+import { PaginationError } from '../../errors/classes.js';
 import type { SecurityApiClient, UsageItem } from '../../index.js';
-import { type JobSettings, stopsTheJob } from '../job.js';
-import { runTasks } from '../run-tasks.js';
+import { type JobSettings, stopsTheJob } from '../job/options.js';
+import { runTasks } from '../job/run-tasks.js';
 import type { CustomerTree } from './customer-tree.js';
 import { DAY_MS, type Month } from './month.js';
 import { addSnapshot, addTally, type Rules, type Tallies } from './tally.js';

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { checkInput } from '../../internal/check.js';
-import { clip, strictObject } from '../../internal/validation.js';
+import { checkInput } from '../../schema/check.js';
+import { clip, strictObject } from '../../schema/validation.js';
 import { checkEach } from './check-each.js';
 import { checkRows, isChannelGap, owesNothing, whyNoSeats } from './given-rows.js';
 import { customerMatcher, type MatchKey } from './match-customer.js';

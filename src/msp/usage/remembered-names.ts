@@ -1,10 +1,10 @@
 import pMap from 'p-map';
 import * as z from 'zod/mini';
-import { ConfigurationError } from '../../errors.js';
+import { ConfigurationError } from '../../errors/classes.js';
 import type { SecurityApiClient, Workspace } from '../../index.js';
-import { type Store, whyUnreadable } from '../../internal/store.js';
-import { validate } from '../../internal/validation.js';
-import { DEFAULT_CONCURRENCY } from '../job.js';
+import { validate } from '../../schema/validation.js';
+import { type Store, whyUnreadable } from '../../state/store.js';
+import { DEFAULT_CONCURRENCY } from '../job/options.js';
 
 const VERSION = 1;
 

@@ -1,5 +1,5 @@
 import type { UsageItem } from '../../index.js';
-import { isObject } from '../../internal/validation.js';
+import { isObject } from '../../schema/validation.js';
 import { dayOf, type Month } from './month.js';
 
 /** Adds up every platform that the service sent, known to us or not. */

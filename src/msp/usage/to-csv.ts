@@ -1,8 +1,8 @@
 import Papa from 'papaparse';
 import * as z from 'zod/mini';
-import { checkInput, invalidInput } from '../../internal/check.js';
-import type { Named } from '../../internal/named.js';
-import { clip, isObject, strictObject } from '../../internal/validation.js';
+import { checkInput, invalidInput } from '../../schema/check.js';
+import type { Named } from '../../schema/named.js';
+import { clip, isObject, strictObject } from '../../schema/validation.js';
 import { checkEach } from './check-each.js';
 import { rowOf } from './usage-row.js';
 

@@ -1,11 +1,11 @@
 import * as z from 'zod/mini';
+import { messageOf } from '../../errors/message-of.js';
 import type { SecurityApiClient, Workspace } from '../../index.js';
-import { checkInput } from '../../internal/check.js';
-import { messageOf } from '../../internal/message-of.js';
-import type { Named } from '../../internal/named.js';
-import { StoreOption } from '../../internal/store.js';
-import { strictObject } from '../../internal/validation.js';
-import { jobShape } from '../job.js';
+import { checkInput } from '../../schema/check.js';
+import type { Named } from '../../schema/named.js';
+import { strictObject } from '../../schema/validation.js';
+import { StoreOption } from '../../state/store.js';
+import { jobShape } from '../job/options.js';
 import { customerTree } from './customer-tree.js';
 import { isTimeZone, monthIn } from './month.js';
 import { readUsage } from './read-usage.js';

@@ -1,4 +1,4 @@
-import { onAbort } from '../../internal/abort.js';
+import { onAbort } from '../../async/abort.js';
 
 /** Passes values from many givers to one taker, in turn. A giver waits until its value is taken, so none pile up. */
 export class Handoff<Value> {

@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
+import { onAbort } from '../../async/abort.js';
 import type { SecurityApiClient, Workspace } from '../../index.js';
-import { onAbort } from '../../internal/abort.js';
-import { checkInput } from '../../internal/check.js';
-import { callback, strictObject } from '../../internal/validation.js';
-import { jobShape, stopsTheJob } from '../job.js';
+import { checkInput } from '../../schema/check.js';
+import { callback, strictObject } from '../../schema/validation.js';
+import { jobShape, stopsTheJob } from '../job/options.js';
 import { Handoff } from './handoff.js';
 import { runTargets } from './map-workspaces.js';
 import { findTargets, targetShape, type WorkspaceFailure } from './targets.js';

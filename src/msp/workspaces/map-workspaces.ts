@@ -1,10 +1,10 @@
 import type * as z from 'zod/mini';
 import type { SecurityApiClient, Workspace } from '../../index.js';
-import { checkInput } from '../../internal/check.js';
-import type { Named } from '../../internal/named.js';
-import { callback, strictObject } from '../../internal/validation.js';
-import { type JobSettings, jobShape, type Progress, stopsTheJob } from '../job.js';
-import { runTasks } from '../run-tasks.js';
+import { checkInput } from '../../schema/check.js';
+import type { Named } from '../../schema/named.js';
+import { callback, strictObject } from '../../schema/validation.js';
+import { type JobSettings, jobShape, type Progress, stopsTheJob } from '../job/options.js';
+import { runTasks } from '../job/run-tasks.js';
 import { findTargets, type Targets, targetShape, type WorkspaceFailure } from './targets.js';
 
 export interface WorkspaceSuccess<Value> {

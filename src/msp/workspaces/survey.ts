@@ -1,6 +1,6 @@
 import pMap from 'p-map';
 import type { SecurityApiClient, Workspace } from '../../index.js';
-import { DEFAULT_CONCURRENCY, stopsTheJob } from '../job.js';
+import { DEFAULT_CONCURRENCY, stopsTheJob } from '../job/options.js';
 
 /** A workspace and its place in the tree. */
 export interface WalkedWorkspace {

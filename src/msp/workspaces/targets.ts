@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type { SecurityApiClient, Workspace } from '../../index.js';
-import { isObject } from '../../internal/validation.js';
-import { workspaceOf } from '../job.js';
+import { isObject } from '../../schema/validation.js';
+import { workspaceOf } from '../job/options.js';
 import { survey } from './survey.js';
 
 export interface WorkspaceFailure {

@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
 import type { SecurityApiClient } from '../../index.js';
-import { checkInput } from '../../internal/check.js';
-import type { Named } from '../../internal/named.js';
-import { callback, strictObject } from '../../internal/validation.js';
-import { jobShape, workspaceOf } from '../job.js';
+import { checkInput } from '../../schema/check.js';
+import type { Named } from '../../schema/named.js';
+import { callback, strictObject } from '../../schema/validation.js';
+import { jobShape, workspaceOf } from '../job/options.js';
 import { survey, type WalkedWorkspace } from './survey.js';
 
 const WalkOptions = strictObject({

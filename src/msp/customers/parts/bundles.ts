@@ -1,4 +1,4 @@
-import { BadRequestError } from '../../../errors.js';
+import { BadRequestError } from '../../../errors/classes.js';
 import { Bundle, type Subscription } from '../../../index.js';
 import type { ChangeOf } from '../customer-plan.js';
 import { distinct } from '../desired-state.js';

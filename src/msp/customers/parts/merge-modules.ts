@@ -1,4 +1,4 @@
-import { clip, isObject } from '../../../internal/validation.js';
+import { clip, isObject } from '../../../schema/validation.js';
 import { CustomerProblem } from './part.js';
 
 const same = (one: unknown, other: unknown): boolean => JSON.stringify(one) === JSON.stringify(other);

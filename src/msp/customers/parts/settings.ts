@@ -1,5 +1,5 @@
 import { type Workspace, WorkspaceSettings } from '../../../index.js';
-import { describeIssues, validate } from '../../../internal/validation.js';
+import { describeIssues, validate } from '../../../schema/validation.js';
 import type { ChangeOf } from '../customer-plan.js';
 import { hasLimit } from '../desired-state.js';
 import { shown } from '../format-plan.js';

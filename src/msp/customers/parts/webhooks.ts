@@ -1,5 +1,5 @@
 import type { Webhook } from '../../../index.js';
-import { readTriggerNote, UNLISTED_TRIGGERS, withoutVersion } from '../../../internal/trigger-note.js';
+import { readTriggerNote, UNLISTED_TRIGGERS, withoutVersion } from '../../../state/trigger-note.js';
 import type { ChangeOf, WebhookOutline } from '../customer-plan.js';
 import {
   differingFields,

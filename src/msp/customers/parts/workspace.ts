@@ -1,5 +1,5 @@
+import { messageOf } from '../../../errors/message-of.js';
 import type { CallOptions, SecurityApiClient } from '../../../index.js';
-import { messageOf } from '../../../internal/message-of.js';
 import { isChannel } from '../../workspaces/survey.js';
 import type { ChangeOf, CustomerRef } from '../customer-plan.js';
 import { type DesiredCustomer, domainKey } from '../desired-state.js';

@@ -1,5 +1,3 @@
-import { isObject } from './validation.js';
-
 export const REDACTED = '[redacted]';
 const SECRET_KEY = /secret|token|^authorization$|^headers$/i;
 // For JSON that did not parse, and for secrets that this client never held.
@@ -27,7 +25,7 @@ export function redact(json: unknown, secrets: readonly string[]): unknown {
     if (typeof value === 'string') return isSecret ? REDACTED : redactText(value, secrets);
     if (depth > MAX_DEPTH) return REDACTED;
     if (Array.isArray(value)) return value.map((item) => copy(item, isSecret, depth + 1));
-    if (!isObject(value)) return isSecret && typeof value === 'number' ? 0 : value;
+    if (typeof value !== 'object' || value === null) return isSecret && typeof value === 'number' ? 0 : value;
     return Object.fromEntries(
       Object.entries(value).map(([key, item]) => [
         // A short secret could be an ordinary word, and blank the name of a field.

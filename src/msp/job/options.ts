@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { AuthenticationError, ConfigurationError } from '../errors.js';
-import type { SecurityApiClient } from '../index.js';
-import { callback, hasMethods, Signal } from '../internal/validation.js';
+import { AuthenticationError, ConfigurationError } from '../../errors/classes.js';
+import type { SecurityApiClient } from '../../index.js';
+import { callback, hasMethods, Signal } from '../../schema/validation.js';
 
 export const DEFAULT_CONCURRENCY = 16;
 const DEFAULT_MAX_OUTAGE_MS = 300_000;

@@ -1,4 +1,4 @@
-import { ConfigurationError, InputValidationError, type Issue } from '../errors.js';
+import { ConfigurationError, InputValidationError, type Issue } from '../errors/classes.js';
 import { describeIssues, type Schema, validate } from './validation.js';
 
 /** Returns a setting that passes `schema`, or throws a `ConfigurationError` from `owner` that names the field. */

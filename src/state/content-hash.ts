@@ -1,4 +1,4 @@
-import { isObject } from './validation.js';
+import { isObject } from '../schema/validation.js';
 
 // Export keys and checkpoints are made from these results, so none of them may ever change.
 

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { Issue } from '../errors.js';
+import type { Issue } from '../errors/classes.js';
 
 /** What the SDK needs of a schema. Any zod 3 or zod 4 schema fits. */
 export interface Schema<Output> {

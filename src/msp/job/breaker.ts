@@ -1,7 +1,7 @@
-import { type ErrorCode, SecurityApiError } from '../errors.js';
-import { onAbort, within } from '../internal/abort.js';
-import { backoffMs } from '../internal/backoff.js';
-import { type JobSettings, stopsTheJob } from './job.js';
+import { onAbort, within } from '../../async/abort.js';
+import { backoffMs } from '../../async/backoff.js';
+import { type ErrorCode, SecurityApiError } from '../../errors/classes.js';
+import { type JobSettings, stopsTheJob } from './options.js';
 
 const TRANSIENT: readonly ErrorCode[] = ['server_error', 'connection', 'timeout', 'rate_limit'];
 

@@ -1,7 +1,7 @@
 import pMap from 'p-map';
-import { notify } from '../internal/listener.js';
+import { notify } from '../../async/listener.js';
 import { Breaker } from './breaker.js';
-import type { JobSettings } from './job.js';
+import type { JobSettings } from './options.js';
 
 /** The `error` of a task that was not attempted is what stopped the job. */
 export type TaskResult<Item, Value> =

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { hasMethods, isObject } from './validation.js';
+import { hasMethods, isObject } from '../schema/validation.js';
 
 /**
  * Where processes keep what they share: a token, handled webhook deliveries, and each job's record.

@@ -1,4 +1,4 @@
-import type { Problem } from './internal/problem.js';
+import type { Problem } from './problem.js';
 
 /** What became of a write that failed. After `unknown`, read the state before you send it again. */
 export type Outcome = 'not_applied' | 'unknown' | 'applied';

@@ -1,4 +1,4 @@
-import { onAbort } from './abort.js';
+import { onAbort } from '../async/abort.js';
 
 /** A Web stream, or the Node stream that some `fetch` libraries give in its place. */
 type Body = ReadableStream<Uint8Array> | AsyncIterable<Uint8Array>;

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { within } from './abort.js';
+import { within } from '../async/abort.js';
+import { clip } from '../schema/validation.js';
 import type { Store } from './store.js';
-import { clip } from './validation.js';
 
 /** The right to do a piece of work alone. It renews itself until it is released, and expires after a crash. */
 export interface Lease {

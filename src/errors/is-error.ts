@@ -1,4 +1,4 @@
-import * as errors from '../errors.js';
+import * as errors from './classes.js';
 
 /** The class that goes with each `code`. */
 interface ErrorByCode {
