@@ -7,7 +7,7 @@
 export * from './bulk/index.js';
 export * from './customers/index.js';
 export * from './export/index.js';
-export type { Progress } from './job/options.js';
+export type { Progress } from './job/progress.js';
 export * from './roster/index.js';
 export * from './sync/index.js';
 export * from './usage/index.js';

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { hasMethods, isObject } from '../schema/validation.js';
+import { hasMethods } from '../schema/validation.js';
 
 /**
  * Where processes keep what they share: a token, handled webhook deliveries, and each job's record.
@@ -21,11 +21,3 @@ export const StoreOption = z.custom<Store>(
   isStore,
   "must be a store, such as fileStore(folder) from 'workspace-security-sdk/stores'",
 );
-
-/** Ends a sentence about a stored entry that does not fit `version` of its format. `otherCure` follows "or". */
-export function whyUnreadable(stored: unknown, version: number, otherCure: string): string {
-  const found = isObject(stored) && stored['version'];
-  return typeof found === 'number' && found > version
-    ? `has format ${found}, and this release reads format ${version}. Upgrade workspace-security-sdk.`
-    : `is damaged, or was written by another program. Restore it, or ${otherCure}.`;
-}

@@ -1,8 +1,7 @@
 import * as z from 'zod/mini';
-import { ConfigurationError } from '../errors/classes.js';
 import { checkInput, invalidInput } from '../schema/check.js';
 import { Text } from '../schema/validation.js';
-import { whyUnreadable } from '../state/store.js';
+import { unreadableEntry } from '../state/unreadable-entry.js';
 
 const VERSION = 1;
 
@@ -47,7 +46,5 @@ export function parseEntry(place: string, text: string): Entry {
   } catch {}
   const entry = Entry.safeParse(json).data;
   if (entry) return entry;
-  throw new ConfigurationError(
-    `${place} ${whyUnreadable(json, VERSION, 'delete it to forget what it held')}`,
-  );
+  throw unreadableEntry(place, json, { version: VERSION, otherCure: 'delete it to forget what it held' });
 }

@@ -3,6 +3,7 @@ import { ReadOnlyError, SecurityApiError } from '../../errors/classes.js';
 import { clip } from '../../schema/validation.js';
 import type { Lease } from '../../state/lease.js';
 import { Breaker } from '../job/breaker.js';
+import type { Uncertain, WriteStatus } from '../job/status.js';
 import type { KeyedItem } from './items.js';
 import type { BulkSettings } from './options.js';
 import { perform } from './perform.js';
@@ -18,7 +19,7 @@ export interface BulkResult {
    * - `uncertain`: it may have been applied, in whole or in part. Only `retryUncertain` runs it again.
    * - `not_attempted`: this run stopped before it sent the item, or is a dry run.
    */
-  status: 'done' | 'already_done' | 'failed' | 'uncertain' | 'not_attempted';
+  status: WriteStatus | Uncertain;
   /** Why it failed or is uncertain, or what stopped the run. */
   error?: unknown;
 }

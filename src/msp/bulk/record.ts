@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
-import { ConfigurationError } from '../../errors/classes.js';
-import { clip, type Schema } from '../../schema/validation.js';
+import type { Schema } from '../../schema/validation.js';
 import { acquireLease, type Lease } from '../../state/lease.js';
-import { type Store, whyUnreadable } from '../../state/store.js';
+import type { Store } from '../../state/store.js';
+import { readStored } from '../job/read-stored.js';
 
 export const VERSION = 1;
 
@@ -114,15 +114,9 @@ export class BulkRecord {
     return `workspace-security-sdk:bulk:${JSON.stringify([this.#name, ...parts])}`;
   }
 
-  async #read<Value>(schema: Schema<Value>, ...parts: (string | number)[]): Promise<Value | undefined> {
-    const key = this.#key(...parts);
-    const stored = await this.#store.get(key);
-    if (stored === undefined) return undefined;
-    const parsed = schema.safeParse(stored);
-    if (parsed.success) return parsed.data;
-    const fault = whyUnreadable(stored, VERSION, 'use another name');
-    const operation = this.#operation;
-    throw new ConfigurationError(`${operation}: the entry ${clip(key)} ${fault}`, { operation });
+  #read<Value>(schema: Schema<Value>, ...parts: (string | number)[]): Promise<Value | undefined> {
+    const format = { operation: this.#operation, schema, version: VERSION, otherCure: 'use another name' };
+    return readStored(this.#store, this.#key(...parts), format);
   }
 }
 

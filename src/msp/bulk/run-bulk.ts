@@ -1,6 +1,6 @@
 import pMap from 'p-map';
-import { notify } from '../../async/listener.js';
 import { checkInput } from '../../schema/check.js';
+import { ProgressCounter } from '../job/progress.js';
 import { type BulkResult, BulkRun } from './bulk-run.js';
 import { type KeyedItem, keyer, streamItems } from './items.js';
 import { BulkOptions } from './options.js';
@@ -29,7 +29,7 @@ export async function runBulk<Item>(options: BulkOptions<Item>): Promise<BulkRep
 
   const run = new BulkRun(settings);
   const results: BulkResult[] = [];
-  const progress = { done: 0, failed: 0, total: known?.length ?? 0 };
+  const progress = new ProgressCounter(known?.length ?? 0, onProgress);
   const busyElsewhere: [KeyedItem, number][] = [];
   let itemsFailure: { error: unknown } | undefined;
 
@@ -39,9 +39,7 @@ export async function runBulk<Item>(options: BulkOptions<Item>): Promise<BulkRep
     if (!result) return void busyElsewhere.push([entry, index]);
     results[index] = result;
     if (result.status === 'not_attempted' && 'error' in result) return;
-    progress.done++;
-    if (isFailure(result)) progress.failed++;
-    notify(onProgress, { ...progress });
+    progress.add({ failed: isFailure(result) });
   }
 
   await run.start();

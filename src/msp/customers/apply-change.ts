@@ -1,8 +1,8 @@
-import { sleep } from '../../async/abort.js';
-import { backoffMs } from '../../async/backoff.js';
 import { messageOf } from '../../errors/message-of.js';
 import type { CallOptions } from '../../index.js';
 import { stopsTheJob } from '../job/options.js';
+import { pollUntil } from '../job/poll.js';
+import type { Uncertain, WriteStatus } from '../job/status.js';
 import type { CustomerChange } from './customer-plan.js';
 import { CLAIM_MINUTES, type Journal } from './journal.js';
 import type { Verdict } from './parts/part.js';
@@ -18,7 +18,7 @@ export interface CustomerChangeResult {
    * - `uncertain`: it may have been made, but the service does not show it.
    * - `not_attempted`: a change before it went wrong, or the run was stopped.
    */
-  status: 'done' | 'already_done' | 'refused' | 'failed' | 'uncertain' | 'not_attempted';
+  status: WriteStatus | Uncertain | 'refused';
   /** The customer's workspace, also one that was just created. */
   workspaceId?: string;
   /** Why, unless it is `done` or `already_done`. */
@@ -36,7 +36,6 @@ export interface Patience {
 }
 
 const FIRST_WAIT_MS = 50;
-const MAX_WAIT_MS = 5000;
 
 const CLAIMED = `Another apply is sending this, or sent it without learning the outcome. Apply again in ${CLAIM_MINUTES} minutes.`;
 
@@ -93,17 +92,11 @@ async function send(
   }
 }
 
-async function comesToShow(look: () => Promise<Verdict>, { settleMs, signal }: Patience): Promise<boolean> {
-  const deadline = performance.now() + settleMs;
-  for (let step = 0; ; step++) {
-    try {
-      if ((await look()).status === 'already_done') return true;
-    } catch (error) {
-      if (stopsTheJob(error, signal)) return false;
-    }
-    const leftMs = deadline - performance.now();
-    if (leftMs <= 0) return false;
-    // An abort also ends the next look.
-    await sleep(Math.min(leftMs, backoffMs(step, FIRST_WAIT_MS, MAX_WAIT_MS)), signal).catch(() => {});
-  }
+function comesToShow(look: () => Promise<Verdict>, { settleMs, signal }: Patience): Promise<boolean> {
+  const shows = (): Promise<boolean> =>
+    look().then(
+      ({ status }) => status === 'already_done',
+      (error: unknown) => stopsTheJob(error, signal) && Promise.reject(error),
+    );
+  return pollUntil(shows, { timeoutMs: settleMs, firstWaitMs: FIRST_WAIT_MS, signal }).catch(() => false);
 }

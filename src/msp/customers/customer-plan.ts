@@ -3,8 +3,8 @@ import * as z from 'zod/mini';
 import { NewPortalUser, NotificationsLevel } from '../../index.js';
 import { checkInput } from '../../schema/check.js';
 import { clip, rule, Text } from '../../schema/validation.js';
+import { readJson } from '../table/read-json.js';
 import type { UserFile } from '../table/source.js';
-import { readJson } from './read-json.js';
 
 const Email = NewPortalUser.shape.email;
 

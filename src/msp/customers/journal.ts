@@ -1,9 +1,8 @@
 import * as z from 'zod/mini';
 import type { SecurityApiClient } from '../../index.js';
-import { checkInput } from '../../schema/check.js';
 import type { Store } from '../../state/store.js';
-
-export const DAY_MS = 86_400_000;
+import { readStored } from '../job/read-stored.js';
+import { DAY_MS } from '../job/time.js';
 
 /** Snapshots are a day apart and may come a day late, so the newest is always within this time. */
 export const USAGE_WINDOW_MS = 3 * DAY_MS;
@@ -13,7 +12,7 @@ export const CLAIM_MINUTES = 15;
 
 // Stored data: a change to this shape or to the keys needs a new version, and must still read this one.
 const Entry = z.object({
-  version: z.literal(1, 'must be the number 1; a later version needs a later release of this package'),
+  version: z.literal(1),
   /** Epoch milliseconds. */
   at: z.number(),
   /** On `created`. */
@@ -22,6 +21,8 @@ const Entry = z.object({
   accepted: z.optional(z.boolean()),
 });
 type Entry = z.infer<typeof Entry>;
+
+const FORMAT = { operation: 'applyCustomerPlan', schema: Entry, version: 1, otherCure: 'delete it' };
 
 /** `created` is kept by domain, and `started` by workspace id. */
 type Fact = 'created' | 'started';
@@ -49,10 +50,8 @@ export class Journal {
   async recall(fact: Fact, id: string): Promise<Entry | undefined> {
     const key = this.#key(fact, id);
     const own = this.#ownNotes.get(key);
-    const entry = own && own.at + USAGE_WINDOW_MS > Date.now() ? own : await this.#store?.get(key);
-    return entry === undefined
-      ? undefined
-      : checkInput(`The store's entry ${key}`, Entry, entry, 'its value');
+    if (own && own.at + USAGE_WINDOW_MS > Date.now()) return own;
+    return this.#store && readStored(this.#store, key, FORMAT);
   }
 
   /** Kept until usage is sure to show it. */

@@ -2,12 +2,12 @@ import type * as z from 'zod/mini';
 import { checkInput } from '../../schema/check.js';
 import { clip, strictObject, validate } from '../../schema/validation.js';
 import { fileText } from '../table/file-text.js';
+import { readJson } from '../table/read-json.js';
 import { readRecords } from '../table/records.js';
 import { fileShape, type Row, readRows } from '../table/rows.js';
 import { refuse } from '../table/source.js';
 import { COLUMNS, type Column } from './columns.js';
 import { DesiredCustomer, DesiredCustomers, domainKey } from './desired-state.js';
-import { readJson } from './read-json.js';
 
 const ParseCustomersOptions = strictObject(fileShape);
 /** The options of `parseCustomers`. */

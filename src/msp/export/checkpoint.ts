@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { ConfigurationError } from '../../errors/classes.js';
-import { Count, clip } from '../../schema/validation.js';
-import { type Store, whyUnreadable } from '../../state/store.js';
+import { Count } from '../../schema/validation.js';
+import type { Store } from '../../state/store.js';
+import { readStored } from '../job/read-stored.js';
 
 export const VERSION = 1;
 
@@ -40,11 +40,10 @@ const Checkpoint = z.object({
 });
 export type Checkpoint = z.infer<typeof Checkpoint>;
 
-export async function readCheckpoint(store: Store, key: string): Promise<Checkpoint | undefined> {
-  const stored = await store.get(key);
-  if (stored === undefined) return undefined;
-  const parsed = Checkpoint.safeParse(stored);
-  if (parsed.success) return parsed.data;
-  const fault = whyUnreadable(stored, VERSION, 'delete it to export everything again');
-  throw new ConfigurationError(`exportNew: the checkpoint ${clip(key)} ${fault}`, { operation: 'exportNew' });
-}
+export const readCheckpoint = (store: Store, key: string): Promise<Checkpoint | undefined> =>
+  readStored(store, key, {
+    operation: 'exportNew',
+    schema: Checkpoint,
+    version: VERSION,
+    otherCure: 'delete it to export everything again',
+  });

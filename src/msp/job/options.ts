@@ -2,16 +2,10 @@ import * as z from 'zod/mini';
 import { AuthenticationError, ConfigurationError } from '../../errors/classes.js';
 import type { SecurityApiClient } from '../../index.js';
 import { callback, hasMethods, Signal } from '../../schema/validation.js';
+import type { Progress } from './progress.js';
 
 export const DEFAULT_CONCURRENCY = 16;
 const DEFAULT_MAX_OUTAGE_MS = 300_000;
-
-/** How far a job has come. `done` includes `failed`. */
-export interface Progress {
-  done: number;
-  failed: number;
-  total: number;
-}
 
 export const jobShape = {
   /** How many workspaces or users are worked on at once. The default is 16. */

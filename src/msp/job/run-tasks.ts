@@ -1,7 +1,7 @@
 import pMap from 'p-map';
-import { notify } from '../../async/listener.js';
 import { Breaker } from './breaker.js';
 import type { JobSettings } from './options.js';
+import { ProgressCounter } from './progress.js';
 
 /** The `error` of a task that was not attempted is what stopped the job. */
 export type TaskResult<Item, Value> =
@@ -25,7 +25,7 @@ export async function runTasks<Item, Value>(
 ): Promise<TaskResult<Item, Value>[]> {
   const breaker = new Breaker(settings);
   const results = new Array<TaskResult<Item, Value>>(items.length);
-  const progress = { done: 0, failed: 0, total: items.length };
+  const progress = new ProgressCounter(items.length, settings.onProgress);
 
   async function attempt(item: Item): Promise<TaskResult<Item, Value>> {
     if (breaker.stopped) return { item, status: 'notAttempted', ...breaker.stopped };
@@ -33,15 +33,13 @@ export async function runTasks<Item, Value>(
     try {
       const value = await task(item);
       breaker.succeeded();
+      progress.add({ failed: false });
       return { item, status: 'succeeded', value };
     } catch (error) {
       if (settings.stopsOn?.(error)) breaker.stop(error);
       breaker.failed(error, performance.now() - startedAt);
-      progress.failed++;
+      progress.add({ failed: true });
       return { item, status: 'failed', error };
-    } finally {
-      progress.done++;
-      notify(settings.onProgress, { ...progress });
     }
   }
 

@@ -1,4 +1,5 @@
 import type { NewUser, ProtectedUser } from '../../index.js';
+import type { WriteStatus } from '../job/status.js';
 
 export interface UserSyncResult {
   email: string;
@@ -11,7 +12,7 @@ export interface UserSyncResult {
    * - `unconfirmed`: the change was sent and may yet show: its reply was lost, the list lags, or reading back failed.
    * - `not_attempted`: the run stopped first.
    */
-  status: 'done' | 'already_done' | 'still_protected' | 'failed' | 'unconfirmed' | 'not_attempted';
+  status: WriteStatus | 'still_protected' | 'unconfirmed';
   error?: unknown;
 }
 

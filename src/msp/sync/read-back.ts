@@ -1,6 +1,6 @@
-import { sleep } from '../../async/abort.js';
 import { BadRequestError } from '../../errors/classes.js';
 import type { ProtectedUser, SecurityApiClient } from '../../index.js';
+import { pollUntil } from '../job/poll.js';
 import { type Change, isSettled, wantsProtection } from './change.js';
 import { usersByEmail } from './plan-user-sync.js';
 
@@ -16,16 +16,19 @@ export async function readBack(
   { maxListLagMs, signal }: { maxListLagMs: number; signal?: AbortSignal | undefined },
 ): Promise<void> {
   let open = sent;
-  let leftMs = maxListLagMs;
+  async function showsEveryAcceptedChange(): Promise<boolean> {
+    const users = await usersByEmail(client, signal);
+    for (const change of open) judge(change, users);
+    open = open.filter(({ result }) => result.status === 'unconfirmed');
+    return !open.some(({ reply }) => reply === 'made');
+  }
   try {
-    for (let waitMs = FIRST_WAIT_MS; open.length > 0; waitMs *= 2) {
-      const users = await usersByEmail(client, signal);
-      for (const change of open) judge(change, users);
-      open = open.filter(({ result }) => result.status === 'unconfirmed');
-      if (leftMs <= 0 || !open.some(({ reply }) => reply === 'made')) return;
-      await sleep(Math.min(waitMs, leftMs), signal);
-      leftMs -= waitMs;
-    }
+    if (open.length > 0)
+      await pollUntil(showsEveryAcceptedChange, {
+        timeoutMs: maxListLagMs,
+        firstWaitMs: FIRST_WAIT_MS,
+        signal,
+      });
   } catch (error) {
     for (const { result } of open) result.error ??= error;
   }

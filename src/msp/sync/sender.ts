@@ -1,4 +1,3 @@
-import { notify } from '../../async/listener.js';
 import {
   ApiError,
   InputValidationError,
@@ -7,7 +6,8 @@ import {
 } from '../../errors/classes.js';
 import type { ProtectedUser } from '../../index.js';
 import { asText } from '../../schema/validation.js';
-import { type JobSettings, type Progress, stopsTheJob } from '../job/options.js';
+import { type JobSettings, stopsTheJob } from '../job/options.js';
+import { ProgressCounter } from '../job/progress.js';
 import { type Change, keyOf, type UserSyncResult, wantsProtection } from './change.js';
 import { SendQueue } from './send-queue.js';
 
@@ -19,12 +19,12 @@ type Send = (batch: Change[]) => Promise<ProtectedUser[]>;
 /** Sends a sync's changes and notes on each what came of its request. Reading back has the last word. */
 export class Sender {
   readonly #settings: Settings;
-  readonly #progress: Progress;
+  readonly #progress: ProgressCounter;
   #stop: { error: unknown } | undefined;
 
   constructor(total: number, settings: Settings) {
     this.#settings = settings;
-    this.#progress = { done: 0, failed: 0, total };
+    this.#progress = new ProgressCounter(total, settings.onProgress);
   }
 
   async sendAll(changes: Change[], batchSize: number, concurrency: number, send: Send): Promise<void> {
@@ -66,9 +66,7 @@ export class Sender {
 
   #finish(batch: Change[], outcome: Pick<UserSyncResult, 'status' | 'error'>): void {
     for (const { result } of batch) Object.assign(result, outcome);
-    this.#progress.done += batch.length;
-    if ('error' in outcome) this.#progress.failed += batch.length;
-    notify(this.#settings.onProgress, { ...this.#progress });
+    this.#progress.add({ failed: 'error' in outcome, count: batch.length });
   }
 }
 

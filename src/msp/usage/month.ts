@@ -1,4 +1,4 @@
-export const DAY_MS = 86_400_000;
+import { DAY_MS } from '../job/time.js';
 
 /** A calendar month in one zone, in epoch milliseconds: `start` is in it, and `end` is not. */
 export interface Month {

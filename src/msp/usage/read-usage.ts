@@ -3,8 +3,9 @@ import { PaginationError } from '../../errors/classes.js';
 import type { SecurityApiClient, UsageItem } from '../../index.js';
 import { type JobSettings, stopsTheJob } from '../job/options.js';
 import { runTasks } from '../job/run-tasks.js';
+import { DAY_MS } from '../job/time.js';
 import type { CustomerTree } from './customer-tree.js';
-import { DAY_MS, type Month } from './month.js';
+import type { Month } from './month.js';
 import { addSnapshot, addTally, type Rules, type Tallies } from './tally.js';
 
 type Reading = Rules & JobSettings;

@@ -1,10 +1,9 @@
 import pMap from 'p-map';
 import * as z from 'zod/mini';
-import { ConfigurationError } from '../../errors/classes.js';
 import type { SecurityApiClient, Workspace } from '../../index.js';
-import { validate } from '../../schema/validation.js';
-import { type Store, whyUnreadable } from '../../state/store.js';
+import type { Store } from '../../state/store.js';
 import { DEFAULT_CONCURRENCY } from '../job/options.js';
+import { readStored } from '../job/read-stored.js';
 
 const VERSION = 1;
 
@@ -16,6 +15,8 @@ const Entry = z.object({
   workspaceCreationTime: z.optional(z.number()),
 });
 type Entry = z.infer<typeof Entry>;
+
+const FORMAT = { operation: 'usageReport', schema: Entry, version: VERSION, otherCure: 'delete it' };
 
 /**
  * What the service stops telling once a customer is archived. Each customer has a key of its own, so
@@ -63,14 +64,7 @@ export class RememberedNames {
     return `usage-name:${this.#tenant} ${id}`;
   }
 
-  async #read(id: string): Promise<Entry | undefined> {
-    const stored = await this.#store.get(this.#key(id));
-    if (stored === undefined) return undefined;
-    const entry = validate(Entry, stored);
-    if (!entry.issues) return entry.data;
-    const trouble = whyUnreadable(stored, VERSION, 'delete it');
-    throw new ConfigurationError(`usageReport: the store's entry "${this.#key(id)}" ${trouble}`, {
-      operation: 'usageReport',
-    });
+  #read(id: string): Promise<Entry | undefined> {
+    return readStored(this.#store, this.#key(id), FORMAT);
   }
 }

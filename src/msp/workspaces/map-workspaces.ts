@@ -3,7 +3,8 @@ import type { SecurityApiClient, Workspace } from '../../index.js';
 import { checkInput } from '../../schema/check.js';
 import type { Named } from '../../schema/named.js';
 import { callback, strictObject } from '../../schema/validation.js';
-import { type JobSettings, jobShape, type Progress, stopsTheJob } from '../job/options.js';
+import { type JobSettings, jobShape, stopsTheJob } from '../job/options.js';
+import type { Progress } from '../job/progress.js';
 import { runTasks } from '../job/run-tasks.js';
 import { findTargets, type Targets, targetShape, type WorkspaceFailure } from './targets.js';
 

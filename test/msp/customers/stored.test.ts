@@ -77,7 +77,7 @@ test('store entries 1 are understood, and a later version is refused', async () 
   const customers = [ACME, { domain: 'customer-7.example' }, { domain: 'customer-9.example' }];
   const plan = await planCustomers(msp, { baseline: { subscribed: true }, customers }, { store });
   expect(plan.errors).toMatchObject([
-    { workspaceId: 'customer-9', message: expect.stringContaining('later release') },
+    { workspaceId: 'customer-9', message: expect.stringContaining('format 2') },
   ]);
   expect(statuses(await applyCustomerPlan(msp, plan, { store }))).toEqual(['start_subscription uncertain']);
   expect(mock.workspace(id).subscriptionType).toBe('initial');

@@ -1,6 +1,7 @@
 import type { UsageItem, Workspace } from '../../../index.js';
+import { DAY_MS } from '../../job/time.js';
 import type { ChangeOf } from '../customer-plan.js';
-import { DAY_MS, USAGE_WINDOW_MS } from '../journal.js';
+import { USAGE_WINDOW_MS } from '../journal.js';
 import {
   ALREADY_DONE,
   type Applying,

@@ -1,5 +1,5 @@
-import { fileText } from '../table/file-text.js';
-import { refuse, type Source, type UserFile } from '../table/source.js';
+import { fileText } from './file-text.js';
+import { refuse, type Source, type UserFile } from './source.js';
 
 /** Parses a JSON file as users save it. An error names the line but quotes nothing, since it may hold a secret. */
 export function readJson(source: Source, file: UserFile): unknown {
