@@ -1,0 +1,142 @@
+import { distance } from 'fastest-levenshtein';
+import type { Workspace } from '../../index.js';
+import { normalizeDomain } from './domain.js';
+
+/** What a customer can be found by. */
+export type CustomerNames = Pick<Workspace, 'id' | 'domain' | 'displayName' | 'companyName'>;
+
+export const nameOf = ({ displayName, companyName, domain, id }: CustomerNames): string =>
+  displayName || companyName || domain || id;
+
+/** How a message names a customer. Names can repeat, so it has the id too. */
+export const labelOf = (customer: CustomerNames): string =>
+  nameOf(customer) === customer.id ? customer.id : `${nameOf(customer)} (${customer.id})`;
+
+const lowerCase = (text: string): string => text.normalize('NFKC').toLowerCase();
+
+/**
+ * The ways to compare text. A loose one is tried only if the close one fits nobody, so "Smith Jones" finds
+ * "Smith-Jones" unless there is a "Smith Jones". Accents and words such as "Ltd" always count.
+ */
+const SPELLINGS = {
+  domain: normalizeDomain,
+  /** As a website or the end of an address. Other punctuation stays: a-b.example is not a.b.example. */
+  looseDomain: (text: string): string =>
+    normalizeDomain(text.trim().replace(/^(https?:\/\/)?(www\.|@)?|\/$/gi, '')),
+  name: (text: string): string =>
+    lowerCase(text)
+      .replaceAll('’', "'")
+      .replace(/[\s.,]+/g, ' ')
+      .trim(),
+  /** Without punctuation, some of which a file's name cannot hold. */
+  looseName: (text: string): string =>
+    lowerCase(text)
+      .replace(/[^\p{L}\p{M}\p{N}]+/gu, ' ')
+      .trim(),
+};
+type Spelling = keyof typeof SPELLINGS;
+
+const MAX_NEAREST = 3;
+/** Text in which more of the letters differ is another name, not a typing mistake. */
+const MAX_SHARE_MISTYPED = 1 / 3;
+
+/**
+ * Customers by id, domain and name. A lookup gives every customer that fits, so that the caller can refuse
+ * to choose between several.
+ */
+export class CustomerIndex<Entry> {
+  readonly #namesOf: (entry: Entry) => CustomerNames;
+  readonly #byId = new Map<string, Entry>();
+  readonly #idsByKey = new Map<string, Set<string>>();
+
+  /** An entry is anything that stands for one customer, such as a workspace or a usage row. */
+  constructor(namesOf: (entry: Entry) => CustomerNames, entries: Iterable<Entry> = []) {
+    this.#namesOf = namesOf;
+    for (const entry of entries) this.add(entry);
+  }
+
+  /** Replaces an earlier entry with the same id. */
+  add(entry: Entry): void {
+    const names = this.#namesOf(entry);
+    const earlier = this.#byId.get(names.id);
+    if (earlier) for (const key of keysOf(this.#namesOf(earlier))) this.#idsByKey.get(key)?.delete(names.id);
+    this.#byId.set(names.id, entry);
+    for (const key of keysOf(names))
+      this.#idsByKey.set(key, (this.#idsByKey.get(key) ?? new Set<string>()).add(names.id));
+  }
+
+  all(): Entry[] {
+    return [...this.#byId.values()];
+  }
+
+  withId(id: string): Entry | undefined {
+    return this.#byId.get(id.trim());
+  }
+
+  withDomain(domain: string): Entry[] {
+    return this.#lookUp(domain, ['domain']) ?? this.#lookUp(domain, ['looseDomain']) ?? [];
+  }
+
+  /** By display name or company name. */
+  withName(name: string): Entry[] {
+    return this.#lookUp(name, ['name']) ?? this.#lookUp(name, ['looseName']) ?? [];
+  }
+
+  /** For text that may be an id, a domain or a name. An id wins. */
+  matching(text: string): Entry[] {
+    const exact = this.withId(text);
+    if (exact) return [exact];
+    return this.#lookUp(text, ['domain', 'name']) ?? this.#lookUp(text, ['looseDomain', 'looseName']) ?? [];
+  }
+
+  /** The few customers that `text` may have meant, nearest first. They are for a message, never to act on. */
+  nearest(text: string): Entry[] {
+    const typed = withoutAccents(text);
+    if (!typed) return [];
+    return this.all()
+      .map((entry) => {
+        const { id, domain, displayName, companyName } = this.#namesOf(entry);
+        const known = [id, domain, displayName, companyName].map((name) => withoutAccents(name ?? ''));
+        return { entry, share: Math.min(...known.map((name) => shareMistyped(typed, name))) };
+      })
+      .filter(({ share }) => share <= MAX_SHARE_MISTYPED)
+      .sort((a, b) => a.share - b.share)
+      .slice(0, MAX_NEAREST)
+      .map(({ entry }) => entry);
+  }
+
+  #lookUp(text: string, spellings: Spelling[]): Entry[] | undefined {
+    const ids = spellings.flatMap((spelling) => [...(this.#idsByKey.get(keyOf(spelling, text)) ?? [])]);
+    return ids.length > 0 ? [...new Set(ids)].flatMap((id) => this.#byId.get(id) ?? []) : undefined;
+  }
+}
+
+/** Empty for text that has nothing left to compare. */
+function keyOf(spelling: Spelling, text: string | null | undefined): string {
+  const spelt = SPELLINGS[spelling](text ?? '');
+  return spelt && `${spelling} ${spelt}`;
+}
+
+const keysOf = ({ domain, displayName, companyName }: CustomerNames): string[] =>
+  [
+    keyOf('domain', domain),
+    keyOf('looseDomain', domain),
+    ...[displayName, companyName].flatMap((name) => [keyOf('name', name), keyOf('looseName', name)]),
+  ].filter(Boolean);
+
+const withoutAccents = (text: string): string =>
+  SPELLINGS.looseName(text).normalize('NFD').replace(/\p{M}/gu, '');
+
+/** From 0 to 1. Words that only one side has do not count, so "Harbor" is near "Harbor Dental". */
+function shareMistyped(typed: string, name: string): number {
+  if (!name) return 1;
+  const [short, long] = typed.length <= name.length ? [typed, name] : [name, typed];
+  const wordStarts = [...long.matchAll(/(?<=^| )\S/g)].map(({ index }) => index);
+  const parts = wordStarts.map((start) => long.slice(start, start + short.length));
+  // Half an edit puts a part of a name behind a complete name that is as close.
+  const edits = parts.reduce(
+    (fewest, part) => Math.min(fewest, distance(short, part) + 0.5),
+    distance(short, long),
+  );
+  return edits / short.length;
+}
