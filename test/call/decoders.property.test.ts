@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { SecurityApiClient, SecurityApiError } from 'workspace-security-sdk';
+import { seedOr } from '../support/seed.js';
 
 const anything = fc.jsonValue({ maxDepth: 3 });
 const shaped = (fields) =>
@@ -102,5 +103,5 @@ test.each([
       });
     },
   );
-  await fc.assert(property, { seed: 20261225, numRuns: 400 });
+  await fc.assert(property, { seed: seedOr(20261225), numRuns: 400 });
 });

@@ -1,19 +1,31 @@
-import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
 import ts from 'typescript';
 import { expect, test } from 'vitest';
+import { compile } from './compile.js';
+import { read } from './files.js';
+
+const ENTRIES = Object.keys(JSON.parse(read('package.json')).exports)
+  .filter((path) => path !== './package.json')
+  .map((path) => ({
+    name: path.replace('.', 'workspace-security-sdk'),
+    file: `${path.replace('.', 'src')}/index.ts`,
+  }));
+
+const program = compile(ENTRIES.map(({ file }) => file));
+const checker = program.getTypeChecker();
+const exportsOf = ({ file }) =>
+  checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(file)));
+
+test('the public exports are those in the checked-in list', async () => {
+  const lines = [];
+  for (const entry of ENTRIES) {
+    const values = await import(entry.name);
+    const names = exportsOf(entry).map(({ name }) => `  ${name}${name in values ? '' : ' (type)'}`);
+    lines.push(entry.name, ...names.sort());
+  }
+  await expect(`${lines.join('\n')}\n`).toMatchFileSnapshot('../../docs/exports.txt');
+});
 
 test('an editor shows each public record and option by its name, with no schema inside', () => {
-  const { options } = ts.parseJsonConfigFileContent(
-    JSON.parse(readFileSync('tsconfig.json', 'utf8')),
-    ts.sys,
-    resolve('.'),
-  );
-  const entries = ['', 'msp', 'webhooks', 'testing', 'diagnostics', 'stores'].map((name) =>
-    resolve('src', name, 'index.ts'),
-  );
-  const program = ts.createProgram(entries, options);
-  const checker = program.getTypeChecker();
   const show = (type) =>
     checker.typeToString(
       type,
@@ -21,8 +33,7 @@ test('an editor shows each public record and option by its name, with no schema 
       ts.TypeFormatFlags.NoTruncation | ts.TypeFormatFlags.UseAliasDefinedOutsideCurrentScope,
     );
 
-  const types = entries
-    .flatMap((entry) => checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(entry))))
+  const types = ENTRIES.flatMap(exportsOf)
     .map((symbol) => (symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol))
     .filter(({ flags }) => flags & (ts.SymbolFlags.TypeAlias | ts.SymbolFlags.Interface))
     .map((symbol) => ({ name: symbol.name, type: checker.getDeclaredTypeOfSymbol(symbol) }))
