@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { sleep, within } from '../async/abort.js';
 import { HeaderValue } from '../schema/validation.js';
 import { isStore } from '../state/store.js';
+import { ifDamaged } from '../state/unreadable-entry.js';
 import type { Credentials, Token } from './token-request.js';
 
 /** Where processes share a token. A store from `/stores`, a Keyv instance or a `Map` fits. Entries hold the token in clear text. */
@@ -47,6 +48,8 @@ export class StoredToken {
       }
       if (stored && isUsable(stored)) return { token: stored, source: 'store' };
       if (stored) await tolerate(() => this.#store.delete(this.#key), signal);
+      // A turn that has lasted this long may never expire, so it is ours to end.
+      if (turn === 'theirs') turn = 'ours';
 
       const token = await fetch();
       const { accessToken, renewAt } = token;
@@ -68,7 +71,10 @@ export class StoredToken {
   async #askForTurn(signal: AbortSignal): Promise<Turn> {
     const store = this.#store;
     if (!isStore(store)) return 'nobody';
-    const isOurs = await tolerate(() => store.setIfAbsent(this.#turnKey, { version: 1 }, TURN_MS), signal);
+    // A damaged entry is taken over, and so is deleted when the turn ends.
+    const take = (): Promise<boolean> =>
+      store.setIfAbsent(this.#turnKey, { version: 1 }, TURN_MS).catch(ifDamaged(true));
+    const isOurs = await tolerate(take, signal);
     if (isOurs === undefined) return 'nobody';
     return isOurs ? 'ours' : 'theirs';
   }

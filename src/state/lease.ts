@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
-import { within } from '../async/abort.js';
+import { sleep, within } from '../async/abort.js';
 import { clip } from '../schema/validation.js';
 import type { Store } from './store.js';
+import { ifDamaged } from './unreadable-entry.js';
 
 /** The right to do a piece of work alone. It renews itself until it is released, and expires after a crash. */
 export interface Lease {
@@ -24,6 +25,45 @@ const RENEW_AFTER = 1 / 5;
 // A store cannot compare and write in one step, so the last fifth is left for a write to arrive in.
 const TRUST_FOR = 4 / 5;
 
+const POLL_MS = 100;
+
+interface WaitOptions {
+  signal?: AbortSignal | undefined;
+  /** The default is just long enough for the lease of a dead holder to expire. */
+  maxWaitMs?: number | undefined;
+  /** Called once, if another holds the lease. */
+  onWait?: (() => void) | undefined;
+}
+
+/**
+ * Takes the lease on `key` as soon as it is released or expires. Gives `undefined` if another still holds it
+ * after `maxWaitMs`. Rejects on an abort, or if the store does.
+ */
+export async function waitForLease(
+  store: Store,
+  key: string,
+  ttlMs: number,
+  { signal, maxWaitMs = ttlMs * (1 + RENEW_AFTER), onWait }: WaitOptions = {},
+): Promise<Lease | undefined> {
+  signal?.throwIfAborted();
+  let lease = await acquireLease(store, key, ttlMs);
+  if (lease) return lease;
+  onWait?.();
+  const deadline = performance.now() + maxWaitMs;
+  while (!lease && performance.now() < deadline) {
+    await sleep(Math.min(POLL_MS, deadline - performance.now() + 1), signal);
+    lease = await acquireLease(store, key, ttlMs);
+  }
+  return lease;
+}
+
+/** A damaged lease would never expire, so it is replaced by one that does. */
+async function expireIfDamaged(store: Store, key: string, ttlMs: number): Promise<void> {
+  const isDamaged = await store.get(key).then(() => false, ifDamaged(true));
+  // Not deleted: of two processes that saw the damage, the slower would delete the other's new lease.
+  if (isDamaged) await store.set(key, { version: 1, holder: 'unknown' }, ttlMs);
+}
+
 /**
  * Takes the lease on `key`, or gives `undefined` if another holds it. Rejects if the store does. `ttlMs` is
  * how long a crash keeps others out.
@@ -31,7 +71,10 @@ const TRUST_FOR = 4 / 5;
 export async function acquireLease(store: Store, key: string, ttlMs: number): Promise<Lease | undefined> {
   const entry = { version: 1, holder: crypto.randomUUID() };
   const askedAt = Date.now();
-  if (!(await store.setIfAbsent(key, entry, ttlMs))) return undefined;
+  if (!(await store.setIfAbsent(key, entry, ttlMs).catch(ifDamaged(false)))) {
+    await expireIfDamaged(store, key, ttlMs);
+    return undefined;
+  }
 
   const lost = new AbortController();
   let trustedUntil = 0;

@@ -21,3 +21,20 @@ export const StoreOption = z.custom<Store>(
   isStore,
   "must be a store, such as fileStore(folder) from 'workspace-security-sdk/stores'",
 );
+
+// Not public. It is registered, because each CommonJS entry has its own copy of this file.
+export const LIST_KEYS: unique symbol = Symbol.for('workspace-security-sdk.listKeys');
+
+/** What `fileStore` and `redisStore` are. A wrapper passes the method on with `keysOf`. */
+export interface ListableStore extends Store {
+  [LIST_KEYS](prefix: string): AsyncIterable<string>;
+}
+
+/**
+ * The complete keys that start with `prefix`, each once and in no order. It reads the entire store, so it is slow.
+ * A damaged file has lost its key, and is skipped.
+ */
+export function keysOf(store: Store, prefix: string): AsyncIterable<string> {
+  if (!(LIST_KEYS in store)) throw new TypeError('Only fileStore and redisStore can list their keys.');
+  return (store as ListableStore)[LIST_KEYS](prefix);
+}

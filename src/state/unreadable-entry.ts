@@ -27,3 +27,11 @@ export function unreadableEntry(subject: string, stored: unknown, expected: Expe
 
 /** Whether a read failed on a damaged entry. One from a later release is not damaged, and must be left alone. */
 export const isDamagedEntry = (error: unknown): boolean => DAMAGED in Object(error);
+
+/** For `catch`: gives `value` in place of a damaged entry, and lets any other error through. */
+export const ifDamaged =
+  <Value>(value: Value) =>
+  (error: unknown): Value => {
+    if (isDamagedEntry(error)) return value;
+    throw error;
+  };

@@ -54,8 +54,8 @@ export class EntryFiles {
   read(id: string): Entry | undefined {
     const file = this.#fileOf(id);
     const text = unlessMissing(() => this.#fs.readFileSync(file, 'utf8'));
-    // A power cut can leave a new file empty, or full of zeros: that write never reached the disk.
-    if (!text || text.startsWith('\0')) return undefined;
+    // An empty file, as a power cut can leave, is damaged and not absent: it shows that a write was begun.
+    if (text === undefined) return undefined;
     const entry = parseEntry(`fileStore: ${file}`, text);
     return entry.expiresAt === undefined || entry.expiresAt > Date.now() ? entry : undefined;
   }
@@ -90,7 +90,7 @@ export class EntryFiles {
   }
 
   shards(): string[] {
-    return this.#fs.readdirSync(this.folder).filter((name) => SHARD.test(name));
+    return unlessMissing(() => this.#fs.readdirSync(this.folder))?.filter((name) => SHARD.test(name)) ?? [];
   }
 
   idsIn(shard: string): string[] {

@@ -11,6 +11,10 @@ const Entry = z.object({
   value: z.unknown(),
   /** Epoch milliseconds. Redis keeps the time itself. */
   expiresAt: z.optional(z.number()),
+  /** The lifetime that `expiresAt` was set from. Older entries lack it. */
+  ttlMs: z.optional(z.number()),
+  /** In a file, whose name is only a hash. */
+  key: z.optional(z.string()),
 });
 export type Entry = z.infer<typeof Entry>;
 
@@ -23,7 +27,7 @@ export function checkLifetime(store: string, ttlMs: number | undefined): number 
   return checked && Math.ceil(checked);
 }
 
-export function formatEntry(store: string, entry: Omit<Entry, 'version'> & { key?: string }): string {
+export function formatEntry(store: string, entry: Omit<Entry, 'version'>): string {
   try {
     if (!['undefined', 'function', 'symbol'].includes(typeof entry.value)) {
       return JSON.stringify({ version: VERSION, ...entry });

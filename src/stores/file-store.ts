@@ -3,8 +3,9 @@ import { backoffMs } from '../async/backoff.js';
 import { ConfigurationError, SecurityApiError } from '../errors/classes.js';
 import { checkSetting } from '../schema/check.js';
 import { clip, hasMethods, Text } from '../schema/validation.js';
-import type { Store } from '../state/store.js';
-import { checkKey, checkLifetime, formatEntry } from './entry.js';
+import { LIST_KEYS, type ListableStore, type Store } from '../state/store.js';
+import { ifDamaged } from '../state/unreadable-entry.js';
+import { checkKey, checkLifetime, type Entry, formatEntry } from './entry.js';
 import { codeOf, EntryFiles } from './entry-files.js';
 import { nextTurn, sweep, WRITES_BETWEEN_SWEEPS } from './sweep.js';
 
@@ -34,8 +35,10 @@ export function fileStore(folder: string): Store {
   const passingFaults = process.platform === 'win32' ? [...OVERTAKEN, ...BUSY_ON_WINDOWS] : OVERTAKEN;
   let writes = 0;
 
-  async function withEntry<Value>(key: string, action: (id: string) => Value): Promise<Value> {
-    const id = files.idOf(checkKey(NAME, key));
+  const withEntry = async <Value>(key: string, action: (id: string) => Value): Promise<Value> =>
+    withFile(files.idOf(checkKey(NAME, key)), action);
+
+  async function withFile<Value>(id: string, action: (id: string) => Value): Promise<Value> {
     await nextTurn();
     for (let retries = 0; ; retries++) {
       try {
@@ -49,29 +52,61 @@ export function fileStore(folder: string): Store {
     }
   }
 
+  /** After the clock was set back, an entry would outlive its lifetime by as much. So its lifetime starts again. */
+  function read(id: string): Entry | undefined {
+    const entry = files.read(id);
+    if (!entry?.ttlMs || !entry.expiresAt) return entry;
+    const expiresAt = Date.now() + entry.ttlMs;
+    if (entry.expiresAt > expiresAt) {
+      const isUnchanged = (): boolean => files.read(id)?.expiresAt === entry.expiresAt;
+      files.write(id, formatEntry(NAME, { ...entry, expiresAt }), isUnchanged);
+    }
+    return entry;
+  }
+
   async function write(
     key: string,
     value: unknown,
     ttlMs: number | undefined,
-    condition: (id: string) => boolean,
+    onlyIfAbsent: boolean,
   ): Promise<boolean> {
     const lifetime = checkLifetime(NAME, ttlMs);
-    const text = formatEntry(NAME, { key, expiresAt: lifetime && Date.now() + lifetime, value });
-    // Checked first as well, so that a caller who cannot win does not cancel another's draft.
-    const written = await withEntry(key, (id) => condition(id) && files.write(id, text, () => condition(id)));
+    const text = formatEntry(NAME, {
+      key,
+      expiresAt: lifetime && Date.now() + lifetime,
+      ttlMs: lifetime,
+      value,
+    });
+    const written = await withEntry(key, (id) =>
+      // Checked first as well, so that a caller who cannot win does not cancel another's draft.
+      onlyIfAbsent
+        ? !read(id) && files.write(id, text, () => !files.read(id))
+        : files.write(id, text, always),
+    );
     // A folder that cannot be swept fails the next write too, where the caller hears of it.
     if (written && writes++ % WRITES_BETWEEN_SWEEPS === 0) sweep(files).catch(() => {});
     return written;
   }
 
-  return {
-    get: (key) => withEntry(key, (id) => files.read(id)?.value),
+  const store: ListableStore = {
+    get: (key) => withEntry(key, (id) => read(id)?.value),
     async set(key, value, ttlMs) {
-      await write(key, value, ttlMs, always);
+      await write(key, value, ttlMs, false);
     },
     delete: (key) => withEntry(key, (id) => files.remove(id, always)),
-    setIfAbsent: (key, value, ttlMs) => write(key, value, ttlMs, (id) => !files.read(id)),
+    setIfAbsent: (key, value, ttlMs) => write(key, value, ttlMs, true),
+    async *[LIST_KEYS](prefix) {
+      try {
+        for (const id of files.shards().flatMap((shard) => files.idsIn(shard))) {
+          const entry = await withFile(id, read).catch(ifDamaged(undefined));
+          if (entry?.key?.startsWith(prefix)) yield entry.key;
+        }
+      } catch (error) {
+        throw explain(error, files.folder);
+      }
+    },
   };
+  return store;
 }
 
 function explain(error: unknown, folder: string): Error {

@@ -40,8 +40,10 @@ export function commandSender(owner: string, redis: RedisClient): SendCommand {
 }
 
 /** Pass every key through this: ioredis adds its `keyPrefix` to a raw command, and node-redis does not. */
-export function prefixedKey(redis: RedisClient, key: string): string {
-  if ('call' in redis) return key;
-  const { keyPrefix = '' }: { keyPrefix?: unknown } = redis.options ?? {};
-  return `${keyPrefix}${key}`;
+export const prefixedKey = (redis: RedisClient, key: string): string =>
+  'call' in redis ? key : keyPrefixOf(redis) + key;
+
+export function keyPrefixOf(redis: RedisClient): string {
+  const { options } = redis as { options?: { keyPrefix?: unknown } };
+  return String(options?.keyPrefix ?? '');
 }

@@ -1,9 +1,9 @@
 import { within } from '../async/abort.js';
 import { TimeoutError } from '../errors/classes.js';
 import { clip } from '../schema/validation.js';
-import type { Store } from '../state/store.js';
+import { LIST_KEYS, type ListableStore, type Store } from '../state/store.js';
 import { checkKey, checkLifetime, formatEntry, parseEntry } from './entry.js';
-import { commandSender, prefixedKey, type RedisClient } from './redis-client.js';
+import { commandSender, keyPrefixOf, prefixedKey, type RedisClient } from './redis-client.js';
 
 const NAME = 'redisStore';
 
@@ -14,15 +14,17 @@ const REPLY_TIMEOUT_MS = 10_000;
 export function redisStore(redis: RedisClient): Store {
   const sendCommand = commandSender(NAME, redis);
 
-  function send(command: string, key: string, ...args: string[]): Promise<unknown> {
+  function sendInTime(command: string, ...args: string[]): Promise<unknown> {
     const late = (): never => {
       throw new TimeoutError(
         `${NAME}: no reply to ${command} within ${REPLY_TIMEOUT_MS / 1000} s. Check that Redis is up and can be reached.`,
       );
     };
-    const reply = sendCommand(command, prefixedKey(redis, checkKey(NAME, key)), ...args);
-    return within(REPLY_TIMEOUT_MS, reply, late, undefined);
+    return within(REPLY_TIMEOUT_MS, sendCommand(command, ...args), late, undefined);
   }
+
+  const send = (command: string, key: string, ...args: string[]): Promise<unknown> =>
+    sendInTime(command, prefixedKey(redis, checkKey(NAME, key)), ...args);
 
   function write(key: string, value: unknown, ttlMs: number | undefined, ...flags: string[]) {
     const lifetime = checkLifetime(NAME, ttlMs);
@@ -30,7 +32,7 @@ export function redisStore(redis: RedisClient): Store {
     return send('SET', key, formatEntry(NAME, { value }), ...expiry, ...flags);
   }
 
-  return {
+  const store: ListableStore = {
     async get(key) {
       const reply = await send('GET', key);
       if (reply === null) return undefined;
@@ -45,5 +47,19 @@ export function redisStore(redis: RedisClient): Store {
     async setIfAbsent(key, value, ttlMs) {
       return (await write(key, value, ttlMs, 'NX')) !== null;
     },
+    async *[LIST_KEYS](prefix) {
+      const clientPrefix = keyPrefixOf(redis);
+      const pattern = `${(clientPrefix + prefix).replace(/[\\*?[\]]/g, '\\$&')}*`;
+      const keys = new Set<string>();
+      let cursor = '0';
+      do {
+        const reply = await sendInTime('SCAN', cursor, 'MATCH', pattern, 'COUNT', '1000');
+        const [next, found] = reply as [string, string[]];
+        for (const key of found) keys.add(key.slice(clientPrefix.length));
+        cursor = next;
+      } while (cursor !== '0');
+      yield* keys;
+    },
   };
+  return store;
 }

@@ -4,6 +4,7 @@ import { TimeoutError } from '../errors/classes.js';
 import { clip } from '../schema/validation.js';
 import { acquireLease } from '../state/lease.js';
 import { isStore, type Store } from '../state/store.js';
+import { ifDamaged } from '../state/unreadable-entry.js';
 
 /**
  * Where servers record the deliveries that they have handled. With `fileStore` or `redisStore`, two servers
@@ -40,8 +41,9 @@ export function oncePerId({ store: given, timeoutMs, report }: OnceOptions) {
   const running = new Map<string, Promise<void>>();
   const succeeded = new Set<string>();
 
+  // A damaged entry counts too, since an entry is begun only after its work has succeeded.
   const isHandled = async (id: string): Promise<boolean> =>
-    succeeded.has(id) || Boolean(await store?.get(handledKey(id)));
+    succeeded.has(id) || Boolean(await store?.get(handledKey(id)).catch(ifDamaged(true)));
 
   async function remember(id: string): Promise<void> {
     succeeded.add(id);
@@ -70,14 +72,14 @@ export function oncePerId({ store: given, timeoutMs, report }: OnceOptions) {
    * and to accept it would lose it if that server crashed.
    */
   async function runAlone(shared: Store, id: string, work: () => unknown): Promise<void> {
-    const deadline = Date.now() + timeoutMs;
+    const deadline = performance.now() + timeoutMs;
     for (let polls = 0; !(await isHandled(id)); polls++) {
       const lease = await acquireLease(shared, leaseKey(id), LEASE_MS);
       if (lease) {
         lease.signal.addEventListener('abort', () => report(lease.signal.reason));
         return runUnlessHandled(id, work).finally(() => lease.release());
       }
-      if (Date.now() >= deadline) {
+      if (performance.now() >= deadline) {
         throw new TimeoutError(
           `Webhook delivery ${clip(id)}: another server was still running it after ${timeoutMs} ms. Hand slow work to a queue, or raise timeoutMs.`,
         );

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
+import { keysOf } from '../../src/state/store.js';
 
 const HOUR = 3_600_000;
 
@@ -53,6 +54,18 @@ export function storeContract(open) {
     const won = await Promise.all(Array.from({ length: 50 }, (_, n) => store.setIfAbsent('key', n)));
     expect(won.filter(Boolean)).toHaveLength(1);
     expect(await store.get('key')).toBe(won.indexOf(true));
+  });
+
+  test('the keys with a prefix are listed, whatever signs it holds', async () => {
+    const store = await open();
+    const list = async (prefix) => {
+      const keys = [];
+      for await (const key of keysOf(store, prefix)) keys.push(key);
+      return keys.sort();
+    };
+    expect(await list('')).toEqual([]);
+    for (const key of ['a:["x*\\",1]', 'a:["x*\\",2]', 'a:["xy\\",1]', 'a:x', 'b']) await store.set(key, 1);
+    expect(await list('a:["x*\\')).toEqual(['a:["x*\\",1]', 'a:["x*\\",2]']);
   });
 
   test('bad input is refused by name, and the entry stays', async () => {

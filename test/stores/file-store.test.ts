@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { fileStore } from 'workspace-security-sdk/stores';
+import { isDamagedEntry } from '../../src/state/unreadable-entry.js';
 import { failure, times, until } from '../support/setup.js';
 import { startChild } from './children.js';
 import { storeContract } from './contract.js';
@@ -149,11 +150,20 @@ test.each([
   expect(await store.get('abc')).toBeUndefined();
 });
 
-test.each(['', '\0\0\0\0'])('the file %j, as a power cut leaves it, is an absent entry', async (text) => {
-  const { folder, store } = open();
-  plant(folder, text);
-  expect([await store.get('abc'), await store.setIfAbsent('abc', 1)]).toEqual([undefined, true]);
-});
+test.each(['', '\0\0\0\0'])(
+  'the file %j, as a power cut leaves it, is damaged until it is replaced',
+  async (text) => {
+    const { folder, store } = open();
+    plant(folder, text);
+    expect(isDamagedEntry(await failure(store.get('abc')))).toBe(true);
+    expect(isDamagedEntry(await failure(store.setIfAbsent('abc', 1)))).toBe(true);
+    await store.set('abc', 1);
+    expect(await store.get('abc')).toBe(1);
+    plant(folder, text);
+    await store.delete('abc');
+    expect(await store.get('abc')).toBeUndefined();
+  },
+);
 
 test('a full disk is named, and leaves the old value and no draft', async () => {
   const { folder, store } = open();

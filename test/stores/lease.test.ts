@@ -1,13 +1,15 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { fileStore } from 'workspace-security-sdk/stores';
-import { acquireLease } from '../../src/state/lease.js';
-import { newFolder } from './places.js';
+import { acquireLease, waitForLease } from '../../src/state/lease.js';
+import { damage, newFolder } from './places.js';
 
 const TTL = 10_000;
 const never = () => new Promise(() => {});
 
 beforeEach(() => {
-  vi.useFakeTimers({ toFake: ['Date', 'setTimeout', 'clearTimeout', 'setInterval', 'clearInterval'] });
+  vi.useFakeTimers({
+    toFake: ['Date', 'setTimeout', 'clearTimeout', 'setInterval', 'clearInterval', 'performance'],
+  });
 });
 afterEach(() => vi.useRealTimers());
 
@@ -97,4 +99,38 @@ test.each([1, 2])('a stored lease of version %i keeps others out', async (versio
   expect(await store.get('key')).toEqual({ version: 1, holder: expect.any(String) });
   await store.set('other', { version, holder: '7c0e1f5e-54b1-4b5c-9d6a-0d3f4a1b2c3d' }, TTL);
   expect(await acquireLease(store, 'other', TTL)).toBeUndefined();
+});
+
+test('a wait for a live holder is announced once, and ends without the lease', async () => {
+  const { store } = await held();
+  const onWait = vi.fn();
+  const [lease] = await Promise.all([waitForLease(store, 'key', TTL, { onWait }), pass(2 * TTL)]);
+  expect([lease, onWait.mock.calls.length]).toEqual([undefined, 1]);
+});
+
+test('a wait ends at an abort', async () => {
+  const { store } = await held();
+  const stop = new AbortController();
+  const wait = waitForLease(store, 'key', TTL, { signal: stop.signal, onWait: () => stop.abort('stopped') });
+  await expect(wait).rejects.toBe('stopped');
+});
+
+test.each([
+  ['was left by a dead holder', () => {}],
+  ['was left before the clock was set back an hour', () => vi.setSystemTime(Date.now() - 3_600_000)],
+  ['is damaged', (folder) => damage(folder, 'key')],
+])('a lease that %s is waited out', async (_, happen) => {
+  const folder = newFolder();
+  const store = fileStore(folder);
+  await store.set('key', { version: 1, holder: 'dead' }, TTL);
+  happen(folder);
+  const [lease] = await Promise.all([waitForLease(store, 'key', TTL), pass(2 * TTL)]);
+  expect(lease.isHeld()).toBe(true);
+});
+
+test('a live holder keeps its lease when the clock is set back', async () => {
+  const { store, lease } = await held();
+  vi.setSystemTime(Date.now() - 3_600_000);
+  const [rival] = await Promise.all([waitForLease(store, 'key', TTL), pass(2 * TTL)]);
+  expect([rival, lease.isHeld()]).toEqual([undefined, true]);
 });

@@ -1,4 +1,5 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
@@ -8,4 +9,11 @@ export function newFolder() {
   const parent = mkdtempSync(join(tmpdir(), 'store-'));
   onTestFinished(() => rmSync(parent, { recursive: true }));
   return join(parent, 'state');
+}
+
+/** Leaves a fileStore's entry as a power cut can. */
+export function damage(folder, key, text = '') {
+  const id = createHash('sha256').update(key).digest('hex');
+  mkdirSync(join(folder, id.slice(0, 2)), { recursive: true });
+  writeFileSync(join(folder, id.slice(0, 2), `${id}.json`), text);
 }
