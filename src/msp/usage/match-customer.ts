@@ -1,3 +1,4 @@
+import { CustomerIndex } from '../workspaces/customer-index.js';
 import { isChannelGap } from './given-rows.js';
 import type { PaidUsageRow } from './usage-row.js';
 
@@ -10,45 +11,30 @@ export type Match =
   /** None, if nobody fits. */
   | { row?: undefined; candidates: PaidUsageRow[] };
 
-/** Takes out only what cannot tell two customers apart. Accents and words such as "Ltd" stay. */
-const NORMALIZE: Record<MatchKey, (text: string) => string> = {
-  workspaceId: (id) => id.trim(),
-  domain: (domain) =>
-    domain
-      .trim()
-      .toLowerCase()
-      .replace(/^(https?:\/\/)?(www\.|@)?|[./]$/g, ''),
-  name: (name) =>
-    name
-      .normalize('NFKC')
-      .toLowerCase()
-      .replaceAll('’', "'")
-      .replace(/[\s.,]+/g, ' ')
-      .trim(),
-};
-
 type Identity = { [Key in MatchKey]?: string | null | undefined };
 
 /** Gives a function that finds the one customer on whom all that an invoice line states agrees. */
 export function customerMatcher(rows: readonly PaidUsageRow[]): (line: Identity) => Match {
-  const index = new Map<string, Set<PaidUsageRow>>();
-  const entryOf = (key: MatchKey, text: string): string => `${key} ${NORMALIZE[key](text)}`;
-  const add = (row: PaidUsageRow, key: MatchKey, text: string | null | undefined): void => {
-    if (!text?.trim()) return;
-    const entry = entryOf(key, text);
-    index.set(entry, (index.get(entry) ?? new Set()).add(row));
+  const index = new CustomerIndex(
+    ({ workspaceId: id, domain, name: displayName, companyName }: PaidUsageRow) => ({
+      id,
+      domain,
+      displayName,
+      companyName,
+    }),
+    rows.filter((row) => !isChannelGap(row)),
+  );
+  const lookUp: Record<MatchKey, (text: string) => PaidUsageRow[]> = {
+    workspaceId: (id) => [index.withId(id) ?? []].flat(),
+    domain: (domain) => index.withDomain(domain),
+    name: (name) => index.withName(name),
   };
-  for (const row of rows) {
-    if (isChannelGap(row)) continue;
-    for (const key of KEYS) add(row, key, row[key]);
-    add(row, 'name', row.companyName);
-  }
 
   return (line) => {
     const stated = KEYS.filter((key) => line[key]?.trim());
     const hits = stated.flatMap((key) => {
-      const fitting = index.get(entryOf(key, line[key] ?? ''));
-      return fitting ? [{ key, fitting }] : [];
+      const fitting = new Set(lookUp[key](line[key] ?? ''));
+      return fitting.size > 0 ? [{ key, fitting }] : [];
     });
     const [strongest] = hits;
     if (!strongest) return { candidates: [] };

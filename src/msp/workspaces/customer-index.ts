@@ -1,6 +1,10 @@
-import { distance } from 'fastest-levenshtein';
+import { InputValidationError } from '../../errors/classes.js';
 import type { Workspace } from '../../index.js';
-import { normalizeDomain } from './domain.js';
+import { clip } from '../../schema/validation.js';
+import { SPELLINGS, type Spelling, shareMistyped, withoutAccents } from './spellings.js';
+
+// The command finds customers through this file alone.
+export { readById } from './read-by-id.js';
 
 /** What a customer can be found by. */
 export type CustomerNames = Pick<Workspace, 'id' | 'domain' | 'displayName' | 'companyName'>;
@@ -11,30 +15,6 @@ export const nameOf = ({ displayName, companyName, domain, id }: CustomerNames):
 /** How a message names a customer. Names can repeat, so it has the id too. */
 export const labelOf = (customer: CustomerNames): string =>
   nameOf(customer) === customer.id ? customer.id : `${nameOf(customer)} (${customer.id})`;
-
-const lowerCase = (text: string): string => text.normalize('NFKC').toLowerCase();
-
-/**
- * The ways to compare text. A loose one is tried only if the close one fits nobody, so "Smith Jones" finds
- * "Smith-Jones" unless there is a "Smith Jones". Accents and words such as "Ltd" always count.
- */
-const SPELLINGS = {
-  domain: normalizeDomain,
-  /** As a website or the end of an address. Other punctuation stays: a-b.example is not a.b.example. */
-  looseDomain: (text: string): string =>
-    normalizeDomain(text.trim().replace(/^(https?:\/\/)?(www\.|@)?|\/$/gi, '')),
-  name: (text: string): string =>
-    lowerCase(text)
-      .replaceAll('’', "'")
-      .replace(/[\s.,]+/g, ' ')
-      .trim(),
-  /** Without punctuation, some of which a file's name cannot hold. */
-  looseName: (text: string): string =>
-    lowerCase(text)
-      .replace(/[^\p{L}\p{M}\p{N}]+/gu, ' ')
-      .trim(),
-};
-type Spelling = keyof typeof SPELLINGS;
 
 const MAX_NEAREST = 3;
 /** Text in which more of the letters differ is another name, not a typing mistake. */
@@ -89,9 +69,22 @@ export class CustomerIndex<Entry> {
     return this.#lookUp(text, ['domain', 'name']) ?? this.#lookUp(text, ['looseDomain', 'looseName']) ?? [];
   }
 
+  /** The one customer that `text` fits. It throws rather than guess. */
+  find(text: string): Entry {
+    const fitting = this.matching(text);
+    if (fitting[0] && fitting.length === 1) return fitting[0];
+    const nearest = fitting.length > 0 ? fitting : this.nearest(text);
+    const labels = clip(nearest.map((entry) => labelOf(this.#namesOf(entry))).join(', '), 600);
+    const message =
+      fitting.length > 0
+        ? `"${clip(text)}" fits ${fitting.length} customers: ${labels}. Use the id.`
+        : `No customer has the id, domain or name "${clip(text)}".${labels && ` Did you mean ${labels}?`}`;
+    throw new InputValidationError(message, { operation: 'findCustomer', issues: [{ path: [], message }] });
+  }
+
   /** The few customers that `text` may have meant, nearest first. They are for a message, never to act on. */
   nearest(text: string): Entry[] {
-    const typed = withoutAccents(text);
+    const typed = withoutAccents(clip(text));
     if (!typed) return [];
     return this.all()
       .map((entry) => {
@@ -123,20 +116,3 @@ const keysOf = ({ domain, displayName, companyName }: CustomerNames): string[] =
     keyOf('looseDomain', domain),
     ...[displayName, companyName].flatMap((name) => [keyOf('name', name), keyOf('looseName', name)]),
   ].filter(Boolean);
-
-const withoutAccents = (text: string): string =>
-  SPELLINGS.looseName(text).normalize('NFD').replace(/\p{M}/gu, '');
-
-/** From 0 to 1. Words that only one side has do not count, so "Harbor" is near "Harbor Dental". */
-function shareMistyped(typed: string, name: string): number {
-  if (!name) return 1;
-  const [short, long] = typed.length <= name.length ? [typed, name] : [name, typed];
-  const wordStarts = [...long.matchAll(/(?<=^| )\S/g)].map(({ index }) => index);
-  const parts = wordStarts.map((start) => long.slice(start, start + short.length));
-  // Half an edit puts a part of a name behind a complete name that is as close.
-  const edits = parts.reduce(
-    (fewest, part) => Math.min(fewest, distance(short, part) + 0.5),
-    distance(short, long),
-  );
-  return edits / short.length;
-}

@@ -1,3 +1,4 @@
+export { type FindCustomerOptions, findCustomer } from './find-customer.js';
 export { type ListAcrossOptions, listAcross, type WorkspaceRecord } from './list-across.js';
 export {
   type MapOptions,

@@ -17,7 +17,7 @@ export interface WorkspaceRecord<Item> {
 const ListAcrossOptions = strictObject({
   ...jobShape,
   ...targetShape,
-  /** Hears of each workspace whose list is not whole. Without it, the loop ends by throwing the first such error. */
+  /** Called for each workspace whose list is not complete. Without it, the loop ends by throwing the first such error. */
   onError: z.optional(callback<(error: unknown, failure: WorkspaceFailure) => void | Promise<void>>()),
 });
 /** The options of `listAcross`. */

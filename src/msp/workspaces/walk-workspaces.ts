@@ -8,7 +8,7 @@ import { survey, type WalkedWorkspace } from './survey.js';
 
 const WalkOptions = strictObject({
   signal: jobShape.signal,
-  /** Hears of each channel that could not be read. Without it, the walk ends by throwing the first such error. */
+  /** Called for each channel that could not be read. Without it, the walk ends by throwing the first such error. */
   onError: z.optional(callback<(error: unknown, channel: WalkedWorkspace) => void | Promise<void>>()),
 });
 export type WalkOptions = Named<z.input<typeof WalkOptions>>;

@@ -1,0 +1,35 @@
+import type * as z from 'zod/mini';
+import type { SecurityApiClient, Workspace } from '../../index.js';
+import { checkInput } from '../../schema/check.js';
+import { strictObject, Text } from '../../schema/validation.js';
+import { jobShape, workspaceOf } from '../job/options.js';
+import { CustomerIndex } from './customer-index.js';
+import { readById } from './read-by-id.js';
+import { survey } from './survey.js';
+
+const FindCustomerOptions = strictObject({ signal: jobShape.signal });
+/** The options of `findCustomer`. */
+export interface FindCustomerOptions extends z.input<typeof FindCustomerOptions> {}
+
+/**
+ * The one workspace with this id, domain or name, among the client's own and those below it. If none or several
+ * fit, it throws an `InputValidationError` that lists the nearest. Only an id is found while a channel cannot
+ * be searched, since a namesake could be under it.
+ */
+export async function findCustomer(
+  client: SecurityApiClient,
+  text: string,
+  options: FindCustomerOptions = {},
+): Promise<Workspace> {
+  const rootId = workspaceOf(client, 'findCustomer');
+  checkInput('findCustomer', Text, text, 'text');
+  const { signal } = checkInput('findCustomer', FindCustomerOptions, options);
+  const byId = await readById(client, text.trim(), signal);
+  if (byId) return byId;
+
+  const own = await client.workspaces.get({ signal });
+  const { entries, unreadable } = await survey(client, rootId, signal);
+  const index = new CustomerIndex((each: Workspace) => each, [own, ...entries.map((each) => each.workspace)]);
+  if (unreadable.size > 0 && !index.withId(text)) throw [...unreadable.values()][0];
+  return index.find(text);
+}
