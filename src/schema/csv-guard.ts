@@ -12,7 +12,7 @@ const DIGITS_AND_MARKS = '[\\d .,:/-]*';
 /** Text that a spreadsheet would run, or turn into another number or a date. */
 const MISREAD = new RegExp(
   `^'*(?:${[
-    `\\s*${FORMULA_SIGN}`,
+    `[\\s"]*${FORMULA_SIGN}`,
     '[\\t\\r\\n]',
     // 007, 3.10, 3.8.1, 3-4, 1.5e3, 5%, 9:30 pm and a long id, but not a plain number such as 42.
     `(?!(?:0|[1-9]\\d{0,10})$)[ .,($€£]*\\d${DIGITS_AND_MARKS}(?:e[+-]?\\d+|[%)$€£]|[ap]m)?$`,

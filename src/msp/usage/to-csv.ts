@@ -1,6 +1,7 @@
 import Papa from 'papaparse';
 import * as z from 'zod/mini';
 import { checkInput, invalidInput } from '../../schema/check.js';
+import { guardCell } from '../../schema/csv-guard.js';
 import type { Named } from '../../schema/named.js';
 import { clip, isObject, strictObject } from '../../schema/validation.js';
 import { checkEach } from './check-each.js';
@@ -21,9 +22,6 @@ const MAX_DEPTH = 16;
 /** Rows times columns. More would take gigabytes to write. */
 const MAX_CELLS = 50_000_000;
 
-// A formula, or text that a spreadsheet would turn into another number or a date: 007, 1e5, 3-4, a long id.
-const MISREAD = /^\s*[=+\-@＝＋－＠]|^[\t\r\n]|^(0\d+|\d{12,}|\d+e[+-]?\d+|\d+([-/:]\d+){1,2})$/i;
-
 /**
  * Usage rows, or any records, as CSV that Excel opens correctly: UTF-8 with a byte order mark, and an apostrophe before any
  * text that it would misread. A nested object becomes dotted columns, and `null` an empty cell. No rows and no `columns`
@@ -37,14 +35,19 @@ export function toCsv(rows: readonly object[], options: CsvOptions = {}): string
     const records = rows.map((row, index) => cellsOf(row, index, chosen));
     const header = columns ?? columnsOf(records.length > 0 ? records : [cellsOf(rowOf({ id: '' }), 0)]);
     if (records.length * header.length > MAX_CELLS) throw tooLarge();
-    const table = [header.map(asText), ...records.map((cells) => header.map((column) => cells.get(column)))];
-    const quotes = (cell: unknown): boolean => typeof cell === 'string' && cell.startsWith("'");
-    return `\uFEFF${Papa.unparse(table, { delimiter, newline: '\r\n', quotes })}\r\n`;
+    const table = [
+      header.map(guardCell),
+      ...records.map((cells) => header.map((column) => cells.get(column))),
+    ];
+    return `\uFEFF${Papa.unparse(table, { delimiter, newline: '\r\n', quotes: needsQuotes })}\r\n`;
   } catch (error) {
     // The runtime's longest string was passed.
     throw error instanceof RangeError ? tooLarge() : error;
   }
 }
+
+/** Every separator counts, since a spreadsheet may split on several at once. */
+const needsQuotes = (cell: unknown): boolean => typeof cell === 'string' && /^'|[,;\t]/.test(cell);
 
 const tooLarge = (): Error =>
   invalidInput('toCsv', [
@@ -98,16 +101,16 @@ function usageDate(column: string, value: unknown): string | undefined {
   return isDay && typeof value === 'string' && /^\d{4}-\d\d-\d\d$/.test(value) ? value : undefined;
 }
 
-const asText = (text: string): string => (MISREAD.test(text) ? `'${text}` : text);
-
 function cell(value: unknown): unknown {
-  if (typeof value === 'string') return asText(value);
+  if (typeof value === 'string') return guardCell(value);
   if (Object(value) !== value || value instanceof Date) return value;
   if (isRecord(value)) return toJson(value);
-  if (!(Symbol.iterator in Object(value))) return asText(String(value));
+  if (!(Symbol.iterator in Object(value))) return guardCell(String(value));
   const list = [...(value as Iterable<unknown>)];
-  return list.some((each) => Object(each) === each) ? toJson(list) : asText(list.join(' '));
+  return list.some((each) => Object(each) === each) ? toJson(list) : guardCell(list.join(' '));
 }
 
 const toJson = (value: unknown): string =>
-  asText(JSON.stringify(value, (_, inner: unknown) => (typeof inner === 'bigint' ? String(inner) : inner)));
+  guardCell(
+    JSON.stringify(value, (_, inner: unknown) => (typeof inner === 'bigint' ? String(inner) : inner)),
+  );

@@ -1,18 +1,53 @@
+import fc from 'fast-check';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { toCsv, usageReport } from 'workspace-security-sdk/msp';
+import { unguardCell } from '../../../src/schema/csv-guard.js';
+import { seedOr } from '../../support/seed.js';
 import { onMock, times } from '../../support/setup.js';
 
 const read = (csv) => Papa.parse(csv, { header: true, skipEmptyLines: true }).data;
 
 test.each([
-  ...['=1+1', '+1', '-1', '@SUM(A1)', ' =1', '\t=1', '=A1\nB', '007', '1e5', '3-4'].map((name) => [
+  ...['=1+1', '+1', '-1', '@SUM(A1)', ' =1', '=A1\nB', "'=1"].map((name) => [name, `'${name}`]),
+  ...['007', '1e5', '3-4', '3.10', '3.8.1', '1.5e3', '1,5', '5%', '(5)', '9:30 pm', '123456789012'].map(
+    (name) => [name, `'${name}`],
+  ),
+  ...['MAR1', 'Sept 2', '1-Dez', '3. März 2026'].map((name) => [name, `'${name}`]),
+  ...['Café "Zoë", Ltd', 'a\r\nb', '3M', 'A-1', '42', '0', 'MARKETING1', 'May', "'t Hooft"].map((name) => [
     name,
-    `'${name}`,
+    name,
   ]),
-  ...['Café "Zoë", Ltd', 'a\r\nb', '3M', 'A-1'].map((name) => [name, name]),
+  ['a;=1+1', "a;'=1+1"],
+  ['a, @x,+1', "a, '@x,'+1"],
+  ['a;"=1', `a;"'=1`],
+  ['a\n=1', "a\n'=1"],
+  ['\t=1', "'\t'=1"],
 ])('writes the name %j as %j', (name, cell) => {
   expect(read(toCsv([{ name }]))[0].name).toBe(cell);
+});
+
+const DELIMITERS = [',', ';', '\t'];
+const awkwardText = fc.string({ unit: fc.constantFrom(...`''=-@,;\t\r\n" .01ea`, 'Mar'), maxLength: 8 });
+const awkwardFile = [fc.tuple(awkwardText, awkwardText), fc.constantFrom(...DELIMITERS)];
+
+test('a file reads back to the same values', () => {
+  fc.assert(
+    fc.property(...awkwardFile, ([a, b], delimiter) => {
+      const { data } = Papa.parse(toCsv([{ a, b }], { delimiter }), { delimiter, newline: '\r\n' });
+      expect(data[1].map(unguardCell)).toEqual([a, b]);
+    }),
+    { seed: seedOr(20), numRuns: 2000 },
+  );
+});
+
+test('no separator starts a formula, even for a reader that ignores quotes', () => {
+  fc.assert(
+    fc.property(...awkwardFile, ([a, b], delimiter) => {
+      expect(toCsv([{ a, b }], { delimiter })).not.toMatch(/[,;\t\r\n][ "]*[=@-]/);
+    }),
+    { seed: seedOr(20), numRuns: 2000 },
+  );
 });
 
 test('has a byte order mark, CRLF, empty cells for null, and any columns', () => {
@@ -93,7 +128,7 @@ const nested = (depth) => JSON.parse(`${'{"a":'.repeat(depth)}1${'}'.repeat(dept
 const circular = { id: 1 };
 Object.assign(circular, { left: circular, right: circular });
 
-test('long and deep input is written whole', () => {
+test('long and deep input is written completely', () => {
   expect(toCsv(times(150_000, (id) => ({ id }))).split('\r\n')).toHaveLength(150_002);
   expect(read(toCsv([nested(18)]))).toEqual([{ [times(16, () => 'a').join('.')]: '{"a":{"a":1}}' }]);
   expect(toCsv([circular], { columns: ['id', 'left.id'] })).toBe('\uFEFFid,left.id\r\n1,1\r\n');
