@@ -3,7 +3,7 @@ import type { PaidUsageRow } from './usage-row.js';
 
 /** How one customer differs between two months. A figure that a month does not give is `null`, never 0. */
 export interface UsageChange {
-  /** `unknown`: a month lacks what it takes to tell, and `note` says why. */
+  /** `unknown`: a month lacks the figures to compare, and `note` says why. */
   status: 'new' | 'gone' | 'changed' | 'unknown';
   workspaceId: string;
   name: string | null;
@@ -72,7 +72,7 @@ function changeOf(workspaceId: string, before: Side, after: Side): UsageChange |
   const { usersBefore, usersAfter, devicesBefore, devicesAfter, bundlesAdded, bundlesRemoved } = change;
   const seatsDiffer = differ(usersBefore, usersAfter) || differ(devicesBefore, devicesAfter);
   if (seatsDiffer || bundlesAdded?.length || bundlesRemoved?.length) return { status: 'changed', ...change };
-  // A customer may well have no devices or bundles to tell of in either month.
+  // A customer may well have no devices or bundles in either month.
   const isComparable =
     usersBefore !== null &&
     usersAfter !== null &&

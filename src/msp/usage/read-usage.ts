@@ -6,15 +6,15 @@ import { runTasks } from '../job/run-tasks.js';
 import { DAY_MS } from '../job/time.js';
 import type { CustomerTree } from './customer-tree.js';
 import type { Month } from './month.js';
-import { addSnapshot, addTally, type Rules, type Tallies } from './tally.js';
+import { addSnapshot, addSummary, type Rules, type Summaries } from './snapshot-summary.js';
 
 type Reading = Rules & JobSettings;
 
 export interface MonthUsage {
-  /** Only from lists that were read whole: half a list could give the wrong snapshot. */
-  tallies: Tallies;
+  /** Only from lists that were read completely: half a list could give the wrong snapshot. */
+  summaries: Summaries;
   /** One snapshot of each workspace that was met in a list that then failed. */
-  glimpsed: Map<string, UsageItem>;
+  partlyRead: Map<string, UsageItem>;
   channelErrors: Map<string, unknown>;
   customerErrors: Map<string, unknown>;
 }
@@ -26,8 +26,8 @@ export async function readUsage(
   reading: Reading,
 ): Promise<MonthUsage> {
   const usage: MonthUsage = {
-    tallies: new Map(),
-    glimpsed: new Map(),
+    summaries: new Map(),
+    partlyRead: new Map(),
     channelErrors: new Map(),
     customerErrors: new Map(),
   };
@@ -47,21 +47,21 @@ async function readChannels(
 
   async function readChannel(id: string): Promise<void> {
     const channel = client.forWorkspace(id);
-    const found: Tallies = new Map();
+    const found: Summaries = new Map();
     try {
       await readInto(found, channel, month, reading).catch(async (error: unknown) => {
         if (!(error instanceof PaginationError)) throw error;
         // Snapshots of one time can change places between pages. A day's list has few pages, or one.
         for (const day of daySpans(month)) await readInto(found, channel, day, reading);
       });
-      for (const tally of found.values()) {
-        addTally(usage.tallies, tally, reading);
-        parentsMet.add(tally.picked.parentWorkspaceId);
+      for (const summary of found.values()) {
+        addSummary(usage.summaries, summary, reading);
+        parentsMet.add(summary.picked.parentWorkspaceId);
       }
     } catch (error) {
       if (stopsTheJob(error, signal)) throw error;
       usage.channelErrors.set(id, error);
-      for (const { picked } of found.values()) usage.glimpsed.set(picked.workspaceId, picked);
+      for (const { picked } of found.values()) usage.partlyRead.set(picked.workspaceId, picked);
     }
   }
 
@@ -82,15 +82,15 @@ async function readCustomers(
   usage: MonthUsage,
 ): Promise<void> {
   const { signal, month } = reading;
-  const unlisted = [...usage.glimpsed.values()].filter(isUnlisted).map(({ workspaceId }) => workspaceId);
-  const unsettled = [...customers.map(({ id }) => id), ...unlisted].filter((id) => !usage.tallies.has(id));
+  const unlisted = [...usage.partlyRead.values()].filter(isUnlisted).map(({ workspaceId }) => workspaceId);
+  const unsettled = [...customers.map(({ id }) => id), ...unlisted].filter((id) => !usage.summaries.has(id));
 
   async function readCustomer(id: string): Promise<void> {
-    const found: Tallies = new Map();
+    const found: Summaries = new Map();
     await readInto(found, client.forWorkspace(id), month, reading);
     const own = found.get(id);
-    if (own) usage.tallies.set(id, own);
-    else if (usage.glimpsed.has(id))
+    if (own) usage.summaries.set(id, own);
+    else if (usage.partlyRead.has(id))
       throw new Error("Only part of its channel's usage could be read, and its own usage is empty.");
   }
 
@@ -105,13 +105,13 @@ async function readCustomers(
 type Span = Pick<Month, 'start' | 'end'>;
 
 async function readInto(
-  tallies: Tallies,
+  summaries: Summaries,
   client: SecurityApiClient,
   { start, end }: Span,
   reading: Reading,
 ): Promise<void> {
   for await (const { items } of client.usage.list({ start, end }, { signal: reading.signal }).pages())
-    for (const item of items) addSnapshot(tallies, item, reading);
+    for (const item of items) addSnapshot(summaries, item, reading);
 }
 
 /** Off the hour, where no crowd of snapshots is likely to sit on a cut and land in two spans. */

@@ -3,7 +3,7 @@ import { messageOf } from '../../errors/message-of.js';
 import type { SecurityApiClient, Workspace } from '../../index.js';
 import { checkInput } from '../../schema/check.js';
 import type { Named } from '../../schema/named.js';
-import { strictObject } from '../../schema/validation.js';
+import { callback, strictObject } from '../../schema/validation.js';
 import { StoreOption } from '../../state/store.js';
 import { jobShape } from '../job/options.js';
 import { customerTree } from './customer-tree.js';
@@ -20,14 +20,18 @@ const reportShape = {
     z.string().check(z.refine(isTimeZone, 'must be an IANA zone, such as Europe/Berlin')),
     'UTC',
   ),
+  /** What `peak` and `peakPaid` rank by. The default is `protectedUsers`. */
+  seats: z._default(z.enum(['protectedUsers', 'protectedDevices']), 'protectedUsers'),
   /** Remembers names and domains, so that a customer keeps them after it is archived. */
   store: z.optional(StoreOption),
+  /** Called when the store fails. The report then goes on, and archived customers may lack their names. Without it, the report rejects. */
+  onStoreError: z.optional(callback<(error: unknown) => void>()),
   ...jobShape,
 };
 
 const UsageReportOptions = strictObject({
   ...reportShape,
-  /** The month's latest snapshot (the default), or the one with the most protected users. */
+  /** The month's latest snapshot (the default), or the one with the most seats. */
   pick: z._default(z.enum(['last', 'peak']), 'last'),
 });
 export type UsageReportOptions = Named<z.input<typeof UsageReportOptions>>;
@@ -63,17 +67,21 @@ export async function usageReport(
   client: SecurityApiClient,
   options: PaidUsageReportOptions,
 ): Promise<UsageReport<PaidUsageRow>> {
-  const { timeZone, store, ...given } = checkInput('usageReport', PaidUsageReportOptions, options);
+  const { timeZone, store, onStoreError, ...given } = checkInput(
+    'usageReport',
+    PaidUsageReportOptions,
+    options,
+  );
   const month = monthIn(given.month, timeZone);
   const tree = await customerTree(client, given.signal);
   const context = { ...given, month, region: client.region };
 
-  const names = store && new RememberedNames(store, client, given.signal);
+  const names = store && new RememberedNames(store, client, given.signal, onStoreError);
   await names?.remember(tree.customers);
-  const { tallies, glimpsed, channelErrors, customerErrors } = await readUsage(client, tree, context);
+  const { summaries, partlyRead, channelErrors, customerErrors } = await readUsage(client, tree, context);
 
-  const met = new Map(glimpsed);
-  for (const [id, { picked }] of tallies) met.set(id, picked);
+  const met = new Map(partlyRead);
+  for (const [id, { picked }] of summaries) met.set(id, picked);
   const unlisted = [...met.values()]
     .filter(tree.isUnlisted)
     .map(({ workspaceId: id, parentWorkspaceId, workspaceType: type }) => ({ id, parentWorkspaceId, type }))
@@ -82,7 +90,7 @@ export async function usageReport(
   const customerRow = (customer: Workspace): PaidUsageRow =>
     customerErrors.has(customer.id)
       ? failedRow(customer, messageOf(customerErrors.get(customer.id)), context)
-      : usageRow(customer, tallies.get(customer.id), context);
+      : usageRow(customer, summaries.get(customer.id), context);
 
   const channelRow = (id: string): PaidUsageRow => {
     const error = tree.unreadable.has(id)

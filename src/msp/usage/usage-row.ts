@@ -1,6 +1,6 @@
 import type { Region, UsageItem, Workspace } from '../../index.js';
 import { dateOf } from './month.js';
-import { isPaid, platformTotal, type Rules, type Tally } from './tally.js';
+import { isPaid, platformTotal, type Rules, type SnapshotSummary } from './snapshot-summary.js';
 
 /**
  * One customer's month. Seats come from one snapshot. A figure is `null`, never 0, when it is not known.
@@ -49,6 +49,8 @@ export interface UsageRow {
   workspaceType?: string | null;
   /** Devices by module, such as `edr`. One device can count under several. */
   moduleDevices?: Record<string, number | null>;
+  /** Users who could be protected, and are not. */
+  protectableUsers?: number | null;
 }
 
 /** A row of the picks `lastPaid` and `peakPaid`. */
@@ -70,10 +72,14 @@ const NO_MODULE_DEVICES = {
   mdm: null,
 };
 
-export function usageRow(workspace: Workspace, tally: Tally | undefined, context: RowContext): PaidUsageRow {
-  if (!tally) return rowOf(workspace, undefined, context);
-  const { picked } = tally;
-  const days = daysOf(tally, context);
+export function usageRow(
+  workspace: Workspace,
+  summary: SnapshotSummary | undefined,
+  context: RowContext,
+): PaidUsageRow {
+  if (!summary) return rowOf(workspace, undefined, context);
+  const { picked } = summary;
+  const days = daysOf(summary, context);
   const paid = isPaid(picked);
   if (paid || !context.pick.endsWith('Paid')) return { ...rowOf(workspace, picked, context), ...days };
 
@@ -126,6 +132,7 @@ export function rowOf(workspace: Workspace, item?: UsageItem, context?: RowConte
       ...NO_MODULE_DEVICES,
       ...Object.fromEntries(modules.map(([name, counts]) => [name, platformTotal(counts)])),
     },
+    protectableUsers: item?.users?.protectableUsers ?? null,
   };
 }
 
@@ -135,7 +142,7 @@ const stateOf = (item: UsageItem | undefined): Pick<UsageRow, 'subscriptionType'
   demo: item?.demoModeEnabled ?? null,
 });
 
-function daysOf({ days, paidDays, doubtfulDays }: Tally, { month }: Rules): Partial<UsageRow> {
+function daysOf({ days, paidDays, doubtfulDays }: SnapshotSummary, { month }: Rules): Partial<UsageRow> {
   if ([...doubtfulDays].some((day) => !paidDays.has(day))) return { snapshotDays: days.size };
   return {
     snapshotDays: days.size,

@@ -44,6 +44,23 @@ test.each([
   expect(Object.fromEntries(seats)).toEqual({ ...expected, silent: 'no_data', later: 'no_data' });
 });
 
+test.each([
+  ['peak', undefined, { protectedUsers: 20, protectedDevices: 5, protectableUsers: 3 }],
+  ['peak', 'protectedDevices', { protectedUsers: 2, protectedDevices: 40, protectableUsers: null }],
+  ['peakPaid', 'protectedDevices', { protectedUsers: 10, protectedDevices: 31 }],
+  ['last', 'protectedDevices', { protectedUsers: 20, protectedDevices: 5 }],
+])('%s with seats %s gives %j', async (pick, seats, expected) => {
+  const devices = (windowsCount) => ({ devices: { protectedDevicesStats: { windowsCount } } });
+  const usage = [
+    snapshot('a', 1, 2, { ...devices(40), ...as('trial') }),
+    snapshot('a', 2, 10, devices(31)),
+    snapshot('a', 3, 20, { ...devices(5), users: { protectedUsers: 20, protectableUsers: 3 } }),
+  ];
+  expect((await report({ pick, seats }, { customers: [customer('a')], usage })).rows).toMatchObject([
+    expected,
+  ]);
+});
+
 test('rows tell paid days from days with data, and from what is not known', async () => {
   expect((await report({ pick: 'lastPaid' })).rows).toMatchObject([
     {

@@ -60,7 +60,7 @@ test("one tenant does not get another's names", async () => {
   expect(await store.get(`usage-name:${client.baseUrl} acme a`)).toMatchObject({ displayName: 'Name a' });
 });
 
-test('entry version 1 opens, and a later or damaged one is refused and left alone', async () => {
+test('entry version 1 opens, a later one is refused and left alone, and a damaged one is replaced', async () => {
   const store = fileStore(newFolder());
   const { client } = await onService({ customers: [customer('b')], usage });
   const key = (id) => `usage-name:${client.baseUrl} acme ${id}`;
@@ -77,12 +77,43 @@ test('entry version 1 opens, and a later or damaged one is refused and left alon
     domain: 'alder.example',
     creationTime: 1700000000000,
   });
-  for (const [entry, text] of [
-    [{ version: 2 }, 'has format 2'],
-    ['?', 'is damaged'],
-  ]) {
-    await store.set(key('b'), entry);
-    expect((await failure(usageReport(client, { month, store }))).message).toContain(text);
-    expect(await store.get(key('b'))).toEqual(entry);
-  }
+  await store.set(key('b'), { version: 2 });
+  expect(await failure(usageReport(client, { month, store }))).toMatchObject({ code: 'configuration' });
+  await usageReport(client, { month, store, onStoreError() {} });
+  expect(await store.get(key('b'))).toEqual({ version: 2 });
+
+  await store.set(key('b'), '?');
+  await usageReport(client, { month, store });
+  expect(await store.get(key('b'))).toMatchObject({ version: 1, displayName: 'Name b' });
+});
+
+test("an archived customer's damaged entry rejects, or with onStoreError costs only its own name", async () => {
+  const store = fileStore(newFolder());
+  const world = { customers: [customer('a'), customer('b')], usage };
+  const { client } = await onService(world);
+  await usageReport(client, { month, store });
+  world.customers = [];
+  await store.set(`usage-name:${client.baseUrl} acme a`, '?');
+  expect(await failure(usageReport(client, { month, store }))).toMatchObject({ code: 'configuration' });
+  const onStoreError = vi.fn();
+  const { rows } = await usageReport(client, { month, store, onStoreError });
+  expect(rows).toMatchObject([
+    { name: null, protectedUsers: 1 },
+    { name: 'Name b', protectedUsers: 2 },
+  ]);
+  expect(onStoreError).toHaveBeenCalledOnce();
+});
+
+test('a store that cannot be written still gives the names that it has', async () => {
+  const store = fileStore(newFolder());
+  const world = { customers: [customer('a')], usage };
+  const { client } = await onService(world);
+  await usageReport(client, { month, store });
+  world.customers = [customer('b')];
+  const full = new Error('ENOSPC');
+  vi.spyOn(store, 'set').mockRejectedValue(full);
+  expect(await failure(usageReport(client, { month, store }))).toBe(full);
+  const onStoreError = vi.fn();
+  expect(rowOf(await usageReport(client, { month, store, onStoreError }), 'a').name).toBe('Name a');
+  expect(onStoreError.mock.calls).toEqual([[full]]);
 });
