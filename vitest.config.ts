@@ -1,29 +1,51 @@
 import { fileURLToPath } from 'node:url';
-import { defaultExclude, defineConfig } from 'vitest/config';
+import { defaultExclude, defineConfig, type ViteUserConfig } from 'vitest/config';
 
 const source = fileURLToPath(new URL('src', import.meta.url));
 
-const REDIS_TESTS = 'test/**/*.redis.test.ts';
+// A file's name says what it needs.
+const PROCESS = 'test/**/*.process.test.ts';
+const REDIS = 'test/**/*.redis.test.ts';
+const BROWSER = 'test/**/*.browser.test.ts';
 
-const withRedis = { include: [REDIS_TESTS], globalSetup: 'test/support/redis-setup.ts' };
-const withNodeAlone = {
-  include: ['test/**/*.test.ts'],
-  exclude: [...defaultExclude, REDIS_TESTS],
-  typecheck: { enabled: true, include: ['test/**/*.test-d.ts'], tsconfig: 'test/tsconfig.json' },
-};
+// Only a guard against a hang: a busy machine must not fail a test.
+const TIMEOUT_MS = 120_000;
 
-export default defineConfig(({ mode }) => ({
+const project = (test: ViteUserConfig['test']): ViteUserConfig => ({
   resolve: { alias: [{ find: /^workspace-security-sdk(\/\w+)?$/, replacement: `${source}$1/index.ts` }] },
   test: {
-    ...(mode === 'redis' ? withRedis : withNodeAlone),
-    // Only a guard against a hang: a busy machine must not fail a test.
-    testTimeout: 300_000,
-    hookTimeout: 300_000,
+    testTimeout: TIMEOUT_MS,
+    hookTimeout: TIMEOUT_MS,
     // Loading the source again for each file would take a third of the time.
     isolate: false,
     restoreMocks: true,
     unstubEnvs: true,
     unstubGlobals: true,
+    ...test,
+  },
+});
+
+const NODE_ALONE = [
+  project({
+    name: 'fast',
+    include: ['test/**/*.test.ts'],
+    exclude: [...defaultExclude, PROCESS, REDIS, BROWSER],
+  }),
+  project({
+    name: 'process',
+    include: [PROCESS],
+    typecheck: { enabled: true, include: ['test/**/*.test-d.ts'], tsconfig: 'test/tsconfig.json' },
+  }),
+];
+
+const BY_MODE: Record<string, ViteUserConfig[]> = {
+  redis: [project({ name: 'redis', include: [REDIS], globalSetup: 'test/support/redis-setup.ts' })],
+  browser: [project({ name: 'browser', include: [BROWSER] })],
+};
+
+export default defineConfig(({ mode }) => ({
+  test: {
+    projects: BY_MODE[mode] ?? NODE_ALONE,
     // Much of the suite waits on sockets and timers.
     maxWorkers: 4,
     coverage: { include: ['src'] },

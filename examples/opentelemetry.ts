@@ -10,9 +10,10 @@ export function spansFor(tracer: Tracer): (event: ClientEvent) => void {
     // The call began before its first event, by the time that it waited.
     const startTime =
       Date.now() - (type === 'request' ? event.queuedMs : type === 'call_end' ? event.durationMs : 0);
+    // Not CLIENT, which is for one request: a call may take several, or none.
     const span =
       open.get(callId) ??
-      tracer.startSpan(operation, { kind: SpanKind.CLIENT, startTime, attributes: { workspace } });
+      tracer.startSpan(operation, { kind: SpanKind.INTERNAL, startTime, attributes: { workspace } });
     open.set(callId, span);
     if (type !== 'call_end') return void span.addEvent(type, { attempt: event.attempt });
 

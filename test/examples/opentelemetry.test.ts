@@ -1,4 +1,4 @@
-import { SpanStatusCode } from '@opentelemetry/api';
+import { SpanKind, SpanStatusCode } from '@opentelemetry/api';
 import {
   BasicTracerProvider,
   InMemorySpanExporter,
@@ -35,6 +35,7 @@ test('each call becomes one finished span, however it ends', async () => {
     },
     { name: 'users.delete', status: failed, attributes: { 'error.type': 'aborted', outcome: 'not_applied' } },
   ]);
+  expect(new Set(spans.map(({ kind }) => kind))).toEqual(new Set([SpanKind.INTERNAL]));
   expect(spans[1].events.map(({ name }) => name)).toEqual([
     'request',
     'response',

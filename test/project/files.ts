@@ -8,8 +8,10 @@ export const filesIn = (folder, ending) =>
     .filter((name) => name.endsWith(ending))
     .map((name) => `${folder}/${name.replaceAll('\\', '/')}`);
 
-/** The pages of the manual. docs/reference is generated. */
+/** The pages of the manual. */
 export const PAGES = [
   'README.md',
-  ...filesIn('docs', '.md').filter((page) => !page.startsWith('docs/reference/')),
+  ...readdirSync('docs')
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
 ];

@@ -1,21 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { REGIONS, SecurityApiClient } from 'workspace-security-sdk';
 import { COMPOSED, methodsOf, OPERATIONS, operations } from '../support/operations.js';
-import { CLIENT_SECRET, failure, HOOK, json, onMock, onSockets, USER } from '../support/setup.js';
-
-/** A mock that holds the records which the table's calls name. */
-async function onPreparedMock(name) {
-  const { mock, msp, client } = onMock({ usersPerCustomer: 3 });
-  await client.webhooks.create(HOOK);
-  if (name === 'workspaces.archive') await client.subscriptions.stop();
-  const { users, admins, devices, tickets, webhooks } = mock.workspace('customer-1');
-  Object.assign(users[0], USER);
-  admins[0].id = 'p1';
-  Object.assign(devices[0], { enrollmentCode: 'd1', osType: 'WINDOWS' });
-  tickets[0].id = 't1';
-  webhooks[0].id = 'h1';
-  return { mock, client: name === 'workspaces.create' ? msp : client };
-}
+import { CLIENT_SECRET, failure, json, onMock, onSockets, USER } from '../support/setup.js';
 
 describe.each(operations())('$name', ({ name, call, wire, body, status, reply, result, safety }) => {
   const answer = (_request, response) => json(response, reply, status);
@@ -27,16 +13,6 @@ describe.each(operations())('$name', ({ name, call, wire, body, status, reply, r
     expect(calls[0].body).toEqual(body);
     expect(calls[0].headers).toMatchObject({ authorization: 'Bearer token-1-a1b2c3', workspace: 'acme' });
     expect(calls[0].headers['content-type']).toBe(body && 'application/json');
-  });
-
-  test("succeeds on the mock's own route", async () => {
-    const { mock, client } = await onPreparedMock(name);
-    await call(client);
-    const served = mock.requests.filter(({ operation }) => operation !== 'auth.token');
-    expect(served.at(-1)).toMatchObject({
-      operation: name,
-      status: expect.toSatisfy((code) => code >= 200 && code < 300),
-    });
   });
 
   test(

@@ -27,7 +27,7 @@ export function runNode([file, ...args], env = {}) {
     Object.entries(process.env).filter(([name]) => !name.startsWith('SECURITY_API_')),
   );
   return new Promise((settle, reject) => {
-    const options = { env: { ...inherited, ...env }, timeout: 200_000 };
+    const options = { env: { ...inherited, ...env }, timeout: 100_000 };
     execFile(process.execPath, [runnable(file), ...args], options, (error, stdout, stderr) =>
       error?.killed ? reject(error) : settle({ code: error?.code ?? 0, stdout, stderr }),
     );

@@ -75,7 +75,7 @@ export const failure = (promise) =>
   );
 
 /** Generous, because the machine may be busy. */
-export const until = (condition) => vi.waitUntil(condition, { timeout: 200_000, interval: 5 });
+export const until = (condition) => vi.waitUntil(condition, { timeout: 100_000, interval: 5 });
 
 export const times = (length, make) => Array.from({ length }, (_, index) => make(index));
 

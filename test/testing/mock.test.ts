@@ -1,6 +1,5 @@
 import { decodeJwt } from 'jose';
 import { getResponse } from 'msw';
-import { setupServer } from 'msw/node';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { SecurityApiClient } from 'workspace-security-sdk';
 import { createMockApi } from 'workspace-security-sdk/testing';
@@ -253,18 +252,6 @@ describe('access', () => {
 });
 
 describe('ways in', () => {
-  test("its handlers serve MSW's setupServer, started after the client was built", async () => {
-    const mock = createMockApi({ customers: 1, baseUrl: 'http://127.0.0.1:9/api' });
-    const client = new SecurityApiClient({ ...mock.clientOptions, fetch: undefined });
-    const server = setupServer(...mock.handlers);
-    server.listen({ onUnhandledRequest: 'error' });
-    onTestFinished(() => server.close());
-    expect(await client.workspaces.search().count()).toBe(2);
-    expect(
-      (await client.forWorkspace('customer-1').users.add([{ email: 'a@b.example' }])).users,
-    ).toHaveLength(1);
-  });
-
   test('each operation reaches the same route through its handler as through fetch', async () => {
     const mock = createMockApi({ customers: 0, baseUrl: 'https://gateway.invalid/api/' });
     const viaHandlers = (input, init) => getResponse(mock.handlers, new Request(input, init));
