@@ -1,8 +1,7 @@
 import { parse } from 'dotenv';
 import { BadInput } from './errors.js';
-import { readText } from './files.js';
-
-export type Env = Readonly<Record<string, string | undefined>>;
+import type { Env } from './host.js';
+import type { Surroundings } from './session.js';
 
 const isOfTenant = (name: string): boolean => name.toUpperCase().startsWith('SECURITY_API_');
 
@@ -10,9 +9,9 @@ const isOfTenant = (name: string): boolean => name.toUpperCase().startsWith('SEC
 const UNQUOTED_HASH = /^[ \t]*(?:export +)?(\w+) *= *[^\s'"`#]+#/m;
 
 /** The variables of this run. An env file replaces all of the tenant's, so that two tenants never mix. */
-export async function readEnvironment(env: Env, file: string | undefined): Promise<Env> {
+export async function readEnvironment({ env, files }: Surroundings, file: string | undefined): Promise<Env> {
   if (file === undefined) return env;
-  const text = await readText(file);
+  const text = await files.readText(file);
   const doubtful = UNQUOTED_HASH.exec(text)?.[1];
   if (doubtful)
     throw new BadInput(`${file}: the value of ${doubtful} holds a #. Put the value in single quotes.`);

@@ -1,41 +1,91 @@
-import { readFile, stat, writeFile } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { abortable } from '../async/abort.js';
 import { decodeText, MAX_FILE_BYTES, plainText } from '../platform/decode-text.js';
-import { BadInput } from './errors.js';
+import { readCapped } from '../platform/read-capped.js';
+import { BadInput, flagFor } from './errors.js';
+import { cannot } from './file-errors.js';
+import type { Host } from './host.js';
+import { toStream } from './output/destination.js';
+import { replacingFile } from './output/replacing-file.js';
+import { identityOf, STANDARD_STREAM } from './paths.js';
 
-const REASONS: Record<string, string> = {
-  ENOENT: 'there is no such file or folder. Check the path',
-  EISDIR: 'it is a folder. Name a file',
-  EACCES: 'access is denied. Check its permissions',
-  EBUSY: 'another program has it open. Close it there',
-};
+/** Every flag that names a file to write. */
+const WRITING_FLAGS = ['output', 'save', 'html', 'writeEnv'] as const;
+type WritingFlags = Partial<Record<(typeof WRITING_FLAGS)[number], string>>;
 
-/** For `catch`: turns the system's error into one that names the file and the cure. */
-export const cannot =
-  (verb: 'read' | 'write', path: string) =>
-  ({ code = '', message }: NodeJS.ErrnoException): never => {
-    throw new BadInput(`Cannot ${verb} ${path}: ${REASONS[code] ?? message}.`);
-  };
+/** The user's files. `-` is standard input or output, and no run overwrites a file that it reads. */
+export class Files {
+  readonly #host: Host;
+  /** The flag that will write each file, by the file's identity. */
+  readonly #written = new Map<string, string>();
+  #hasReadStandardInput = false;
 
-export const isFolder = async (path: string): Promise<boolean> =>
-  (await stat(path).catch(cannot('read', path))).isDirectory();
+  private constructor(host: Host) {
+    this.#host = host;
+  }
 
-export async function readBytes(path: string): Promise<Uint8Array> {
-  const { size } = await stat(path).catch(cannot('read', path));
-  if (size > MAX_FILE_BYTES)
-    throw new BadInput(`${path} is larger than 50 MB. Check that it is the right file.`);
-  return readFile(path).catch(cannot('read', path));
-}
+  static async named(flags: WritingFlags, host: Host): Promise<Files> {
+    const files = new Files(host);
+    for (const name of WRITING_FLAGS) {
+      const path = flags[name];
+      if (!path) continue;
+      const identity = await identityOf(path);
+      const other = files.#written.get(identity);
+      if (other) throw new BadInput(`${other} and ${flagFor(name)} both write ${path}. Name two files.`);
+      files.#written.set(identity, flagFor(name));
+    }
+    return files;
+  }
 
-export async function readText(path: string): Promise<string> {
-  const text = decodeText(await readBytes(path));
-  if (text === undefined || text.includes('\0')) throw new BadInput(`${path} is not text. Save it as UTF-8.`);
-  return plainText(text);
-}
+  /** Whether a file other than the results goes there. */
+  get usesStandardOutput(): boolean {
+    return (this.#written.get(STANDARD_STREAM) ?? '--output') !== '--output';
+  }
 
-/** `source` is the file that the plan was made from. */
-export async function savePlan(path: string, plan: object, source: string): Promise<void> {
-  if (resolve(path) === resolve(source))
-    throw new BadInput(`--save would overwrite ${source}. Name another file.`);
-  await writeFile(path, `${JSON.stringify(plan, null, 2)}\n`).catch(cannot('write', path));
+  async isFolder(path: string): Promise<boolean> {
+    return path !== STANDARD_STREAM && (await stat(path).catch(cannot('read', path))).isDirectory();
+  }
+
+  async readBytes(path: string): Promise<Uint8Array> {
+    const reading = readCapped(await this.#open(path), MAX_FILE_BYTES).catch(cannot('read', path));
+    const { bytes, tooLarge } = await abortable(reading, this.#host.signal);
+    if (tooLarge) throw new BadInput(`${path} is larger than 50 MB. Check that it is the right file.`);
+    return bytes;
+  }
+
+  async readText(path: string): Promise<string> {
+    const text = decodeText(await this.readBytes(path));
+    if (text === undefined || text.includes('\0'))
+      throw new BadInput(`${path} is not text. Save it as UTF-8.`);
+    return plainText(text);
+  }
+
+  /** Replaces a file in one step. Its flag must be one of `WRITING_FLAGS`. */
+  async write(path: string, text: string): Promise<void> {
+    const file = path === STANDARD_STREAM ? toStream(this.#host.stdout) : await replacingFile(path);
+    await file.write(text).catch(async (error: unknown) => {
+      await file.close(false);
+      throw error;
+    });
+    await file.close(true);
+  }
+
+  savePlan(path: string, plan: object): Promise<void> {
+    return this.write(path, `${JSON.stringify(plan, null, 2)}\n`);
+  }
+
+  async #open(path: string): Promise<AsyncIterable<Uint8Array>> {
+    if (path !== STANDARD_STREAM) {
+      const flag = this.#written.get(await identityOf(path));
+      if (flag) throw new BadInput(`${flag} would overwrite ${path}. Name another file.`);
+      return createReadStream(path);
+    }
+    if (this.#hasReadStandardInput)
+      throw new BadInput('Standard input can stand for only one file. Name the other.');
+    if (this.#host.stdin.isTTY)
+      throw new BadInput('- stands for standard input, but nothing is piped in. Name a file.');
+    this.#hasReadStandardInput = true;
+    return this.#host.stdin;
+  }
 }

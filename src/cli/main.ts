@@ -1,14 +1,17 @@
 #!/usr/bin/env node
 import { createWriteStream, fstatSync } from 'node:fs';
-import { EXIT } from './output/messages.js';
+import { EXIT, type Host } from './host.js';
 import { run } from './run.js';
 
 // npx passes on a Ctrl-C that the terminal has already sent to us, so one press can come twice.
 const SAME_PRESS_MS = 1000;
 
+// Closing the window sends SIGHUP, and Ctrl-Break on Windows sends SIGBREAK.
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK'];
+
 const stop = new AbortController();
 let firstAt: number | undefined;
-for (const name of ['SIGINT', 'SIGTERM']) {
+for (const name of STOP_SIGNALS) {
   process.on(name, () => {
     firstAt ??= performance.now();
     if (performance.now() - firstAt > SAME_PRESS_MS) process.exit(EXIT.stopped);
@@ -20,5 +23,14 @@ for (const name of ['SIGINT', 'SIGTERM']) {
 const { fd } = process.stdout;
 const stdout = fstatSync(fd).isFile() ? createWriteStream('', { fd, autoClose: false }) : process.stdout;
 
-const { argv, env, stderr } = process;
-process.exitCode = await run(argv.slice(2), { env, stdout, stderr, signal: stop.signal });
+const host: Host = {
+  env: process.env,
+  // Opened only if it is needed, since a scheduler may give the process none.
+  get stdin() {
+    return process.stdin;
+  },
+  stdout,
+  stderr: process.stderr,
+  signal: stop.signal,
+};
+process.exitCode = await run(process.argv.slice(2), host);

@@ -1,9 +1,7 @@
 import type { RedisClient, Store } from '../stores/index.js';
-import type { Env } from './environment.js';
 import { BadInput } from './errors.js';
-import type { GlobalFlags } from './flags.js';
-
-export const REDIS_VARIABLE = 'WORKSPACE_SECURITY_REDIS_URL';
+import { type GlobalFlags, REDIS_VARIABLE } from './flags/global.js';
+import type { Env } from './host.js';
 
 const COMMAND_TIMEOUT_MS = 10_000;
 const HAS_PASSWORD = /@|password=/;

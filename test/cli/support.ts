@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { Writable } from 'node:stream';
+import { Readable, Writable } from 'node:stream';
 import { onTestFinished } from 'vitest';
 import { createMockApi } from 'workspace-security-sdk/testing';
 import { run } from '../../src/cli/run.js';
@@ -35,10 +35,15 @@ export const words = (line) => (Array.isArray(line) ? line : line.split(' '));
 /** Runs a command line in this process. */
 export async function command(
   line,
-  { env = {}, stdout = sink(), signal = new AbortController().signal } = {},
+  {
+    env = {},
+    stdin = Readable.from([]),
+    stdout = sink(),
+    stderr = sink(),
+    signal = new AbortController().signal,
+  } = {},
 ) {
-  const stderr = sink();
-  const code = await run(words(line), { env, stdout, stderr, signal });
+  const code = await run(words(line), { env, stdin, stdout, stderr, signal });
   return { code, stdout: stdout.text, stderr: stderr.text };
 }
 

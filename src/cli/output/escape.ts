@@ -11,3 +11,8 @@ export const escapeLines = (text: string): string =>
     .split(/(\r?\n)/)
     .map((part, index) => (index % 2 === 0 ? escapeLine(part) : part))
     .join('');
+
+const URL_CREDENTIALS = /(?<=:\/\/)\S*@/g;
+
+/** A line for standard error, with no password of a URL in it. */
+export const messageLine = (text: string): string => `${escapeLine(text).replace(URL_CREDENTIALS, '')}\n`;

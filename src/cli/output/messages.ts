@@ -1,61 +1,91 @@
-import type { Writable } from 'node:stream';
 import { Presets, SingleBar } from 'cli-progress';
 import type { Progress } from '../../msp/index.js';
 import { explain } from '../errors.js';
-import { escapeLine } from './escape.js';
+import { EXIT, type Host } from '../host.js';
+import { messageLine } from './escape.js';
 
-/** 130 is what shells give for a program that Ctrl-C ended. */
-export const EXIT = { ok: 0, failure: 1, badInput: 2, drift: 3, stopped: 130 } as const;
+/** A longer wait says what it is for. */
+export const QUIET_WAIT_MS = 5000;
 
-const URL_CREDENTIALS = /(?<=:\/\/)\S*@/g;
+/** What the tenants of one run share. */
+interface Report {
+  host: Host;
+  bar: SingleBar | undefined;
+  failures: Set<string>;
+  hasDrift: boolean;
+}
 
-/** Standard error: notes, failures and the progress bar. What it has told decides the exit code. */
+/** Standard error: notes, failures and the progress bar. What it has reported decides the exit code. */
 export class Messages {
-  readonly #stream: Writable;
-  readonly #signal: AbortSignal;
-  readonly #bar: SingleBar;
-  readonly #failures = new Set<string>();
-  #hasDrift = false;
+  readonly #report: Report;
+  readonly #prefix: string;
 
-  constructor(stream: Writable, signal: AbortSignal) {
-    this.#stream = stream;
-    this.#signal = signal;
+  private constructor(report: Report, prefix: string) {
+    this.#report = report;
+    this.#prefix = prefix;
+  }
+
+  static on(host: Host): Messages {
     // It draws only on a terminal. Line wrapping is left alone, since a kill could not restore it.
-    const options = { stream, format: '{bar} {value}/{total}', clearOnComplete: true, linewrap: true };
-    this.#bar = new SingleBar(options, Presets.shades_classic);
+    const options = {
+      stream: host.stderr,
+      format: '{bar} {value}/{total}',
+      clearOnComplete: true,
+      linewrap: true,
+    };
+    const bar = host.env['TERM'] === 'dumb' ? undefined : new SingleBar(options, Presets.shades_classic);
+    return new Messages({ host, bar, failures: new Set(), hasDrift: false }, '');
+  }
+
+  /** The same messages, each starting with `tenant`. */
+  about(tenant: string): Messages {
+    return new Messages(this.#report, `${tenant}: `);
   }
 
   get exitCode(): number {
-    if (this.#failures.size > 0) return EXIT.failure;
-    return this.#hasDrift ? EXIT.drift : EXIT.ok;
+    if (this.#report.failures.size > 0) return EXIT.failure;
+    return this.#report.hasDrift ? EXIT.drift : EXIT.ok;
+  }
+
+  /** Whether nothing has failed so far, and the run was not stopped. */
+  get isSuccess(): boolean {
+    return this.#report.failures.size === 0 && !this.#report.host.signal.aborted;
   }
 
   tell(text: string): void {
     this.clearProgress();
-    this.#stream.write(`${escapeLine(text).replace(URL_CREDENTIALS, '')}\n`);
+    this.#report.host.stderr.write(messageLine(this.#prefix + text));
   }
 
-  /** Tells of a failure once. What Ctrl-C cut short is no failure. */
+  /** Reports a failure once. What Ctrl-C cut short is no failure. */
   fail(error: unknown, subject?: string): void {
-    if (this.#signal.aborted && error === this.#signal.reason) return;
+    const { host, failures } = this.#report;
+    if (host.signal.aborted && error === host.signal.reason) return;
     const text = subject ? `${subject}: ${explain(error)}` : explain(error);
-    if (!this.#failures.has(text)) this.tell(text);
-    this.#failures.add(text);
+    if (!failures.has(this.#prefix + text)) this.tell(text);
+    failures.add(this.#prefix + text);
   }
 
   /** For `--check`. */
   noteDrift(): void {
-    this.#hasDrift = true;
+    this.#report.hasDrift = true;
+  }
+
+  /** Waits for `work`, and prints `text`, such as "Waiting for …", if that takes long. */
+  during<Value>(text: string, work: Promise<Value>): Promise<Value> {
+    const timer = setTimeout(() => this.tell(text), QUIET_WAIT_MS);
+    return work.finally(() => clearTimeout(timer));
   }
 
   readonly progress = ({ done, total }: Progress): void => {
-    if (!this.#bar.isActive) this.#bar.start(total, done);
-    this.#bar.setTotal(total);
-    this.#bar.update(done);
+    const { bar } = this.#report;
+    if (bar && !bar.isActive) bar.start(total, done);
+    bar?.setTotal(total);
+    bar?.update(done);
   };
 
   /** Takes the bar off its line. The next progress draws it again. */
   clearProgress(): void {
-    this.#bar.stop();
+    this.#report.bar?.stop();
   }
 }

@@ -1,46 +1,89 @@
-import type { Writable } from 'node:stream';
-import { toCsv } from '../../msp/index.js';
-import { type Columns, titleOf, valueAt } from './columns.js';
-import { escapeLine, escapeLines } from './escape.js';
+import type { Format } from '../flags/global.js';
+import { type Columns, sortedBy, valueAt } from './columns.js';
+import type { Destination } from './destination.js';
+import { escapeLines } from './escape.js';
 import type { Messages } from './messages.js';
-import { Table } from './table.js';
-
-export const FORMATS = ['table', 'csv', 'json', 'jsonl'] as const;
-export type Format = (typeof FORMATS)[number];
+import { type Layout, type OutputFlags, Printer } from './printer.js';
 
 /** How many records of a stream are printed at a time. The first of them set a table's widths. */
 const PART_SIZE = 200;
 
-/** The reader has gone, as `head` does. It ends the command, and is no failure. */
-export class OutputClosed extends Error {}
-
-function failureOf({ code = '', message }: NodeJS.ErrnoException): Error {
-  // Windows reports a closed pipe as EOF, and a closed socket, as over SSH, gives a reset.
-  if (['EPIPE', 'EOF', 'ECONNRESET'].includes(code)) return new OutputClosed();
-  return new Error(`Cannot write the results (${message}). Check the disk or the file that they go to.`);
+/** What the tenants of one run share. */
+interface List {
+  destination: Destination;
+  flags: OutputFlags;
+  messages: Messages;
+  printer: Printer;
+  /** Under `--sort`, nothing is printed until the end. */
+  held?: { records: object[]; layout: Layout };
+  /** The names in `--fields` and `--sort` that no record has had yet. */
+  unseen: Set<string>;
+  /** The first record's fields, to suggest in their place. */
+  known?: string[];
+  ended?: Promise<void>;
 }
 
-/** Standard output: one list of records, in the chosen format. */
+/** A command's results: one list of records, with `--fields` and `--sort` applied. */
 export class Results {
-  readonly format: Format;
-  hasBegun = false;
-  readonly #stream: Writable & { isTTY?: boolean };
-  readonly #messages: Messages;
-  readonly #table = new Table();
-  #count = 0;
-  #failure: Error | undefined;
+  readonly #list: List;
+  readonly #tenant: string | undefined;
 
-  constructor(stream: Writable, format: Format, messages: Messages) {
-    this.#stream = stream;
-    this.format = format;
-    this.#messages = messages;
+  private constructor(list: List, tenant?: string) {
+    this.#list = list;
+    this.#tenant = tenant;
   }
 
-  /** Adds records to the list. It resolves when the system has taken them, so a slow reader slows the job. */
-  async write(records: readonly object[], columns: Columns): Promise<void> {
-    const text = this.#render(records, columns);
-    this.#count += records.length;
-    await this.#send(text);
+  static to(destination: Destination, flags: OutputFlags, messages: Messages): Results {
+    const unseen = new Set([flags.fields ?? [], flags.sort?.replace(/^-/, '') ?? []].flat());
+    return new Results({
+      destination,
+      flags,
+      messages,
+      unseen,
+      printer: new Printer(destination, flags, messages),
+    });
+  }
+
+  /** The same list. Each record that is written through this gains `tenant`. */
+  ofTenant(tenant: string): Results {
+    return new Results(this.#list, tenant);
+  }
+
+  get format(): Format {
+    return this.#list.flags.format;
+  }
+
+  get isTerminal(): boolean {
+    return this.#list.destination.isTerminal === true;
+  }
+
+  get hasBegun(): boolean {
+    return this.#list.printer.hasBegun;
+  }
+
+  /** Whether a command may print text for people in place of its table. */
+  get takesText(): boolean {
+    const { format, fields, sort } = this.#list.flags;
+    return format === 'table' && !fields && !sort && this.#tenant === undefined;
+  }
+
+  /** Adds records to the list. Except under `--sort`, it resolves when the destination has taken them. */
+  async write(
+    own: readonly object[],
+    ownColumns: Columns,
+    options: Omit<Layout, 'columns'> = {},
+  ): Promise<void> {
+    const [list, tenant] = [this.#list, this.#tenant];
+    const records = tenant === undefined ? own : own.map((record) => ({ tenant, ...record }));
+    const layout = { ...options, columns: tenant === undefined ? ownColumns : ['tenant', ...ownColumns] };
+    list.known ??= records[0] && Object.keys(records[0]);
+    for (const field of list.unseen)
+      if (layout.columns.includes(field) || records.some((record) => valueAt(record, field) !== undefined))
+        list.unseen.delete(field);
+
+    if (!list.flags.sort) return list.printer.print(records, layout);
+    list.held ??= { records: [], layout };
+    for (const record of records) list.held.records.push(record);
   }
 
   /** Prints a long list as it comes. If the list fails, what came before is still printed. */
@@ -54,44 +97,28 @@ export class Results {
     }
   }
 
-  /** Prints the library's own text in place of records. */
+  /** Prints text in place of records. */
   text(text: string): Promise<void> {
-    return this.#send(escapeLines(text));
+    return this.#list.printer.printText(escapeLines(text));
   }
 
-  async end(): Promise<void> {
-    if (this.format === 'json') await this.#send(this.#count === 0 ? '[]\n' : '\n]\n');
+  /** Completes the output. The runner calls it, unless a command needs to know that it worked. */
+  end(): Promise<void> {
+    this.#list.ended ??= finish(this.#list);
+    return this.#list.ended;
   }
+}
 
-  #render(records: readonly object[], columns: Columns): string {
-    const json = (record: object): string => escapeLine(JSON.stringify(record));
-    switch (this.format) {
-      case 'jsonl':
-        return records.map((record) => `${json(record)}\n`).join('');
-      case 'json':
-        return records.map((record, at) => `${this.#count + at === 0 ? '[' : ','}\n${json(record)}`).join('');
-      case 'table':
-        return this.#table.lines(records, columns, !this.hasBegun);
-      case 'csv': {
-        const rows = records.map((record) =>
-          Object.fromEntries(columns.map((column) => [titleOf(column), valueAt(record, column)])),
-        );
-        const csv = escapeLines(toCsv(rows, { columns: columns.map(titleOf) }));
-        return this.hasBegun ? csv.slice(csv.indexOf('\n') + 1) : csv;
-      }
-    }
-  }
-
-  async #send(text: string): Promise<void> {
-    if (!text) return;
-    this.hasBegun = true;
-    if (this.#stream.isTTY) this.#messages.clearProgress();
-    const error =
-      this.#failure ??
-      (await new Promise<Error | null | undefined>((done) => this.#stream.write(text, done)));
-    if (!error) return;
-    // Later writes fail only because the first did.
-    this.#failure ??= failureOf(error);
-    throw this.#failure;
+async function finish({ destination, flags, messages, printer, held, unseen, known }: List): Promise<void> {
+  if (known && unseen.size > 0)
+    messages.fail(`No record has the field ${[...unseen].join(' or ')}. Choose from ${known.join(', ')}.`);
+  let isWritten = false;
+  try {
+    if (held && flags.sort) await printer.print(sortedBy(held.records, flags.sort), held.layout);
+    await printer.endList();
+    isWritten = !printer.hasFailed;
+  } finally {
+    const note = await destination.close(isWritten && messages.isSuccess);
+    if (note) messages.tell(note);
   }
 }

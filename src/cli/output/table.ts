@@ -1,24 +1,17 @@
 import stringWidth from 'string-width';
-import { type Columns, titleOf, valueAt } from './columns.js';
+import { type Columns, shownAt, textOf } from './columns.js';
 import { escapeLine } from './escape.js';
 
 /** A longer cell is printed whole, but does not widen its column for every other row. */
 const MAX_WIDTH = 60;
-
-function cellOf(value: unknown): string {
-  if (value === null || value === undefined) return '';
-  if (typeof value !== 'object') return String(value);
-  const isPlainList = Array.isArray(value) && value.every((item) => Object(item) !== item);
-  return isPlainList ? value.join(' ') : JSON.stringify(value);
-}
 
 /** A table that is printed in parts. No cell is cut, so a column grows when a later part needs more room. */
 export class Table {
   readonly #widths: number[] = [];
 
   lines(records: readonly object[], columns: Columns, withHeader: boolean): string {
-    const body = records.map((record) => columns.map((column) => cellOf(valueAt(record, column))));
-    const rows = (withHeader ? [columns.map(titleOf), ...body] : body).map((row) =>
+    const body = records.map((record) => columns.map((column) => textOf(shownAt(record, column))));
+    const rows = (withHeader ? [columns, ...body] : body).map((row) =>
       row.map(escapeLine).map((text) => ({ text, width: stringWidth(text) })),
     );
     for (const row of rows) {

@@ -1,7 +1,7 @@
 import type { Workspace } from '../index.js';
 import { type MapOptions, walkWorkspaces } from '../msp/index.js';
 import { BadInput, explain } from './errors.js';
-import type { ScopeFlags } from './flags.js';
+import type { ScopeFlags } from './flags/shared.js';
 import type { Session } from './session.js';
 
 export const nameOf = ({ displayName, companyName, domain, id }: Workspace): string =>

@@ -1,32 +1,10 @@
-import { mapWorkspaces, parseRoster, planUserSync } from '../../msp/index.js';
-import { Directory, labelOf } from '../directory.js';
-import { about, BadInput } from '../errors.js';
-import { isFolder, readBytes, savePlan } from '../files.js';
-import {
-  type FileFlags,
-  type PlanFlags,
-  repeated,
-  type Subcommand,
-  wholeNumber,
-  withFileFlags,
-  withPlanFlags,
-} from '../flags.js';
-import type { Session } from '../session.js';
+import { mapWorkspaces, parseRoster, planUserSync } from '../../../msp/index.js';
+import { about, BadInput } from '../../errors.js';
+import { Directory, labelOf } from '../../scope.js';
+import type { Session } from '../../session.js';
+import type { Flags } from './flags.js';
 import { type RosterFile, rosterFiles } from './roster-files.js';
 import { applySyncs, type CustomerSync, plannedChanges, printChanges, tellWarnings } from './sync-plans.js';
-
-interface Flags extends PlanFlags, FileFlags {
-  customer?: string[];
-  unprotectMissing?: boolean;
-  maxUnprotectPercent?: number;
-  alwaysAllowUnprotect?: number;
-  includeInactive?: boolean;
-  skipInvalid?: boolean;
-  emailColumn?: string | number;
-  headerLine?: number;
-}
-
-const titleOrNumber = (text: string): string | number => (/^\d+$/.test(text) ? Number(text) : text);
 
 async function planFile(
   session: Session,
@@ -44,7 +22,7 @@ async function planFile(
     alwaysAllowUnprotect,
   } = flags;
   const activeOnly = !flags.includeInactive;
-  const bytes = await readBytes(file);
+  const bytes = await session.files.readBytes(file);
   const {
     users,
     inactive,
@@ -76,8 +54,8 @@ async function planFile(
 }
 
 async function planOne(session: Session, flags: Flags, file: string): Promise<CustomerSync> {
-  const [customer, another] = flags.customer ?? [];
-  if (!customer || another) throw new BadInput(`Say whose roster ${file} is, with one --customer.`);
+  const { customer } = flags;
+  if (!customer) throw new BadInput(`Say whose roster ${file} is, with one --customer.`);
   return planFile(session, flags, { workspace: (await Directory.read(session)).find(customer), file });
 }
 
@@ -96,39 +74,17 @@ async function planFolder(session: Session, flags: Flags, folder: string): Promi
   return succeeded.map(({ value }) => value);
 }
 
-export const roster: Subcommand = {
-  define: (program) =>
-    withFileFlags(
-      withPlanFlags(program.command('roster'))
-        .description('bring protected users in line with a roster, or a folder of them')
-        .argument('<path>', "a CSV file, or a folder of files that have a customer's name, domain or id")
-        .option('--customer <customer>', 'whose file it is: an id, a domain or a name', repeated)
-        .option('--unprotect-missing', 'unprotect users who are not in the roster')
-        .option(
-          '--max-unprotect-percent <n>',
-          'refuse to unprotect more of a customer (default: 20)',
-          wholeNumber,
-        )
-        .option('--always-allow-unprotect <n>', 'let so many go whatever their share', wholeNumber)
-        .option('--include-inactive', 'also protect disabled, shared and guest accounts')
-        .option('--skip-invalid', 'go on past rows with no good address, and unprotect nobody')
-        .option('--email-column <column>', 'its title, or its number from 1', titleOrNumber)
-        .option('--header-line <n>', 'its number from 1, or 0 for none', wholeNumber),
-    ),
-  examples: ['roster staff.csv --customer acme.example', 'roster rosters --unprotect-missing --apply'],
-
-  async run(session, flags: Flags, path: string) {
-    const ofFolder = await isFolder(path);
-    const syncs = ofFolder ? await planFolder(session, flags, path) : [await planOne(session, flags, path)];
-    // Half a plan must not be saved as a whole one.
-    session.signal.throwIfAborted();
-    const plans = syncs.map(({ plan }) => plan);
-    if (flags.save) await savePlan(flags.save, ofFolder ? plans : (plans[0] as object), path);
-    if (flags.apply) return applySyncs(session, syncs);
-    if (flags.check && plans.some((plan) => plannedChanges(plan).length > 0)) session.messages.noteDrift();
-    await printChanges(
-      session,
-      syncs.map(({ workspace, plan }) => [workspace, plannedChanges(plan)]),
-    );
-  },
-};
+export async function run(session: Session, flags: Flags, path: string): Promise<void> {
+  const ofFolder = await session.files.isFolder(path);
+  const syncs = ofFolder ? await planFolder(session, flags, path) : [await planOne(session, flags, path)];
+  // Half a plan must not be saved as a whole one.
+  session.signal.throwIfAborted();
+  const plans = syncs.map(({ plan }) => plan);
+  if (flags.save) await session.files.savePlan(flags.save, ofFolder ? plans : (plans[0] as object));
+  if (flags.apply) return applySyncs(session, syncs);
+  if (flags.check && plans.some((plan) => plannedChanges(plan).length > 0)) session.messages.noteDrift();
+  await printChanges(
+    session,
+    syncs.map(({ workspace, plan }) => [workspace, plannedChanges(plan)]),
+  );
+}

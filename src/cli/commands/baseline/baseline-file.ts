@@ -1,12 +1,15 @@
-import { type CustomerBaseline, type DesiredCustomers, parseCustomers } from '../../msp/index.js';
-import type { Env } from '../environment.js';
-import { about, BadInput } from '../errors.js';
-import { readBytes } from '../files.js';
-import type { FileFlags } from '../flags.js';
+import { type CustomerBaseline, type DesiredCustomers, parseCustomers } from '../../../msp/index.js';
+import { about, BadInput } from '../../errors.js';
+import type { FileFlags } from '../../flags/shared.js';
+import type { Surroundings } from '../../session.js';
 
 /** Reads a baseline. In a webhook's URL, secret and headers, `${NAME}` stands for that variable. */
-export async function readBaseline(file: string, env: Env, flags: FileFlags = {}): Promise<DesiredCustomers> {
-  const bytes = await readBytes(file);
+export async function readBaseline(
+  { files, env }: Surroundings,
+  file: string,
+  flags: FileFlags = {},
+): Promise<DesiredCustomers> {
+  const bytes = await files.readBytes(file);
   const { encoding, delimiter } = flags;
   const { baseline, customers } = await about(file, () => parseCustomers(bytes, { encoding, delimiter }));
 

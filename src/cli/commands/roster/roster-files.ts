@@ -1,10 +1,10 @@
 import { readdir } from 'node:fs/promises';
 import { join, parse } from 'node:path';
-import type { Workspace } from '../../index.js';
-import { type Directory, labelOf } from '../directory.js';
-import { BadInput } from '../errors.js';
-import { cannot } from '../files.js';
-import type { Messages } from '../output/messages.js';
+import type { Workspace } from '../../../index.js';
+import { BadInput } from '../../errors.js';
+import { cannot } from '../../file-errors.js';
+import type { Messages } from '../../output/messages.js';
+import { type Directory, labelOf } from '../../scope.js';
 
 /** What systems and Excel leave in a folder by themselves. */
 const LITTER = /^(\.|~\$|(thumbs\.db|desktop\.ini)$)/i;

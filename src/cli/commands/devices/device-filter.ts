@@ -1,6 +1,5 @@
-import { InvalidArgumentError } from 'commander';
-import type { Device } from '../../index.js';
-import { BadInput } from '../errors.js';
+import type { Device } from '../../../index.js';
+import { BadInput } from '../../errors.js';
 
 export interface FilterFlags {
   os?: string[];
@@ -9,11 +8,6 @@ export interface FilterFlags {
 }
 
 const VERSION = /^\d+(\.\d+)*/;
-
-export function aVersion(text: string): string {
-  if (VERSION.exec(text)?.[0] !== text) throw new InvalidArgumentError('Give a version such as 3.8.');
-  return text;
-}
 
 /** Part by part, so that 3.10 is after 3.9, and 3.8 is 3.8.0. A version that cannot be read is not older. */
 function isOlder(version: string, limit: string): boolean {

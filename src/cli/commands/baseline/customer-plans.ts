@@ -5,9 +5,9 @@ import {
   type CustomerPlan,
   type DesiredCustomers,
   formatCustomerPlan,
-} from '../../msp/index.js';
-import { summarize } from '../output/summary.js';
-import type { Session } from '../session.js';
+} from '../../../msp/index.js';
+import { summarize } from '../../output/summary.js';
+import type { Session } from '../../session.js';
 
 const COLUMNS = [
   'customer',
@@ -59,9 +59,7 @@ export async function printCustomerPlan(session: Session, plan: CustomerPlan): P
   const { results, messages } = session;
   const records = [...plan.changes.map((change) => recordOf(change, 'planned')), ...notesOf(session, plan)];
   messages.tell(summarize(records));
-  await (results.format === 'table'
-    ? results.text(`${formatCustomerPlan(plan)}\n`)
-    : results.write(records, COLUMNS));
+  await (results.takesText ? results.text(`${formatCustomerPlan(plan)}\n`) : results.write(records, COLUMNS));
 }
 
 /** Applies a plan, and prints what came of it. */

@@ -1,9 +1,9 @@
-import type { Workspace } from '../../index.js';
-import { applyUserSync, mapWorkspaces, type UserSyncPlan, type UserSyncResult } from '../../msp/index.js';
-import { labelOf, ownerOf } from '../directory.js';
-import { explain } from '../errors.js';
-import { summarize } from '../output/summary.js';
-import type { Session } from '../session.js';
+import type { Workspace } from '../../../index.js';
+import { applyUserSync, mapWorkspaces, type UserSyncPlan, type UserSyncResult } from '../../../msp/index.js';
+import { explain } from '../../errors.js';
+import { summarize } from '../../output/summary.js';
+import { labelOf, ownerOf } from '../../scope.js';
+import type { Session } from '../../session.js';
 
 export interface CustomerSync {
   workspace: Workspace;

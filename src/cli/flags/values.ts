@@ -1,0 +1,26 @@
+import { InvalidArgumentError } from 'commander';
+
+/** For a flag that may be given many times. Its help must say "may be repeated", or a second value is refused. */
+export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+/** The same, for names with no space in them. PowerShell can turn `a,b` into `a b`. */
+export const nameList = (value: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...value.trim().split(/[,\s]+/),
+];
+
+export function wholeNumber(value: string): number {
+  if (!/^\d+$/.test(value)) throw new InvalidArgumentError('Give a whole number.');
+  return Number(value);
+}
+
+export function aRate(value: string): { limit: number; windowMs: number } {
+  const [, limit, unit] = /^([1-9]\d{0,5})\/(s|min)$/.exec(value) ?? [];
+  if (!limit) throw new InvalidArgumentError('Give a rate such as 10/s or 600/min.');
+  return { limit: Number(limit), windowMs: unit === 's' ? 1000 : 60_000 };
+}
+
+export function aVersion(text: string): string {
+  if (!/^\d+(\.\d+)*$/.test(text)) throw new InvalidArgumentError('Give a version such as 3.8.');
+  return text;
+}

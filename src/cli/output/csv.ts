@@ -1,0 +1,15 @@
+import { type CsvOptions, toCsv } from '../../msp/index.js';
+import { type Columns, shownAt } from './columns.js';
+import { escapeLines } from './escape.js';
+
+/** Records as CSV, with its header. With no columns, it has every field. */
+export function csvText(
+  records: readonly object[],
+  columns: Columns | undefined,
+  delimiter: CsvOptions['delimiter'],
+): string {
+  const rows = columns
+    ? records.map((record) => Object.fromEntries(columns.map((column) => [column, shownAt(record, column)])))
+    : records;
+  return escapeLines(toCsv(rows, { columns, delimiter }));
+}

@@ -1,0 +1,88 @@
+import { parse } from 'node:path';
+import { connectToMock, connectToTenant, tenantKey } from './connect.js';
+import { readEnvironment } from './environment.js';
+import { BadInput } from './errors.js';
+import type { GlobalFlags } from './flags/global.js';
+import { OutputFailed } from './output/destination.js';
+import type { Session, Surroundings } from './session.js';
+import type { Subcommand } from './subcommand.js';
+
+type OpenSession = Session & { close?(): unknown };
+type Work = (given: Surroundings | Session | [Session, ...Session[]]) => Promise<void>;
+
+/** Connects to the tenants of `-e`, runs `work` as the command uses them, and closes what it opened. */
+export async function withTenants(
+  use: Subcommand['use'],
+  flags: GlobalFlags,
+  surroundings: Surroundings,
+  work: Work,
+): Promise<void> {
+  const envFiles = [...new Set(flags.envFile)];
+  if (envFiles.length > 1 && (use === 'oneTenant' || use === 'noTenant' || flags.apply))
+    throw new BadInput('This command takes one --env-file, and was given several. Run it once for each.');
+  if (use === 'noTenant')
+    return work({ ...surroundings, env: await readEnvironment(surroundings, envFiles[0]) });
+  if (flags.mock)
+    surroundings.messages.tell(
+      'This is the mock. Its data and state are new in each run, and no tenant is contacted.',
+    );
+
+  const sessions: OpenSession[] = [];
+  try {
+    if (envFiles.length > 1) await openEach(envFiles, flags, surroundings, sessions);
+    else sessions.push(await open(envFiles[0], undefined, flags, surroundings));
+
+    const [first, ...others] = sessions;
+    if (first && use === 'allTenants') return await work([first, ...others]);
+    for (const session of sessions) await aloneIfItFails(session, () => work(session));
+  } finally {
+    for (const session of sessions) await session.close?.();
+  }
+}
+
+/** In a run over several tenants, one's failure is reported and stops no other. */
+export async function aloneIfItFails(
+  { tenant, messages, signal }: Pick<Session, 'tenant' | 'messages' | 'signal'>,
+  work: () => Promise<unknown>,
+): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    if (tenant === undefined || signal.aborted || error instanceof OutputFailed) throw error;
+    messages.fail(error);
+  }
+}
+
+async function openEach(
+  envFiles: string[],
+  flags: GlobalFlags,
+  surroundings: Surroundings,
+  sessions: OpenSession[],
+): Promise<void> {
+  const named = new Map(envFiles.map((file) => [parse(file).name, file]));
+  if (named.size < envFiles.length)
+    throw new BadInput('Two env files have the same name, which is what tells tenants apart. Rename one.');
+  for (const [tenant, file] of named) {
+    const messages = surroundings.messages.about(tenant);
+    const own = { ...surroundings, tenant, messages, results: surroundings.results.ofTenant(tenant) };
+    await aloneIfItFails(own, async () => sessions.push(await open(file, tenant, flags, own)));
+  }
+  // Its customers would be counted twice.
+  if (!flags.mock && new Set(sessions.map(({ client }) => tenantKey(client))).size < sessions.length)
+    throw new BadInput('Two env files are for the same tenant. Leave one out.');
+}
+
+async function open(
+  envFile: string | undefined,
+  tenant: string | undefined,
+  flags: GlobalFlags,
+  surroundings: Surroundings,
+): Promise<OpenSession> {
+  const { signal, messages } = surroundings;
+  const env = await readEnvironment(surroundings, envFile);
+  const options = { readOnly: !flags.apply, rateLimit: flags.rateLimit };
+  const connection = await (flags.mock
+    ? connectToMock(options)
+    : connectToTenant(options, flags, env, envFile));
+  return { ...surroundings, ...connection, env, tenant, job: { signal, onProgress: messages.progress } };
+}
