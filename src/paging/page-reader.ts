@@ -9,7 +9,7 @@ export interface Snapshot<Item> {
   total: number;
   /** Equal for two pages only if nothing showed that the list changed between them. */
   epoch: number;
-  /** The 400 that came in place of this page, which is how some services answer past the end. */
+  /** The 400 that came in place of this page. */
   refusal?: BadRequestError;
 }
 
@@ -34,7 +34,7 @@ export class PageReader<Item> {
       return await snapshot;
     } catch (error) {
       if (request.page === 0 || !(error instanceof BadRequestError)) throw error;
-      // A refusal has no total, and only a fresh one shows whether the page lay past the end.
+      // Observed elsewhere: WordPress answers 400 past the end. Only a fresh total shows whether this page lay there.
       const first = await this.take({ page: 0, pageSize: MIN_PAGE_SIZE, stride: 0 });
       return { ...first, items: [], refusal: error };
     }
@@ -67,8 +67,9 @@ export class PageReader<Item> {
       .finally(unsubscribe);
 
     const last = this.#last;
+    // Documented: this client's own add and delete shift offsets, though they leave the total as it was.
     const revision = source.revision() === revisionBefore ? revisionBefore : Number.NaN;
-    // Some services count nothing past the end.
+    // Only possible: a total of 0 past the end.
     const total = page > 0 && items.length === 0 && !totalElements ? last.total : asCount(totalElements);
     const epoch = total === last.total && revision === last.revision ? last.epoch : last.epoch + 1;
     this.#last = { epoch, total, revision };

@@ -3,14 +3,14 @@ import { bindMethods } from '../platform/bind-methods.js';
 import { INSPECT } from '../platform/printing.js';
 import { asCount, Count, strictObject } from '../schema/validation.js';
 import { MIN_PAGE_SIZE, type Page, type PageSource } from './page.js';
-import { Walk } from './walk.js';
+import { walk } from './walk.js';
 
 const ToArrayOptions = strictObject({ limit: z.optional(Count) });
 
 /**
- * A list that sends nothing until it is used, and reads afresh each time it is.
+ * A list that sends nothing until it is used, and reads the service again each time it is.
  *
- * A record that is there for the whole reading is yielded once, even while records are added or deleted,
+ * A record that is there from the start of the reading to its end is yielded once, even while records are added or deleted,
  * or the reading throws `PaginationError`. docs/lists.md names the few changes that cannot be seen.
  */
 export interface PagedList<Item> extends AsyncIterable<Item> {
@@ -72,9 +72,9 @@ export class LazyList<Item> implements PagedList<Item> {
     return this.#read(async (source) => {
       const { items, totalElements } = await source.read(0, MIN_PAGE_SIZE);
       if (asCount(totalElements) >= items.length) return asCount(totalElements);
-      // The total is plainly wrong.
+      // Only possible: a total below the length of one page.
       let count = 0;
-      for await (const page of new Walk(source).pages()) count += page.items.length;
+      for await (const page of walk(source)) count += page.items.length;
       return count;
     });
   }
@@ -97,7 +97,7 @@ export class LazyList<Item> implements PagedList<Item> {
     let failure: { error: unknown } | undefined;
     try {
       const source = reading.open();
-      for await (const page of new Walk(source).pages()) {
+      for await (const page of walk(source)) {
         for (const part of partsOf(page)) {
           source.signal?.throwIfAborted();
           yield part;
@@ -115,7 +115,7 @@ export class LazyList<Item> implements PagedList<Item> {
 async function collect<Item>(source: PageSource<Item>, limit = Number.POSITIVE_INFINITY): Promise<Item[]> {
   const all: Item[] = [];
   if (limit === 0) return all;
-  for await (const { items } of new Walk(source, limit).pages()) {
+  for await (const { items } of walk(source, limit)) {
     for (const item of items) if (all.push(item) === limit) return all;
   }
   return all;

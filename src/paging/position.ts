@@ -1,7 +1,10 @@
 import { MIN_PAGE_SIZE } from './page.js';
 import { MIN_SHARED } from './same-order.js';
 
-/** A page to ask for. `stride` is the length of a full one, which the service may cap below `pageSize`. */
+/**
+ * A page to ask for. `stride` is the length of a full one. Observed elsewhere: Google's APIs lower a page size that
+ * they find too high, and do not say so.
+ */
 export interface PageRequest {
   page: number;
   pageSize: number;
@@ -20,6 +23,7 @@ export class Position {
   reached = 0;
   /** The length of the first page, which is the most that the service is known to give. 0 until it has come. */
   longest = 0;
+  /** Only possible: a page longer than was asked for. */
   #sizeIsIgnored = false;
   #misses = 0;
 
@@ -46,7 +50,7 @@ export class Position {
     this.reached = page * stride + length;
     this.#misses = 0;
     this.request = length < stride ? { page: page + 1, pageSize, stride } : this.#after(this.request);
-    // After a full page the total is not taken on trust: only the next page shows that it is not too low.
+    // Observed elsewhere: a capped total. After a full page, only the next one shows that the total is not too low.
     return this.reached === total && !isFull;
   }
 

@@ -7,7 +7,8 @@ export type Key = string | number;
 
 export const isId = (key: Key): key is string => typeof key === 'string';
 
-export function keyOf(record: unknown, identity: Identity): Key {
+/** Only possible: a record with no id. The reference names no field of an audit record. */
+export function recordKey(record: unknown, identity: Identity): Key {
   const fields = isObject(record) ? record : {};
   if (typeof identity !== 'string') return contentHash(identity.map((name) => fields[name]));
   return idIn(fields[identity]) ?? contentHash(record);

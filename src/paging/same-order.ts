@@ -9,8 +9,8 @@ const MIN_ODDS = 40_320;
  * Whether two readings of the same records agree on their order too well for chance. If so, they are not
  * all one tie, and so the two readings truly overlap.
  *
- * The readings are cut into stretches wherever both have had the same records so far. The order within a
- * stretch may differ, as that of ties does. The odds are against a shuffle keeping every stretch together.
+ * The readings are cut into groups wherever both have had the same records so far. The order within a
+ * group may differ, as that of ties does. The odds are against a shuffle keeping every group together.
  */
 export function isSameOrder(ours: Key[], theirs: Key[]): boolean {
   const surplus = new Map<Key, number>();
@@ -22,13 +22,13 @@ export function isSameOrder(ours: Key[], theirs: Key[]): boolean {
   const met = new Set<Key>();
   let odds = 1;
   let inAll = 0;
-  let inStretch = 0;
+  let inGroup = 0;
   let previous: Key | undefined;
   for (const [n, key] of ours.entries()) {
-    if (surplus.size === 0 && key !== previous) inStretch = 0;
-    // A look-alike that comes back after other records may be part of a cycle, which fits in many places.
+    if (surplus.size === 0 && key !== previous) inGroup = 0;
+    // Only possible: a look-alike that comes back after other records is part of a cycle, which fits in many places.
     if (key === previous || !met.has(key)) {
-      odds *= ++inAll / ++inStretch;
+      odds *= ++inAll / ++inGroup;
       previous = key;
     } else previous = undefined;
     met.add(key);

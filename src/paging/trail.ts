@@ -1,9 +1,9 @@
+import { KeyCounts } from './key-counts.js';
 import { isId, type Key } from './record-key.js';
 import { isSameOrder } from './same-order.js';
-import { Tally } from './tally.js';
 
 /** Where a page joins: its records from `from` on take the place of the trail's from `index` on. */
-export interface Place {
+export interface Join {
   index: number;
   from: number;
 }
@@ -17,9 +17,9 @@ export class Trail {
   /** How many different records were met since `recount`. */
   counted = 0;
   readonly #keys: Key[] = [];
-  readonly #onTrail = new Tally();
-  #cutOff = new Tally();
-  #cutOffBeforeCount = new Tally();
+  readonly #onTrail = new KeyCounts();
+  #cutOff = new KeyCounts();
+  #cutOffBeforeCount = new KeyCounts();
 
   /** Replaces the trail from `index` on with the keys of a page, and says which of its records are new. */
   lay(index: number, keys: Key[]): boolean[] {
@@ -39,10 +39,10 @@ export class Trail {
   /** Empties the trail and counts from zero, since what was met before a change may be gone. */
   recount(): void {
     this.#cutTo(0);
-    // Merged into the newer tally, which is usually the larger, so that a huge list is not copied.
+    // Merged into the newer counts, which are usually the larger, so that a huge list is not copied.
     for (const [key, times] of this.#cutOffBeforeCount) this.#cutOff.add(key, times);
     this.#cutOffBeforeCount = this.#cutOff;
-    this.#cutOff = new Tally();
+    this.#cutOff = new KeyCounts();
     this.counted = 0;
   }
 
@@ -52,22 +52,23 @@ export class Trail {
 
   /** Whether a page brings back a record that is not known to have look-alikes. */
   isRepeatedIn(keys: Key[]): boolean {
-    const again = Tally.of(keys.filter((key) => this.#onTrail.get(key) === 1));
+    const again = KeyCounts.of(keys.filter((key) => this.#onTrail.get(key) === 1));
     return [...again].some(([key, times]) => isId(key) || times === 1);
   }
 
   /** Where a page goes if it opens with the trail's last `overlap` records, and brings back no other id. */
-  placeByOffset(keys: Key[], overlap: number): number | undefined {
+  joinByOffset(keys: Key[], overlap: number): Join | undefined {
     const index = this.#keys.length - overlap;
     const fits = (key: Key, n: number): boolean =>
       n < overlap ? key === this.#keys[index + n] : !(isId(key) && this.#onTrail.has(key));
-    return keys.every(fits) ? index : undefined;
+    return keys.every(fits) ? { index, from: 0 } : undefined;
   }
 
   /** Where a page goes if its records from `start` on share enough with the trail, in the same order but for ties. */
-  placeByContent(keys: Key[], start = 0): Place | undefined {
-    const inPage = Tally.of(keys.slice(start));
-    // A record marks a place only if the page holds all its look-alikes.
+  joinByContent(keys: Key[], start = 0): Join | undefined {
+    const inPage = KeyCounts.of(keys.slice(start));
+    // Only possible: look-alikes, which are identical records with no id. One shows a position only if the page
+    // holds them all.
     const isShared = (key: Key): boolean => inPage.has(key) && inPage.get(key) === this.#onTrail.get(key);
     const shared = keys.slice(start).filter(isShared);
     let index = this.#keys.length;
@@ -77,10 +78,10 @@ export class Trail {
 
     // Look-alikes on both sides of the join can be counted only if nothing moved. Otherwise, join after them.
     const from = keys.indexOf(shared[0] as Key, start);
-    const inReplaced = Tally.of(replaced);
+    const inReplaced = KeyCounts.of(replaced);
     const lastSplit = keys.findLastIndex((key) => this.#onTrail.get(key) !== inReplaced.get(key));
     const nothingMoved = keys.slice(from, from + replaced.length).every((key, n) => key === replaced[n]);
-    return lastSplit < from || nothingMoved ? { index, from } : this.placeByContent(keys, lastSplit + 1);
+    return lastSplit < from || nothingMoved ? { index, from } : this.joinByContent(keys, lastSplit + 1);
   }
 
   #cutTo(index: number): void {

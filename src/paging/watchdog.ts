@@ -45,9 +45,11 @@ export class Watchdog<Item> {
     if (yielded > this.#idle.yielded && unread < this.#idle.unread - longest / 2) {
       this.#idle = { reads: 0, yielded, unread };
     }
+    // Only possible: a list that changes faster than pages can join.
     if (this.#idle.reads++ > IDLE_READS.base + (IDLE_READS.perPageYielded * yielded) / (longest || 1)) {
       throw this.#source.paginationError(CHANGING);
     }
+    // Documented: the caller can add to a list, and so can its own loop.
     if (this.#everMoved && yielded > RUNAWAY.base + RUNAWAY.perRecordAtFirst * this.#firstTotal) {
       throw this.#source.paginationError(
         'the list grows as fast as it is read. If the loop adds records, read the list first with .toArray().',
@@ -60,6 +62,7 @@ export class Watchdog<Item> {
     // With no change and no shuffle, another pass would end alike.
     const steady = isStill && !isShuffled;
     const { yielded, counted } = this.#trail;
+    // Only possible: too high a total, which looks the same as a lost page.
     if (steady && yielded === this.#yieldedByShortPass) {
       throw this.#source.paginationError(
         `the service counts ${total} records but gives ${counted}, so some may be missing. To take what there is, use .page(n).`,
@@ -75,7 +78,10 @@ export class Watchdog<Item> {
     this.#pages.clear();
   }
 
-  /** A page that comes twice is look-alikes, the service's answer past the end, or paging that does not work. */
+  /**
+   * A page that comes twice is one of three things. Observed elsewhere: Django gives the last page for any beyond it.
+   * Only possible: a page of look-alikes, or a service that ignores `page`.
+   */
   async isTheLastPageAgain({ request, reached }: Position, keys: Key[], total: number): Promise<boolean> {
     const signature = `${keys[0]} ${keys.at(-1)} ${keys.length}`;
     if (this.#pagingWorks || keys.length === 0 || this.#pages.size < this.#pages.add(signature).size)

@@ -1,7 +1,7 @@
 import type { Key } from './record-key.js';
 
 /** How many times each key is held. */
-export class Tally extends Map<Key, number> {
+export class KeyCounts extends Map<Key, number> {
   add(key: Key, times = 1): void {
     this.set(key, (this.get(key) ?? 0) + times);
   }
@@ -15,9 +15,9 @@ export class Tally extends Map<Key, number> {
     return true;
   }
 
-  static of(keys: Key[]): Tally {
-    const tally = new Tally();
-    for (const key of keys) tally.add(key);
-    return tally;
+  static of(keys: Key[]): KeyCounts {
+    const counts = new KeyCounts();
+    for (const key of keys) counts.add(key);
+    return counts;
   }
 }
