@@ -13,29 +13,29 @@ const End = z.object({
   serial: Count,
 });
 
-/** The stretch of a list that has been exported. New records lie before it or after it, so order does not matter. */
-const Stretch = z.object({
+/** The range of a list that has been exported. New records lie before it or after it, so order does not matter. */
+const ExportedRange = z.object({
   front: End,
   back: End,
   length: Count,
-  /** The service's total when the stretch last grew. One below `length` is capped. */
+  /** The service's total when the range last grew. One below `length` is capped. */
   total: z.number(),
-  /** A hash of the first page and the total, when the stretch was last known to start the list. */
+  /** A hash of the first page and the total, when the range was last known to start the list. */
   head: z.number(),
   /** A mark was met again among the exported records, so finding one proves nothing. */
   hasCopies: z.boolean(),
   /** A first batch is noted before it is written, since nothing else could find it again after a crash. */
   isWritten: z.boolean(),
 });
-export type Stretch = z.infer<typeof Stretch>;
+export type ExportedRange = z.infer<typeof ExportedRange>;
 
 const Checkpoint = z.object({
   version: z.literal(VERSION),
-  /** How many times everything was read again. Serials start afresh in each round. */
+  /** How many times everything was read again. Serials start again from 0 in each round. */
   round: Count,
-  /** Absent until a reading of everything has finished. */
-  stretch: z.optional(Stretch),
-  /** The hash and serial of each record of the batch being written, in case its place has expired by the next run. */
+  /** The exported range. Absent until a reading of everything has finished. */
+  stretch: z.optional(ExportedRange),
+  /** The hash and serial of each record of the batch being written, in case the marks have expired by the next run. */
   pending: z.optional(z.array(z.tuple([z.number(), z.string()]))),
 });
 export type Checkpoint = z.infer<typeof Checkpoint>;

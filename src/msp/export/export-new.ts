@@ -4,7 +4,7 @@ import { acquireLease } from '../../state/lease.js';
 import { workspaceOf } from '../job/options.js';
 import { mapWorkspaces } from '../workspaces/map-workspaces.js';
 import { readCheckpoint } from './checkpoint.js';
-import { keyOf } from './keys.js';
+import { exportKey } from './keys.js';
 import type { OpenList } from './log-pages.js';
 import { type ExportedLists, ExportOptions, type ExportSettings } from './options.js';
 import { type Outlet, WorkspaceExport } from './workspace-export.js';
@@ -31,7 +31,7 @@ export interface ExportReport {
   results: ExportResult[];
 }
 
-type Tally = Pick<ExportResult, 'exported' | 'lostPlace'>;
+type RunSoFar = Pick<ExportResult, 'exported' | 'lostPlace'>;
 
 /**
  * Hands `write` the audit records or tickets that are new since the last run, for the client's workspace and all
@@ -47,13 +47,13 @@ export async function exportNew<List extends keyof ExportedLists>(
   const self = { id: workspaceOf(client, 'exportNew') };
   const workspaces = settings.workspaces ?? [self, { workspace: self, unlisted: true }];
 
-  const tallies = new Map<Workspace, Tally>();
+  const runs = new Map<Workspace, RunSoFar>();
   const { succeeded, failed, notAttempted } = await mapWorkspaces(
     client,
     (scoped, workspace) => {
-      const tally = { exported: 0, lostPlace: false };
-      tallies.set(workspace, tally);
-      return exportWorkspace(scoped, workspace.id, settings, tally);
+      const soFar = { exported: 0, lostPlace: false };
+      runs.set(workspace, soFar);
+      return exportWorkspace(scoped, workspace.id, settings, soFar);
     },
     { workspaces, concurrency, signal, onProgress, maxOutageMs },
   );
@@ -65,7 +65,7 @@ export async function exportNew<List extends keyof ExportedLists>(
   ].map((result) => ({
     exported: 0,
     lostPlace: false,
-    ...(!('unlisted' in result) && tallies.get(result.workspace)),
+    ...(!('unlisted' in result) && runs.get(result.workspace)),
     ...result,
   }));
   const exported = results.reduce((sum, result) => sum + result.exported, 0);
@@ -76,7 +76,7 @@ async function exportWorkspace(
   client: SecurityApiClient,
   workspaceId: string,
   { list, name, store, write, full, leaseMs, signal }: ExportSettings,
-  tally: Tally,
+  soFar: RunSoFar,
 ): Promise<'done' | 'skipped'> {
   const source = [client.baseUrl, workspaceId, list];
   const storeKey = (kind: string): string =>
@@ -94,19 +94,23 @@ async function exportWorkspace(
   const outlet: Outlet = {
     async write(records) {
       const batch = await Promise.all(
-        records.map(async (each) => ({ workspaceId, key: await keyOf(source, each), record: each.record })),
+        records.map(async (each) => ({
+          workspaceId,
+          key: await exportKey(source, each),
+          record: each.record,
+        })),
       );
       signal?.throwIfAborted();
       assertHeld();
       await write(batch);
-      tally.exported += records.length;
+      soFar.exported += records.length;
     },
     save(checkpoint) {
       assertHeld();
       return store.set(storeKey('checkpoint'), checkpoint);
     },
-    onPlaceLost() {
-      tally.lostPlace = true;
+    onStartOver() {
+      soFar.lostPlace = true;
     },
   };
 

@@ -1,7 +1,7 @@
 import type { AuditLogRecord } from '../../index.js';
 import { contentText, idIn } from '../../state/content-hash.js';
 import type { Checkpoint } from './checkpoint.js';
-import { hashOf } from './log-pages.js';
+import { hashOf } from './log-page.js';
 
 /** Of a SHA-256. 128 bits will not collide. */
 const KEY_BYTES = 16;
@@ -15,7 +15,7 @@ export interface Numbered {
 const hasId = (record: AuditLogRecord): boolean => idIn(record['id']) !== undefined;
 
 /** A digest of the content. Without an id, equal content can be two events, so the serial follows it. */
-export async function keyOf(source: string[], { record, serial }: Numbered): Promise<string> {
+export async function exportKey(source: string[], { record, serial }: Numbered): Promise<string> {
   const digest = await crypto.subtle.digest(
     'SHA-256',
     new TextEncoder().encode(contentText([source, record])),
@@ -24,7 +24,7 @@ export async function keyOf(source: string[], { record, serial }: Numbered): Pro
   return hasId(record) ? hex.join('') : `${hex.join('')}-${serial}`;
 }
 
-/** What must be remembered of a batch to give it the same keys again without knowing its place. */
+/** What must be remembered of a batch to give it the same keys again without knowing its offset. */
 export const serialsOf = (batch: Numbered[]): NonNullable<Checkpoint['pending']> =>
   batch.filter(({ record }) => !hasId(record)).map(({ record, serial }) => [hashOf(record), serial]);
 

@@ -1,6 +1,9 @@
-import type { Side, View } from './log-pages.js';
+// A mark is the hashes of the outermost records at one end of the exported range, by which that end is found again.
+// Look-alikes are identical records with no id. They are only possible: the reference names no field of an audit
+// record. The same goes for runs and cycles of them, and so for all that makes a match unsure.
+import { type LogPage, opposite, outward, reachesEnd, type Side } from './log-page.js';
 
-/** Long enough to hold ordinary ties, and short enough to leave most of a page for news. */
+/** Long enough to hold ordinary ties, and short enough to leave most of a page for new records. */
 const MARK_LENGTH = 64;
 /** The most of a page that a usual mark takes, and that one in a run of look-alikes does. */
 const PAGE_SHARE = { usual: 1 / 4, longest: 1 / 3 };
@@ -8,30 +11,20 @@ const PAGE_SHARE = { usual: 1 / 4, longest: 1 / 3 };
 /** A mark whose runs of look-alikes are this long on average is easily matched by chance. */
 const LONG_RUN = 4;
 
-/** A place in a page where a mark fits. */
-export interface Sighting {
+/** A position in a page where a mark fits. */
+export interface MarkMatch {
   side: Side;
-  view: View;
-  /** The offset at which the exported stretch ends on this side. */
+  page: LogPage;
+  /** The offset at which the exported range ends on this side. */
   edge: number;
   /** The indexes in the page of the records beyond it, the nearest first. */
   fresh: number[];
   /** How many records of the mark are there. The rest have expired. */
   matched: number;
-  isWhole: boolean;
+  isComplete: boolean;
   /** False if the mark could as well be somewhere else: it is a cycle, or its like has been seen twice. */
   isSure: boolean;
 }
-
-/** A page's items, from the inside of the stretch towards `side`. */
-export const outward = <Item>(side: Side, items: Item[]): Item[] =>
-  side === 'back' ? items : [...items].reverse();
-
-/** Whether the list ends within a page on `side`. */
-export const reachesEnd = (view: View, side: Side): boolean =>
-  side === 'back' ? view.isLast : view.start === 0;
-
-export const opposite = (side: Side): Side => (side === 'back' ? 'front' : 'back');
 
 export const usualMarkLength = (pageSize: number): number =>
   Math.min(MARK_LENGTH, Math.ceil(pageSize * PAGE_SHARE.usual));
@@ -57,45 +50,45 @@ export function holdsCopy(hashes: number[], mark: number[]): boolean {
 const runsOf = (hashes: number[]): number[] => hashes.filter((hash, index) => hash !== hashes[index - 1]);
 
 /** Whether a mark is just a few runs, of contents that come back in the page. */
-export function isCommonplace(mark: number[], view: View): boolean {
+export function isFewRuns(mark: number[], page: LogPage): boolean {
   const runs = runsOf(mark);
   if (runs.length * LONG_RUN > mark.length) return false;
-  const inPage = runsOf(view.hashes);
+  const inPage = runsOf(page.hashes);
   return runs.some((hash) => inPage.indexOf(hash) !== inPage.lastIndexOf(hash));
 }
 
-/** Every place in a page where a mark fits. */
-export function sight(view: View, side: Side, mark: number[]): Sighting[] {
-  const hashes = outward(side, view.hashes);
+/** Every position in a page where a mark fits. */
+export function matchMark(page: LogPage, side: Side, mark: number[]): MarkMatch[] {
+  const hashes = outward(side, page.hashes);
   const indexes = outward(side, [...hashes.keys()]);
-  const sighting = (depth: number, fresh: number[], matched: number): Sighting => {
-    const edge = side === 'back' ? view.start + depth : view.end - depth;
+  const matchAt = (depth: number, fresh: number[], matched: number): MarkMatch => {
+    const edge = side === 'back' ? page.start + depth : page.end - depth;
     return {
       side,
-      view,
+      page,
       edge,
       fresh,
       matched,
-      isWhole: matched === mark.length,
+      isComplete: matched === mark.length,
       isSure: !repeatsItself(mark, matched),
     };
   };
 
-  const found: Sighting[] = [];
+  const found: MarkMatch[] = [];
   // Only where the list ends can a mark have lost its inner part.
-  for (let depth = reachesEnd(view, opposite(side)) ? 1 : mark.length; depth <= hashes.length; depth++) {
+  for (let depth = reachesEnd(page, opposite(side)) ? 1 : mark.length; depth <= hashes.length; depth++) {
     const matched = Math.min(depth, mark.length);
-    if (endsAlike(hashes, depth, mark, matched)) found.push(sighting(depth, indexes.slice(depth), matched));
+    if (endsAlike(hashes, depth, mark, matched)) found.push(matchAt(depth, indexes.slice(depth), matched));
   }
-  // A short remnant fits by chance, so it casts no doubt on a whole mark.
-  const whole = found.filter(({ isWhole }) => isWhole);
-  for (const each of found) each.isSure &&= (each.isWhole ? whole : found).length === 1;
-  if (whole.length > 0) return found;
+  // A short remnant fits by chance, so it casts no doubt on a complete mark.
+  const complete = found.filter(({ isComplete }) => isComplete);
+  for (const each of found) each.isSure &&= (each.isComplete ? complete : found).length === 1;
+  if (complete.length > 0) return found;
 
   const core = coreOfShuffled(hashes, mark);
   if (core === undefined) return found;
   const fresh = indexes.filter((_, depth) => depth >= core && !mark.includes(hashes[depth] as number));
-  return [sighting(hashes.length - fresh.length, fresh, mark.length)];
+  return [matchAt(hashes.length - fresh.length, fresh, mark.length)];
 }
 
 /** Whether the `length` hashes before `end` are the last of the mark. */
@@ -114,8 +107,8 @@ function repeatsItself(mark: number[], length: number): boolean {
 }
 
 /**
- * Ties can change places, and mix with older records at one end of a mark and with new ones at the other. If all of
- * the mark is there, and half of it is still side by side, this gives the end of that half.
+ * Observed elsewhere: ties change places. They can mix with older records at one end of a mark and with new ones at
+ * the other. If all of the mark is there, and half of it is still side by side, this gives the end of that half.
  */
 function coreOfShuffled(hashes: number[], mark: number[]): number | undefined {
   const members = new Set(mark);
