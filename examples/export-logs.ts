@@ -1,4 +1,4 @@
-// Appends the audit records that are new since the last run to audit.jsonl. Its place is kept in ./state.
+// Appends the audit records that are new since the last run to audit.jsonl. Its checkpoints are kept in ./state.
 import { appendFile } from 'node:fs/promises';
 import { exportNew } from 'workspace-security-sdk/msp';
 import { fileStore } from 'workspace-security-sdk/stores';
@@ -8,9 +8,12 @@ await run(async (msp) => {
   const { exported, results } = await exportNew(msp, {
     list: 'auditLogs',
     store: fileStore('state'),
-    // The place moves only after this resolves, so a crash repeats a batch and loses none.
+    // The checkpoint moves only after this resolves, so a crash repeats a batch and loses none.
     write: (batch) => appendFile('audit.jsonl', batch.map((each) => `${JSON.stringify(each)}\n`).join('')),
   });
   console.log(`${exported} new records`);
-  for (const { error } of results) if (error) fail(error);
+  for (const { workspace, status, error } of results) {
+    if (status !== 'done')
+      fail(error ?? new Error(`${workspace.id}: another export is still running. Try again later.`));
+  }
 });

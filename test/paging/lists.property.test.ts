@@ -9,6 +9,7 @@ import {
   walk,
   withTiesShuffled,
 } from '../support/fake-list.js';
+import { seedOr } from '../support/seed.js';
 import { times } from '../support/setup.js';
 
 const burst = fc.oneof(fc.constant(1), fc.integer({ min: 1, max: 45 }));
@@ -79,7 +80,8 @@ async function expectEachOnce(given, hasIds) {
   return played;
 }
 
-const check = (numRuns, ...property) => fc.assert(fc.asyncProperty(...property), { seed: 20261225, numRuns });
+const check = (numRuns, ...property) =>
+  fc.assert(fc.asyncProperty(...property), { seed: seedOr(20261225), numRuns });
 
 test('a record that is there for the whole walk is yielded exactly once', () =>
   check(200, scenario(), async (given) => void (await expectEachOnce(given, true))));
@@ -88,12 +90,9 @@ test('without ids, each content is yielded as often as it stayed, and no more of
   check(200, scenario(), fc.constantFrom(1, 2, 7, 1000), async (given, kinds) => {
     const show = (serial) => ({ kind: serial % kinds });
     const { yielded, stayers, everyone } = await play(given, show, searchLog);
-    const count = (records, kind) => records.filter((record) => record.kind === kind).length;
-    const [least, most] = [stayers.map(show), everyone.map(show)];
-    const wrong = most.filter(
-      ({ kind }) => count(yielded, kind) < count(least, kind) || count(yielded, kind) > count(most, kind),
-    );
-    expect(wrong).toEqual([]);
+    const kindsOf = (records) => records.map(({ kind }) => kind);
+    expect(without(kindsOf(stayers.map(show)), kindsOf(yielded))).toEqual([]);
+    expect(without(kindsOf(yielded), kindsOf(everyone.map(show)))).toEqual([]);
   }));
 
 test('ties that come in any order lose and repeat nothing', () => {
@@ -131,7 +130,7 @@ test('a capped total hides no deletion', () => {
   return check(40, capped, fc.boolean(), async (given, hasIds) => void (await expectEachOnce(given, hasIds)));
 });
 
-test('a log with ties or runs of identical records that grows all the while is whole, at any page size', () => {
+test('a log with ties or runs of identical records that grows all the while is complete, at any page size', () => {
   const growing = scenario({
     length: fc.integer({ min: 500, max: 900 }),
     cap: fc.constant(500),
@@ -150,9 +149,9 @@ test('a log with ties or runs of identical records that grows all the while is w
 
 /** What is left of `all` when one is taken out for each of `some`. */
 function without(all, some) {
-  const left = [...all];
-  for (const each of some) if (left.includes(each)) left.splice(left.indexOf(each), 1);
-  return left;
+  const counts = new Map();
+  for (const each of some) counts.set(each, (counts.get(each) ?? 0) + 1);
+  return all.filter((each) => counts.set(each, (counts.get(each) ?? 0) - 1).get(each) < 0);
 }
 
 test('a list that shrinks below its capped total loses nobody', () => {

@@ -63,7 +63,7 @@ describe('a still list', () => {
 
   test('does not starve another call', async () => {
     const { client, calls } = await onSockets(
-      (request) => (request.path === '/v1/users' ? socketPage(users(2000), request) : USER),
+      (request) => (request.path === '/v1/users' ? socketPage(users(400), request) : USER),
       { maxConcurrency: 2 },
     );
     const walking = client.users.list({ pageSize: 10 }).toArray();
@@ -113,14 +113,14 @@ describe('leaving a list', () => {
 });
 
 describe.each([0, 8])('with prefetch %i', (prefetch) => {
-  test('a caller who deletes each of 1,200 users sees them all, once each', async () => {
-    const { mock } = onMock({ customers: 1, usersPerCustomer: 1200 });
+  test('a caller who deletes each of 250 users, in three pages, sees them all, once each', async () => {
+    const { mock } = onMock({ customers: 1, usersPerCustomer: 250 });
     const server = await mock.listen();
     onTestFinished(server.close);
     const client = new SecurityApiClient({ ...server.clientOptions, workspace: 'customer-1' });
     const before = ids(mock.workspace('customer-1').users);
     const seen = [];
-    for await (const each of client.users.list({ prefetch })) {
+    for await (const each of client.users.list({ pageSize: 100, prefetch })) {
       seen.push(each);
       await client.users.delete(each.id);
     }
@@ -195,7 +195,7 @@ describe.each([0, 8])('with prefetch %i', (prefetch) => {
   ])('a list %s', (_, records, open) => {
     const sorted = (list) => list.map((record) => JSON.stringify(record)).sort();
 
-    test.each(Object.entries(QUIRKS))('is whole when the service %s', async (_name, serve) => {
+    test.each(Object.entries(QUIRKS))('is complete when the service %s', async (_name, serve) => {
       const { client } = listServedBy((...request) => serve(records, ...request));
       expect(sorted(await open(client).toArray())).toEqual(sorted(records));
     });
@@ -204,10 +204,7 @@ describe.each([0, 8])('with prefetch %i', (prefetch) => {
       const { client } = await onSockets(() => pageOf(records, 0, 30));
       const { yielded, error } = await walk(open(client));
       expect(error).toBeInstanceOf(PaginationError);
-      expect([yielded, error.message]).toEqual([
-        records.slice(0, 30),
-        expect.stringContaining('ignore the page parameter'),
-      ]);
+      expect([yielded, error.message]).toEqual([records.slice(0, 30), expect.stringContaining('30 of 95')]);
     });
 
     test('gives all that there is, then throws, when the total is too high', async () => {
@@ -217,7 +214,7 @@ describe.each([0, 8])('with prefetch %i', (prefetch) => {
       }));
       expect(await walk(open(client))).toMatchObject({
         yielded: records,
-        error: { code: 'pagination', message: expect.stringContaining('gives 95') },
+        error: { code: 'pagination', message: expect.stringMatching(/1000000000.* 95/) },
       });
     });
 

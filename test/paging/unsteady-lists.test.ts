@@ -42,7 +42,7 @@ describe('a list whose ties come in any order', () => {
     expect(sorted(await client.auditLogs.search().toArray())).toEqual(sorted(log));
   });
 
-  test('is whole under a capped total too', async () => {
+  test('is complete under a capped total too', async () => {
     const capped = (page) => ({ ...page, totalElements: 1000 });
     const { client } = tied(users(2500), ({ id }) => Math.floor(id / 300), capped);
     expect(sorted(await client.users.list().toArray())).toEqual(sorted(users(2500)));

@@ -40,6 +40,13 @@ const Checkpoint = z.object({
 });
 export type Checkpoint = z.infer<typeof Checkpoint>;
 
+/**
+ * Takes the place of a damaged checkpoint. Its round is the time, which is above any that the lost one reached: a
+ * serial that was given before would make the destination drop a new look-alike as a repeat.
+ */
+export const checkpointAfterDamage = (): Checkpoint => ({ version: VERSION, round: Date.now() });
+
+/** It throws for one that is damaged, or from a later release. */
 export const readCheckpoint = (store: Store, key: string): Promise<Checkpoint | undefined> =>
   readStored(store, key, {
     operation: 'exportNew',

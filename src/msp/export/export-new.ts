@@ -1,9 +1,12 @@
+import { notify } from '../../async/listener.js';
 import type { SecurityApiClient, Workspace } from '../../index.js';
 import { checkInput } from '../../schema/check.js';
-import { acquireLease } from '../../state/lease.js';
+import { type Lease, waitForLease } from '../../state/lease.js';
+import { ifDamaged } from '../../state/unreadable-entry.js';
 import { workspaceOf } from '../job/options.js';
+import { holds } from '../job/status.js';
 import { mapWorkspaces } from '../workspaces/map-workspaces.js';
-import { readCheckpoint } from './checkpoint.js';
+import { checkpointAfterDamage, readCheckpoint } from './checkpoint.js';
 import { exportKey } from './keys.js';
 import type { OpenList } from './log-pages.js';
 import { type ExportedLists, ExportOptions, type ExportSettings } from './options.js';
@@ -12,11 +15,11 @@ import { type Outlet, WorkspaceExport } from './workspace-export.js';
 /** What a run did in one workspace. */
 export interface ExportResult {
   workspace: Workspace;
-  /** `skipped` if another run holds the workspace. `not_attempted` if the run was stopped before it. */
+  /** `skipped` if another run still held the workspace after a wait. `not_attempted` if the run was stopped before it. */
   status: 'done' | 'skipped' | 'failed' | 'not_attempted';
   /** How many records `write` took, also before a failure. */
   exported: number;
-  /** The place of the last run was not found, so everything was read. Some records may have been exported before. */
+  /** The checkpoint was damaged, or no longer fits the list, so the export started over. Old records may repeat. */
   lostPlace: boolean;
   error?: unknown;
   /** The workspaces under this channel could not be listed. Passing the entry back in `workspaces` lists and runs them. */
@@ -25,7 +28,7 @@ export interface ExportResult {
 
 /** What `exportNew` did. */
 export interface ExportReport {
-  /** No workspace is `failed` or `not_attempted`. */
+  /** Every workspace is `done`. */
   ok: boolean;
   exported: number;
   results: ExportResult[];
@@ -53,7 +56,7 @@ export async function exportNew<List extends keyof ExportedLists>(
     (scoped, workspace) => {
       const soFar = { exported: 0, lostPlace: false };
       runs.set(workspace, soFar);
-      return exportWorkspace(scoped, workspace.id, settings, soFar);
+      return exportWorkspace(scoped, workspace, settings, soFar);
     },
     { workspaces, concurrency, signal, onProgress, maxOutageMs },
   );
@@ -69,19 +72,21 @@ export async function exportNew<List extends keyof ExportedLists>(
     ...result,
   }));
   const exported = results.reduce((sum, result) => sum + result.exported, 0);
-  return { ok: succeeded.length === results.length, exported, results };
+  return { ok: results.every(holds), exported, results };
 }
 
 async function exportWorkspace(
   client: SecurityApiClient,
-  workspaceId: string,
-  { list, name, store, write, full, leaseMs, signal }: ExportSettings,
+  workspace: Workspace,
+  settings: ExportSettings,
   soFar: RunSoFar,
 ): Promise<'done' | 'skipped'> {
+  const { list, name, store, write, full, signal } = settings;
+  const workspaceId = workspace.id;
   const source = [client.baseUrl, workspaceId, list];
   const storeKey = (kind: string): string =>
     `workspace-security-sdk:export:${JSON.stringify([name, ...source, kind])}`;
-  const lease = await acquireLease(store, storeKey('lease'), leaseMs);
+  const lease = await leaseOn(workspace, storeKey('lease'), settings);
   if (!lease) return 'skipped';
   const assertHeld = (): void => {
     if (!lease.isHeld()) throw lease.signal.reason;
@@ -115,10 +120,28 @@ async function exportWorkspace(
   };
 
   try {
-    const job = new WorkspaceExport(open, outlet, await readCheckpoint(store, storeKey('checkpoint')));
+    const stored = await readCheckpoint(store, storeKey('checkpoint')).catch(ifDamaged('damaged' as const));
+    if (stored === 'damaged') outlet.onStartOver();
+    const job = new WorkspaceExport(open, outlet, stored === 'damaged' ? checkpointAfterDamage() : stored);
     await (full ? job.exportAll() : job.exportNew());
     return 'done';
   } finally {
     await lease.release();
   }
+}
+
+/** Waits for another run to finish with a workspace, or for the lease of one that was killed to expire. */
+function leaseOn(
+  workspace: Workspace,
+  key: string,
+  { store, leaseMs, signal, onWait }: ExportSettings,
+): Promise<Lease | undefined> {
+  const lease = waitForLease(store, key, leaseMs, {
+    signal,
+    onWait() {
+      const ended = Promise.allSettled([lease]).then(() => {});
+      notify(() => onWait?.(workspace, ended), undefined);
+    },
+  });
+  return lease;
 }

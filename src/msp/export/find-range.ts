@@ -1,7 +1,7 @@
 import type { ExportedRange } from './checkpoint.js';
 import { headOf, type LogPage, opposite, outward, reachesEnd, type Side } from './log-page.js';
 import { type LogPages, RangeNotFound } from './log-pages.js';
-import { isCycle, isFewRuns, type MarkMatch, markOf, matchMark } from './marks.js';
+import { hasLostExactly, isCycle, isFewRuns, type MarkMatch, markOf, matchMark } from './marks.js';
 
 /** Where a range lies now: both its ends, or the one that has not expired. */
 export interface FoundRange {
@@ -91,7 +91,10 @@ async function withOtherEnd(
   const { mark, serial } = range[side];
   const hashes = outward(side, page.hashes);
   if (mark.length > 2 * (expired + slack) && !mark.includes(hashes.at(-1) as number)) return undefined;
+  // The old mark is kept, so the next run that sees no shift makes the check below.
   if (slack > 0) return { range, ends: [known] };
+  // Only possible: a late record among the old ones, which makes it seem that one less has expired.
+  if (!hasLostExactly(expired, markOf(mark, pages.size), hashes)) return undefined;
 
   const length = range.length - expired;
   const kept = range[known.side];

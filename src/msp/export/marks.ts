@@ -91,6 +91,19 @@ export function matchMark(page: LogPage, side: Side, mark: number[]): MarkMatch[
   return [matchAt(hashes.length - fresh.length, fresh, mark.length)];
 }
 
+/**
+ * Whether the hashes that end a list hold what is left of a mark when its outermost `expired` records are gone.
+ * Once all of it is gone, nothing shows how many more have expired, and any number passes.
+ */
+export function hasLostExactly(expired: number, mark: number[], hashes: number[]): boolean {
+  const left = mark.slice(0, -expired);
+  if (endsAlike(hashes, hashes.length, left, left.length)) return true;
+  // Ties may have changed places, so the records are counted too.
+  const gone = [...mark];
+  for (const hash of hashes) if (gone.includes(hash)) gone.splice(gone.indexOf(hash), 1);
+  return gone.length === expired;
+}
+
 /** Whether the `length` hashes before `end` are the last of the mark. */
 function endsAlike(hashes: number[], end: number, mark: number[], length: number): boolean {
   for (let back = 1; back <= length; back++)

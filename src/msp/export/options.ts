@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { AuditLogRecord, Ticket } from '../../index.js';
+import type { AuditLogRecord, Ticket, Workspace } from '../../index.js';
 import { callback, strictObject, Text } from '../../schema/validation.js';
 import { LeaseMs } from '../../state/lease.js';
 import { type Store, StoreOption } from '../../state/store.js';
@@ -30,14 +30,22 @@ export interface ExportOptions<List extends keyof ExportedLists = keyof Exported
   list: List;
   /** Keeps the checkpoints, such as `fileStore(folder)` from `workspace-security-sdk/stores`. */
   store: Store;
-  /** Takes records of one workspace. Resolve only once they are safe. Calls for different workspaces overlap. */
+  /**
+   * Takes records of one workspace. Resolve only once they are safe, and give it a timeout: the run holds the
+   * workspace until it settles. Calls for different workspaces overlap.
+   */
   write: (batch: ExportedRecord<ExportedLists[List]>[]) => unknown;
   /** Give each destination its own, so that each gets every record. The default is `default`. */
   name?: string | undefined;
   /** Reads every record, new or not. It is the only way to see changes to old tickets. */
   full?: boolean | undefined;
-  /** How long a run that was killed keeps others out of the workspaces that it had open. The default is 60,000. */
+  /**
+   * How long a run that was killed keeps others out of the workspaces that it had open. A run waits a little longer
+   * than this for a workspace that another holds. The default is 60,000.
+   */
   leaseMs?: number | undefined;
+  /** Called when such a wait begins. `ended` resolves when it is over, for whatever reason. */
+  onWait?: ((workspace: Workspace, ended: Promise<void>) => void) | undefined;
 }
 
 export const ExportOptions = strictObject({
@@ -47,6 +55,7 @@ export const ExportOptions = strictObject({
   name: z._default(Text, 'default'),
   full: z._default(z.boolean(), false),
   leaseMs: z._default(LeaseMs, DEFAULT_LEASE_MS),
+  onWait: z.optional(callback<NonNullable<ExportOptions['onWait']>>()),
   ...sharedShape,
 });
 export type ExportSettings = z.output<typeof ExportOptions>;

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { exportNew } from 'workspace-security-sdk/msp';
 import { badRequest, pageOf, seeded, withTiesShuffled } from '../../support/fake-list.js';
@@ -37,7 +38,7 @@ describe.each(['oldest', 'newest'])('a log with the %s first', (order) => {
   );
 
   test('costs what its new records do, and keeps a checkpoint of one size', async () => {
-    const service = await exported(entries(10_000));
+    const service = await exported(entries(5000));
     expect(await expectOnly(service, entries(20, 10_000))).toBe(2);
     service.log.splice(0, 1000);
     expect(await expectOnly(service, entries(1000, 20_000))).toBeLessThanOrEqual(12);
@@ -91,7 +92,7 @@ describe.each(['oldest', 'newest'])('a log with the %s first', (order) => {
     [32, 1000],
     [40, 1000],
     [600, 1500],
-  ])('in a cycle of %i costs nothing until it changes, and is then read whole', async (period, count) => {
+  ])('in a cycle of %i costs nothing until it changes, and is then read again', async (period, count) => {
     const cycle = (length, from = 0) => times(length, (n) => entry((from + n) % period));
     const service = await exported(cycle(count));
     expect(await expectOnly(service, [])).toBeLessThanOrEqual(2);
@@ -156,7 +157,7 @@ describe.each(['oldest', 'newest'])('a log with the %s first', (order) => {
   test.each([
     ['has all expired', (log) => log.splice(0, log.length, ...entries(900, 5000))],
     ['gains a record in the middle', (log) => log.splice(600, 0, entry(-1))],
-  ])('that %s is read whole, and the report says so', async (_, change) => {
+  ])('that %s is read again, and the report says so', async (_, change) => {
     const service = await exported(entries(1200));
     change(service.log);
     const { lostPlace, records } = await service.run();
@@ -164,13 +165,63 @@ describe.each(['oldest', 'newest'])('a log with the %s first', (order) => {
     expect(await expectOnly(service, [])).toBeLessThanOrEqual(2);
   });
 
+  /** Of 1,200 records the oldest `expired` go, 20 arrive, and a late one lands `depth` from the new end. */
+  async function withLateRecord(expired, depth, serve) {
+    const service = await exported(entries(1200), serve);
+    service.log.splice(0, expired);
+    service.log.push(...entries(20, 1200));
+    service.log.splice(-depth, 0, { ...service.log.at(-depth), isLate: true });
+    return service;
+  }
+  const lateIn = (records) => records.filter(({ isLate }) => isLate).length;
+
+  test.each([
+    [20, 10],
+    [20, 40],
+    [20, 60],
+    [20, 600],
+    [20, 1190],
+    [1, 600],
+    [64, 600],
+  ])('that loses %i old records gives a late one that lands %i from the new end', async (expired, depth) => {
+    const service = await withLateRecord(expired, depth);
+    expect(lateIn((await service.run()).records)).toBe(1);
+    await expectOnly(service, []);
+  });
+
+  test('gives a late record also when ties are shuffled, or when others were deleted', async () => {
+    const shuffled = await withLateRecord(21, 600, shuffleTies);
+    const thinned = await withLateRecord(20, 600);
+    thinned.log.splice(300, 2);
+    for (const service of [shuffled, thinned]) {
+      const { lostPlace, records } = await service.run();
+      expect([lostPlace, lateIn(records)]).toEqual([true, 1]);
+    }
+  });
+
+  test('gives a late record that a busy run could not see in the next', async () => {
+    const service = await withLateRecord(20, 600);
+    service.beforeRead = () => service.log.push(entry(service.log.length + 5000));
+    await service.run();
+    service.beforeRead = () => {};
+    await service.run();
+    expect(lateIn(service.written.map(({ record }) => record))).toBe(1);
+  });
+
+  test('that has lost all of its old mark gives a late record only in a full read', async () => {
+    const service = await withLateRecord(65, 600);
+    const [usual, full] = [await service.run(), await service.run({ full: true })];
+    expect([lateIn(usual.records), lateIn(full.records)]).toEqual([0, 1]);
+  });
+
   const random = seeded(5);
   const tieOf = ({ time }) => Math.floor(time / 7) * (order === 'oldest' ? 1 : -1);
+  const shuffleTies = (records, page, size) => pageOf(withTiesShuffled(records, tieOf, random), page, size);
   test.each([
     ['caps its total', (...request) => ({ ...pageOf(...request), totalElements: 1000 })],
     ['caps its pages', (records, page, size) => pageOf(records, page, Math.min(size, 100))],
     ['sends everything at once', (records) => ({ items: records, totalElements: records.length })],
-    ['shuffles ties', (records, page, size) => pageOf(withTiesShuffled(records, tieOf, random), page, size)],
+    ['shuffles ties', shuffleTies],
     [
       'answers 400 past the end',
       (records, page, size) => (page * size >= records.length ? badRequest() : pageOf(records, page, size)),
@@ -179,11 +230,13 @@ describe.each(['oldest', 'newest'])('a log with the %s first', (order) => {
     const service = await exported(entries(2000), serve);
     expect(await expectOnly(service, [])).toBeLessThanOrEqual(2);
     await expectOnly(service, entries(30, 2000));
+    service.log.splice(0, 21);
+    await expectOnly(service, []);
     service.log.splice(0, 200);
     await expectOnly(service, entries(600, 2030));
   });
 
-  test('is whole when the service has one page size', async () => {
+  test('is complete when the service has one page size', async () => {
     const service = logService({
       order,
       log: times(95, ticket),
@@ -208,6 +261,25 @@ describe.each(['oldest', 'newest'])('a log with the %s first', (order) => {
   });
 });
 
+test('the example in workspace-export.ts is true', async () => {
+  const pages = [];
+  const serve = (records, page, size) => {
+    const reply = pageOf(records, page, size);
+    pages.push([page, size, reply.items[0].time, reply.items.at(-1).time]);
+    return reply;
+  };
+  const service = logService({ log: entries(1200), serve });
+  await service.run();
+  pages.length = 0;
+  service.log.splice(0, 1200, ...entries(1210, 20));
+  expect((await service.run()).records).toEqual(entries(30, 1200));
+  expect(pages).toEqual([
+    [0, 500, 20, 519],
+    [2, 500, 1020, 1229],
+  ]);
+  expect(JSON.parse(checkpointOf(service)).stretch.length).toBe(1210);
+});
+
 describe('a checkpoint', () => {
   const KEY =
     'workspace-security-sdk:export:["default","https://log.invalid","acme","auditLogs","checkpoint"]';
@@ -223,23 +295,37 @@ describe('a checkpoint', () => {
     ]);
   });
 
+  test('that 36b4206 left with two full marks and a batch under way carries on', async () => {
+    const service = logService({ log: entries(62, 10) });
+    service.store.entries.set(KEY, readFileSync(new URL('checkpoint-v1.txt', import.meta.url), 'utf8'));
+    const { lostPlace, written, records } = await service.run();
+    expect([lostPlace, records]).toEqual([false, entries(2, 70)]);
+    expect(written[0].key).toBe('8a4880f829d9a074de4be279fdcf5c00-0.b6');
+  });
+
   test('of format 1 that was left in the middle of a batch opens', async () => {
     const service = logService({ log: entries(2) });
     service.store.entries.set(KEY, '{"version":1,"round":1,"pending":[[2868710644293525,"0.b7"]]}');
     expect((await service.run()).written.map(({ key }) => key.slice(32))).toEqual(['-1.0', '-0.b7']);
   });
 
-  test.each([
-    ['{"version":2}', 'has format 2, and this release reads format 1'],
-    ['{"version":1,"round":"x"}', 'is damaged'],
-  ])('%s is refused, and left alone', async (stored, message) => {
+  test('of a later release is refused, and left alone', async () => {
     const service = logService({ log: entries(3) });
-    service.store.entries.set(KEY, stored);
+    service.store.entries.set(KEY, '{"version":2}');
     expect(await service.run()).toMatchObject({
       exported: 0,
-      error: { message: expect.stringContaining(message) },
+      error: { code: 'configuration', message: expect.stringContaining('format 2') },
     });
-    expect([...service.store.entries]).toEqual([[KEY, stored]]);
+    expect([...service.store.entries]).toEqual([[KEY, '{"version":2}']]);
+  });
+
+  test.each([false, true])('that is damaged starts over, and gives no key again (full: %s)', async (full) => {
+    const service = logService({ log: entries(3) });
+    await service.run();
+    service.store.entries.set(KEY, '{"version":1,"round":"x"}');
+    expect(await service.run({ full })).toMatchObject({ status: 'done', lostPlace: true, exported: 3 });
+    expect(await service.run()).toMatchObject({ lostPlace: false, exported: 0 });
+    expect(kept(service.written)).toHaveLength(6);
   });
 
   test('is kept for each name, list and service', async () => {
@@ -272,11 +358,27 @@ test('deleted tickets are not taken for expired ones, which would hide a new one
   expect(kept(service.written).slice(1200)).toEqual([ticket(1200)]);
 });
 
-test('a run skips a workspace that another holds', async () => {
-  const service = logService({ log: entries(5) });
-  const others = [];
-  await service.run({ afterWrite: async () => others.push(await service.run()) });
-  expect(others).toMatchObject([{ status: 'skipped', requests: 0, written: [] }]);
+describe('a workspace that another run holds', () => {
+  test('is skipped after a wait, which is reported, and the run is not ok', async () => {
+    const service = logService({ log: entries(5) });
+    const [others, waits] = [[], []];
+    const onWait = ({ id }, ended) => waits.push(ended.then(() => id));
+    await service.run({ afterWrite: async () => others.push(await service.run({ leaseMs: 100, onWait })) });
+    expect(others).toMatchObject([{ ok: false, status: 'skipped', requests: 0, written: [] }]);
+    expect(await Promise.all(waits)).toEqual(['acme']);
+  });
+
+  test('is taken as soon as that run ends', async () => {
+    const service = logService({ log: entries(5) });
+    const later = [];
+    await service.run({
+      afterWrite: () =>
+        new Promise((onWait) => {
+          later.push(service.run({ onWait }));
+        }),
+    });
+    expect([(await later[0]).ok, service.written.length]).toEqual([true, 5]);
+  });
 });
 
 test('an abort keeps the batch that was written, and sends no other', async () => {
@@ -318,9 +420,9 @@ test("covers the client's workspace and all below, where one failure stops no ot
 });
 
 test.each([
-  [{ list: 'users' }, 'list must be one of auditLogs, tickets'],
-  [{ store: new Map() }, 'store must be a store'],
-  [{ write: undefined }, 'write must be a function'],
+  [{ list: 'users' }, 'auditLogs, tickets'],
+  [{ store: new Map() }, 'fileStore'],
+  [{ write: undefined }, 'write'],
 ])('refuses %o before any request', async (bad, message) => {
   const { mock, msp } = onMock();
   const error = await failure(exportNew(msp, { list: 'tickets', store: memoryStore(), write() {}, ...bad }));

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { pageOf } from '../../support/fake-list.js';
+import { seedOr } from '../../support/seed.js';
 import { times } from '../../support/setup.js';
 import { kept, logService } from './log-service.js';
 
@@ -83,5 +84,5 @@ test('across growth, expiry, twins and crashes, every record arrives under one k
     if (!mayRepeat)
       expect([...got.keys()].filter((time) => count(got, time) > count(most, time))).toEqual([]);
   });
-  await fc.assert(property, { seed: 20261225, numRuns: 100, endOnFailure: true });
+  await fc.assert(property, { seed: seedOr(20261225), numRuns: 100, endOnFailure: true });
 });

@@ -40,7 +40,7 @@ export function logService({
   /** One run's result, with what it wrote and the requests that it took. */
   async function run({ afterWrite, ...options } = {}) {
     const [writtenBefore, requestsBefore] = [service.written.length, service.requests];
-    const { results } = await exportNew(client, {
+    const { ok, results } = await exportNew(client, {
       list: 'auditLogs',
       store: service.store,
       workspaces: ['acme'],
@@ -52,7 +52,7 @@ export function logService({
     });
     const written = service.written.slice(writtenBefore);
     const records = written.map(({ record }) => record);
-    return { ...results[0], written, records, requests: service.requests - requestsBefore };
+    return { ok, ...results[0], written, records, requests: service.requests - requestsBefore };
   }
   return service;
 }

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { pageOf, seeded } from '../../support/fake-list.js';
+import { seedOr } from '../../support/seed.js';
 import { times } from '../../support/setup.js';
 import { kept, logService } from './log-service.js';
 
@@ -132,5 +133,5 @@ test('among runs, cycles and few kinds of record, nothing is missed, and nothing
       steps: [step(0, 4), step(245, 0), step(4, 243, [0, 1, 1, 2]), step(15, 220, [1, 1])],
     },
   ].map((example) => [{ order: 'newest', cap: 60, seed: null, ...example }]);
-  await fc.assert(property, { seed: 20261225, numRuns: 30, examples, endOnFailure: true });
+  await fc.assert(property, { seed: seedOr(20261225), numRuns: 30, examples, endOnFailure: true });
 });

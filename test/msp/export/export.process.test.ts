@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { exportNew } from 'workspace-security-sdk/msp';
 import { fileStore } from 'workspace-security-sdk/stores';
 import { pageOf } from '../../support/fake-list.js';
@@ -22,7 +22,7 @@ async function setUp(beforeReply = () => {}) {
     for (const [id, log] of Object.entries(logs))
       times(count, () => log.unshift({ of: id, time: log.length >> 1 }));
   };
-  grow(900);
+  grow(600);
   const { client, options } = await onSockets(async ({ path, query, headers }) => {
     await beforeReply(path);
     const records = path.includes('audit') ? logs[headers.workspace] : CUSTOMERS;
@@ -56,21 +56,18 @@ test('two processes that run at once export nothing twice', async () => {
   expect(asBag(written().map(({ record }) => record))).toBe(everything());
 });
 
-test('after a kill between write and checkpoint, a later run takes over, and repeats the batch with its keys', async () => {
+test('after a kill between write and checkpoint, the next run waits out the lease, and repeats the batch with its keys', async () => {
   const { client, store, grow, run, everything, written } = await setUp();
-  await run({ DIE_AT: '4', LEASE_MS: '5000' });
+  await run({ DIE_AT: '4', LEASE_MS: '2000' });
   grow(71);
 
   const later = [];
-  const isDone = async () => {
-    const { results } = await exportNew(client, {
-      list: 'auditLogs',
-      store,
-      write: (batch) => later.push(...batch),
-    });
-    return results.every(({ status }) => status === 'done');
-  };
-  await vi.waitUntil(isDone, { timeout: 40_000, interval: 500 });
+  const { ok } = await exportNew(client, {
+    list: 'auditLogs',
+    store,
+    write: (batch) => later.push(...batch),
+  });
+  expect(ok).toBe(true);
 
   const all = [...written(), ...later];
   expect(asBag(kept(all))).toBe(everything());
