@@ -102,7 +102,10 @@ export class Devices extends Resource {
     );
   }
 
-  /** **Acts on someone's machine**: it can restart it, encrypt a drive or remove its protection. */
+  /**
+   * **Acts on someone's machine**: it can restart it, encrypt a drive or remove its protection. Removing
+   * protection also **closes the device's tickets**.
+   */
   async performAction(enrollmentCode: string, action: DeviceAction, options?: CallOptions): Promise<void> {
     await this.unsafe('devices.performAction', options, (call) =>
       call.send('POST', path`/v1/devices/${enrollmentCode}/actions`, {

@@ -50,7 +50,7 @@ export type PortalUserListParams = Named<z.input<typeof PortalUserListParams>>;
 const list = listEndpoint('/v1/portal-users', PortalUserListParams, PortalUser, 'id');
 
 export class PortalUsers extends Resource {
-  /** Lists this workspace's administrators. */
+  /** Lists this workspace's administrators. Whether it includes those of the channels above is not documented. */
   list(params?: PortalUserListParams, options?: CallOptions): PagedList<PortalUser> {
     return this.paged('portalUsers.list', list, params, options);
   }
@@ -62,7 +62,13 @@ export class PortalUsers extends Resource {
     );
   }
 
-  /** Invites an administrator. **Grants the super admin role**, which the API cannot lower or take back. */
+  /**
+   * Invites an administrator. **Grants the super admin role**, which the API cannot lower or take back. An admin
+   * also becomes a protected user.
+   *
+   * Do not invite your own admins into a customer. They inherit their rights in every workspace below yours, and
+   * a local role overrides the inherited one.
+   */
   add(input: NewPortalUser, options?: CallOptions): Promise<AddedPortalUser> {
     return this.unsafe('portalUsers.add', options, (call) =>
       call.send('POST', '/v1/portal-users', {

@@ -2,7 +2,8 @@ import * as z from 'zod/mini';
 import { Call } from '../call/call.js';
 import { type CallOptions, QueryParams, QueryText } from '../call/call-options.js';
 import type { Scope } from '../call/scope.js';
-import { hasMethods, isObject, rule, type Schema, strictObject } from '../schema/validation.js';
+import { webhookSecrets } from '../errors/redact.js';
+import { hasMethods, rule, type Schema, strictObject } from '../schema/validation.js';
 
 const RawRequest = strictObject({
   method: z.enum(['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE']),
@@ -50,11 +51,10 @@ export function sendRaw<Result>(
   const safety = request?.safety ?? (reads ? 'read' : 'unsafe');
   return new Call(scope, 'request', safety, options).run((call) => {
     const { method, path, query, body } = call.check(RawRequest, request);
-    const secrets = isObject(body) && typeof body['secret'] === 'string' ? [body['secret']] : [];
     return call.send(method, path, {
       query,
       body,
-      secrets,
+      secrets: webhookSecrets(body),
       returns: request.schema,
       usable: () => true,
       anyText: true,

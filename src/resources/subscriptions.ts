@@ -62,7 +62,10 @@ export class Subscriptions extends Resource {
     );
   }
 
-  /** Overwrites the subscription. **Changes billing**, and a module that you leave out is switched off. */
+  /**
+   * Overwrites the subscription. **Changes billing**, and a module that you leave out is switched off. The rules
+   * of the channels above can limit the bundles on offer.
+   */
   async replace(subscription: SubscriptionInput, options?: CallOptions): Promise<void> {
     await this.unsafe('subscriptions.replace', options, (call) =>
       call.send('PUT', '/v1/subscriptions', {
@@ -71,12 +74,15 @@ export class Subscriptions extends Resource {
     );
   }
 
-  /** Starts the paid subscription. **Changes billing.** */
+  /** Starts the paid subscription of a new, trial or inactive workspace. **Changes billing.** */
   async start(options?: CallOptions): Promise<void> {
     await this.unsafe('subscriptions.start', options, (call) => call.send('PUT', '/v1/subscriptions/start'));
   }
 
-  /** Stops the subscription. **Changes billing**, and leaves the workspace inactive. */
+  /**
+   * Stops the subscription. **Changes billing, and destroys data**: the workspace becomes inactive and monitors
+   * nothing, and the assets that depend on its modules are discarded.
+   */
   async stop(options?: CallOptions): Promise<void> {
     await this.unsafe('subscriptions.stop', options, (call) => call.send('PUT', '/v1/subscriptions/stop'));
   }

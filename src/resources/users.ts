@@ -25,7 +25,7 @@ export const UserUpdate = strictObject({ email: Email, protectedUser: z.boolean(
 export type UserUpdate = Named<z.input<typeof UserUpdate>>;
 
 export const UserListParams = strictObject({
-  /** Ignores case, and may match part of an address. For one whole address, use `findByEmail`. */
+  /** Ignores case, and may match part of an address. For one complete address, use `findByEmail`. */
   email: z.optional(QueryText),
   /** Ignores case. */
   name: z.optional(QueryText),
@@ -56,7 +56,7 @@ export class Users extends Resource {
     );
   }
 
-  /** Finds the user with this whole address, ignoring case, or gives `undefined`. */
+  /** Finds the user with this complete address, ignoring case, or gives `undefined`. */
   async findByEmail(email: string, options?: CallOptions): Promise<ProtectedUser | undefined> {
     for await (const user of this.paged('users.findByEmail', byEmail, { email }, options)) {
       if (asText(user.email).toLowerCase() === email.toLowerCase()) return user;
@@ -89,14 +89,20 @@ export class Users extends Resource {
     });
   }
 
-  /** Protects or unprotects a user. Someone who is protected through a group stays protected. */
+  /**
+   * Protects or unprotects a user. **Unprotecting closes the user's tickets.** Someone who is protected through a
+   * group stays protected.
+   */
   update(input: UserUpdate, options?: CallOptions): Promise<ProtectedUser> {
     return this.idempotent('users.update', options, (call) =>
       call.send('PUT', '/v1/users', { body: call.check(UserUpdate, input), returns: ProtectedUser }),
     );
   }
 
-  /** **Deletes** a user. To stop protecting someone and keep the record, use `update`. */
+  /**
+   * **Deletes** a user who was added by hand. One who is synced from a cloud directory can only be unprotected:
+   * use `update`, which also keeps the record.
+   */
   async delete(id: string, options?: CallOptions): Promise<void> {
     await this.unsafe('users.delete', options, (call) => call.send('DELETE', path`/v1/users/${id}`));
   }

@@ -3,7 +3,7 @@ import type { Call } from '../call/call.js';
 import { type CallOptions, QueryText } from '../call/call-options.js';
 import { type PathTemplate, path } from '../call/path.js';
 import { PaginationError } from '../errors/classes.js';
-import { REDACTED } from '../errors/redact.js';
+import { REDACTED, redactUrls, webhookSecrets } from '../errors/redact.js';
 import { INSPECT } from '../platform/printing.js';
 import type { Named } from '../schema/named.js';
 import { asCount, isObject, isObjectList, rule, strictObject, Text } from '../schema/validation.js';
@@ -41,7 +41,7 @@ export type WebhookStatus = z.infer<typeof WebhookStatus>;
 
 const triggerAsRead = openEnum(WebhookTrigger);
 
-/** A webhook's configuration. `console.log` hides `secret` and `headers`; `JSON.stringify` and loggers such as pino do not. */
+/** A webhook's configuration. `console.log` hides `secret`, `headers` and the URL's path; `JSON.stringify` and loggers such as pino do not. */
 export const Webhook = reply({
   id: z.string(),
   name: text,
@@ -169,7 +169,7 @@ export class Webhooks extends Resource {
   /**
    * Changes some settings and keeps the rest. A `disconnected` webhook needs a `status` too.
    *
-   * **Always give the whole list of `triggers`.** A read omits `protectedDevicesAdded`, `protectedDevicesDeleted`
+   * **Always give the complete list of `triggers`.** A read omits `protectedDevicesAdded`, `protectedDevicesDeleted`
    * and `protectedDevicesCountUpdated`, so passing on what was read drops them. Those that `ensureWebhook`
    * noted in the description are always kept; to remove one of them, use `ensureWebhook` or `replace`.
    */
@@ -193,7 +193,7 @@ export class Webhooks extends Resource {
       const noted = readTriggerNote(description).triggers;
       const triggers = [...new Set([...given, ...noted].map(versioned))];
       if (noted.length > 0) settings.description = writeTriggerNote(settings.description, triggers);
-      return write(call, 'PUT', target, { ...settings, triggers });
+      return write(call, 'PUT', target, { ...settings, triggers }, current);
     });
   }
 
@@ -219,15 +219,17 @@ async function write(
   method: string,
   target: string | PathTemplate,
   webhook: Omit<WebhookSettings, 'status'>,
+  replaced?: Webhook,
 ): Promise<Webhook> {
   const body = { ...webhook, triggers: webhook.triggers.map(versioned) };
-  const secrets = [webhook.secret, ...Object.values(webhook.headers ?? {})];
+  const secrets = [body, replaced].flatMap(webhookSecrets);
   return hideSecrets(await call.send(method, target, { body, secrets, returns: Webhook }));
 }
 
 function hideSecrets(webhook: Webhook): Webhook {
   const printed = (): object => ({
     ...webhook,
+    ...(typeof webhook.url === 'string' && { url: redactUrls(webhook.url) }),
     ...(webhook.secret && { secret: REDACTED }),
     ...(webhook.headers && { headers: REDACTED }),
   });

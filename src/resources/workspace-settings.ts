@@ -1,8 +1,24 @@
 import type { Issue } from '../errors/classes.js';
 import { withoutBlanks } from './fields.js';
-import type { Workspace, WorkspaceSettings } from './workspaces.js';
 
-type Limits = Omit<WorkspaceSettings, 'notificationsLevel'>;
+interface Limits {
+  enableLimits?: boolean | undefined;
+  maxProtectedUsers?: number | undefined;
+  overCapacityAllowance?: number | undefined;
+  maxDevicesLimit?: number | undefined;
+}
+
+/** A workspace's settings, as a read gives them. */
+type CurrentSettings = Blankable<{
+  companyName: string;
+  displayName: string;
+  notificationsLevel: string;
+  limited: boolean;
+  maxProtectedUsers: number;
+  overCapacityAllowance: number;
+  maxDevicesLimit: number;
+}>;
+type Blankable<Fields> = { [Name in keyof Fields]?: Fields[Name] | null | undefined };
 
 // The most generous reading (a fraction, rounded up), so that only what the service must refuse is refused.
 export function tooManyDevices(limits: Limits): Issue | undefined {
@@ -23,10 +39,7 @@ const hasLimit = ({ maxProtectedUsers, maxDevicesLimit }: Limits): boolean =>
   maxProtectedUsers !== undefined || maxDevicesLimit !== undefined;
 
 /** The overwrite that changes `wanted` and keeps the rest, and any reasons not to send it. */
-export function mergeSettings(
-  current: Workspace,
-  wanted: WorkspaceSettings,
-): { body: object; issues: Issue[] } {
+export function mergeSettings(current: CurrentSettings, wanted: Limits): { body: object; issues: Issue[] } {
   const { companyName, displayName, notificationsLevel, overCapacityAllowance, limited } = current;
   const { maxProtectedUsers, maxDevicesLimit } = current;
   const kept = withoutBlanks({

@@ -56,10 +56,12 @@ export interface Workspace extends z.infer<typeof Workspace> {}
 
 const settingsShape = {
   companyName: z.optional(Text),
+  /** The console allows 30 characters. Whether the API does is not documented. */
   displayName: z.optional(Text),
   notificationsLevel: z.optional(NotificationsLevel),
   /** Reads back as `limited`. */
   enableLimits: z.optional(z.boolean()),
+  /** In the console, a user limit applies to `child` workspaces only. */
   maxProtectedUsers: z.optional(z.int()),
   /** Sent as given. The service reads it back as a fraction (0.1), yet calls it a percentage on create. */
   overCapacityAllowance: z.optional(z.number()),
@@ -77,10 +79,11 @@ export const NewWorkspace = strictObject({
   ...settingsShape,
   ...inviterShape,
   companyName: Text,
+  /** The console allows 30 characters. Whether the API does is not documented. */
   displayName: Text,
   type: WorkspaceType,
   domain: Text,
-  /** This person is invited as the first admin. */
+  /** This person is invited as the first admin. The console does not add someone who is an admin of the MSP already. */
   adminEmail: Email,
 }).check(rule(tooManyDevices));
 export type NewWorkspace = Named<z.input<typeof NewWorkspace>>;

@@ -4,7 +4,9 @@ import { SecurityApiClient } from 'workspace-security-sdk';
 import { CLIENT_SECRET, failure, HOOK, json, onSockets, USER } from '../support/setup.js';
 
 const HEADER_SECRET = 'header-secret-77aa';
-const WEBHOOK = { ...HOOK, headers: { 'x-key': HEADER_SECRET } };
+const URL_SECRETS = ['url-password', 'T04', 'path-key-3c9d1e', 'query-key-8b2f4a'];
+const HOOK_URL = 'https://me:url-password@hooks.example/services/T04/path-key-3c9d1e?sig=query-key-8b2f4a';
+const WEBHOOK = { ...HOOK, url: HOOK_URL, headers: { 'x-key': HEADER_SECRET } };
 
 function expectClean(...values) {
   const printed = values
@@ -13,7 +15,7 @@ function expectClean(...values) {
         `${inspect(value, { depth: 20, showHidden: true, getters: true })} ${JSON.stringify(value)} ${value}`,
     )
     .join();
-  for (const secret of [CLIENT_SECRET, 'a1b2c3', HOOK.secret, HEADER_SECRET])
+  for (const secret of [CLIENT_SECRET, 'a1b2c3', HOOK.secret, HEADER_SECRET, ...URL_SECRETS])
     expect(printed).not.toContain(secret);
 }
 
@@ -66,7 +68,46 @@ test.each([
 ])('a stored webhook secret does not show in a mismatched body', async (text) => {
   const { client } = await onSockets((_, response) => response.end(text));
   const error = await failure(client.webhooks.get('h'));
-  expect(JSON.stringify(error.body)).toContain(HOOK.url);
+  expect(JSON.stringify(error.body)).toContain('https://hooks.example/');
+  expectClean(error);
+});
+
+test.each([
+  ['as it is', (url) => url],
+  ['encoded', encodeURIComponent],
+  ['as its path', (url) => new URL(url).pathname],
+  ['as its query', (url) => new URL(url).search],
+  ['as its keys', () => 'path-key-3c9d1e, query-key-8b2f4a'],
+  ['cut short', (url) => `${url.slice(0, 60)}...`],
+])("a webhook's URL does not show when a refused write quotes it %s", async (_, quote) => {
+  const events = [];
+  const { client } = await onSockets(
+    ({ method }, response) =>
+      method === 'GET'
+        ? { ...WEBHOOK, id: 'h', status: 'enabled' }
+        : json(response, { title: `No services at ${quote(HOOK_URL)}` }, 400),
+    { onEvent: (event) => events.push(event) },
+  );
+  for (const error of await Promise.all(
+    [
+      client.webhooks.create(WEBHOOK),
+      client.webhooks.update('h', { url: 'https://new.example', triggers: [] }),
+      client.request({ method: 'POST', path: '/v1/settings/webhooks', body: WEBHOOK }),
+    ].map(failure),
+  )) {
+    expect(error.message).toContain('No services at');
+    expectClean(error, events);
+  }
+});
+
+test.each([
+  JSON.stringify({ title: `Delivery to ${HOOK_URL} failed` }),
+  `<p>Delivery to ${HOOK_URL} failed</p>`,
+  `{"title":"Delivery to ${HOOK_URL.replaceAll('/', '\\/')} failed"`,
+])('a URL that the client never held shows only its host: %#', async (text) => {
+  const { client } = await onSockets((_, response) => void response.writeHead(400).end(text));
+  const error = await failure(client.webhooks.test('h'));
+  expect(error.message).toContain('hooks.example/[redacted] failed');
   expectClean(error);
 });
 
