@@ -1,5 +1,6 @@
 import type { NewUser, ProtectedUser } from '../../index.js';
 import type { WriteStatus } from '../job/status.js';
+import { emailKey } from './email-key.js';
 
 export interface UserSyncResult {
   email: string;
@@ -10,7 +11,7 @@ export interface UserSyncResult {
    * - `still_protected`: the service kept the protection, as it does for a member of a protected group.
    * - `failed`: the change was not made.
    * - `unconfirmed`: the change was sent and may yet show: its reply was lost, the list lags, or reading back failed.
-   * - `not_attempted`: the run stopped first.
+   * - `not_attempted`: the run stopped first, or another run is syncing this customer.
    */
   status: WriteStatus | 'still_protected' | 'unconfirmed';
   error?: unknown;
@@ -24,9 +25,7 @@ export interface Change {
   reply?: 'made' | 'declined';
 }
 
-export const keyOf = ({ email }: { email: string }): string => email.toLowerCase();
-
 export const wantsProtection = ({ result }: Change): boolean => result.action !== 'unprotect';
 
 export const isSettled = (change: Change, users: Map<string, ProtectedUser>): boolean =>
-  Boolean(users.get(keyOf(change.person))?.protectedUser) === wantsProtection(change);
+  Boolean(users.get(emailKey(change.person.email))?.protectedUser) === wantsProtection(change);

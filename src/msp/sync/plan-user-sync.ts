@@ -5,12 +5,12 @@ import { checkInput, invalidInput } from '../../schema/check.js';
 import type { Named } from '../../schema/named.js';
 import { Count, strictObject } from '../../schema/validation.js';
 import { jobShape, workspaceOf } from '../job/options.js';
-import { keyOf } from './change.js';
+import { emailKey } from './email-key.js';
 import { planWarnings } from './plan-warnings.js';
 import { formatUserSyncPlan, type UserSyncPlan } from './sync-plan.js';
 
 const PlanOptions = strictObject({
-  /** Also unprotects users who are not in the roster. Off by default. Nobody is ever deleted. */
+  /** Also unprotects users who are not in the roster, which **closes their tickets**. Off by default. Nobody is ever deleted. */
   unprotectMissing: z._default(z.boolean(), false),
   /** The largest share of the protected users that one plan may unprotect. The default is 20. */
   maxUnprotectPercent: z._default(z.number().check(z.gte(0), z.lte(100)), 20),
@@ -32,14 +32,14 @@ const RosterUsers = z.object({
   ),
 });
 
-/** A workspace's users by address in lower case. Of two records with one address, a protected one counts. */
+/** A workspace's users by `emailKey`. Of two records with one address, a protected one counts. */
 export async function usersByEmail(
   client: SecurityApiClient,
   signal: AbortSignal | undefined,
 ): Promise<Map<string, ProtectedUser>> {
   const users = new Map<string, ProtectedUser>();
   for await (const user of client.users.list({}, { signal })) {
-    const key = keyOf(user);
+    const key = emailKey(user.email);
     if (!users.get(key)?.protectedUser) users.set(key, user);
   }
   return users;
@@ -75,10 +75,11 @@ export async function planUserSync(
     unprotect: [],
     unchanged: [],
     notInRoster: [],
+    tenant: { baseUrl: client.baseUrl },
   };
   const inRoster = new Set<string>();
   for (const wanted of roster) {
-    const key = keyOf(wanted);
+    const key = emailKey(wanted.email);
     if (inRoster.has(key)) continue;
     inRoster.add(key);
     const user = current.get(key);

@@ -1,12 +1,11 @@
 import type { SecurityApiClient, Workspace } from '../../index.js';
 import { clip } from '../../schema/validation.js';
 import { stopsTheJob } from '../job/options.js';
+import { domainOf } from './email-key.js';
 import type { UserSyncPlan, UserSyncWarning } from './sync-plan.js';
 
 // 100 × 1.15 comes out a hair under 115.
 const ROUNDING_SLACK = 1e-9;
-
-const domainOf = (email: string): string => email.slice(email.lastIndexOf('@') + 1).toLowerCase();
 
 /** What a reviewer should know of a plan's joiners. `emails` are those of the workspace's users. */
 export async function planWarnings(

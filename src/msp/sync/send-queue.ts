@@ -6,7 +6,7 @@ const CONCLUSIVE_REFUSALS = 30;
 const SPREAD = 0.618_034;
 
 /**
- * Hands out the batches to send. The service refuses a whole batch and does not say for whom, so a refused
+ * Hands out the batches to send. The service refuses an entire batch and does not say for whom, so a refused
  * batch is halved until the bad address stands alone. If it refuses everyone, the queue ends early.
  */
 export class SendQueue<Item> {

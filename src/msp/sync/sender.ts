@@ -8,7 +8,8 @@ import type { ProtectedUser } from '../../index.js';
 import { asText } from '../../schema/validation.js';
 import { type JobSettings, stopsTheJob } from '../job/options.js';
 import { ProgressCounter } from '../job/progress.js';
-import { type Change, keyOf, type UserSyncResult, wantsProtection } from './change.js';
+import { type Change, type UserSyncResult, wantsProtection } from './change.js';
+import { emailKey } from './email-key.js';
 import { SendQueue } from './send-queue.js';
 
 type Settings = Pick<JobSettings, 'signal' | 'onProgress'>;
@@ -79,7 +80,8 @@ const mayRefuseEveryone = (error: unknown, batch: Change[]): boolean =>
   error instanceof PermissionDeniedError || (refusesTheInput(error) && batch.every(wantsProtection));
 
 function noteReply(batch: Change[], users: ProtectedUser[]): void {
-  const replied = new Map(users.map((user) => [asText(user?.email).toLowerCase(), user?.protectedUser]));
+  const replied = new Map(users.map((user) => [emailKey(asText(user?.email)), user?.protectedUser]));
   for (const change of batch)
-    change.reply = replied.get(keyOf(change.person)) === !wantsProtection(change) ? 'declined' : 'made';
+    change.reply =
+      replied.get(emailKey(change.person.email)) === !wantsProtection(change) ? 'declined' : 'made';
 }

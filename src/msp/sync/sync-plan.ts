@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
-import { checkInput, invalidInput } from '../../schema/check.js';
 import type { Named } from '../../schema/named.js';
-import { clip, isObject, rule, Text } from '../../schema/validation.js';
+import { clip, rule, Text } from '../../schema/validation.js';
+import { openPlan, PlanVersion } from '../job/open-plan.js';
+import { emailKey } from './email-key.js';
 
 const People = z.array(
   z.object({ email: z.string().check(z.regex(/\S/, 'must not be empty')), name: z.optional(z.string()) }),
@@ -21,7 +22,7 @@ const Warnings: z.ZodMiniType<UserSyncWarning[]> = z.array(
 // Stored data: any change but a new optional field needs a new version, and must still read this one.
 const UserSyncPlan = z
   .object({
-    version: z.literal(1, 'must be the number 1; a later version needs a later release of this package'),
+    version: PlanVersion,
     workspace: Text,
     /** An ISO time. */
     createdAt: z.string(),
@@ -35,6 +36,8 @@ const UserSyncPlan = z
     unchanged: People,
     /** Protected and not in the roster, but left alone because `unprotectMissing` is off. */
     notInRoster: People,
+    /** The service that `workspace` is in. A plan without it applies wherever that id is found. */
+    tenant: z.optional(z.object({ baseUrl: Text })),
     /** Present if there are any. */
     warnings: z.optional(Warnings),
   })
@@ -42,7 +45,7 @@ const UserSyncPlan = z
     rule(({ add, protect, unprotect }) => {
       const seen = new Set<string>();
       const twice = [...add, ...protect, ...unprotect].find(
-        ({ email }) => seen.size === seen.add(email.toLowerCase()).size,
+        ({ email }) => seen.size === seen.add(emailKey(email)).size,
       );
       return twice && { path: [], message: `changes ${clip(twice.email)} twice; keep one entry` };
     }),
@@ -50,27 +53,12 @@ const UserSyncPlan = z
 /** What a sync would do. It is plain JSON: save it, review it, and apply it later. */
 export type UserSyncPlan = Named<z.infer<typeof UserSyncPlan>>;
 
-/** Checks a plan, or the JSON text that one was saved as. */
-export function openPlan(operation: string, plan: UserSyncPlan | string): UserSyncPlan {
-  const refusal = (message: string): Error => invalidInput(operation, [{ path: [], message }], 'the plan');
-  let value: unknown = plan;
-  try {
-    // Editors on Windows add a byte order mark.
-    if (typeof plan === 'string') value = JSON.parse(plan.replace(/^\uFEFF/, ''));
-  } catch (error) {
-    const cure = /\.json$/i.test(String(plan))
-      ? 'Pass the text of the file, not its name'
-      : 'Mend it, or plan again';
-    throw refusal(`is not valid JSON (${clip((error as Error).message)}). ${cure}`);
-  }
-  if (ArrayBuffer.isView(value)) throw refusal("is bytes. Read the file with 'utf8'");
-  if (isObject(value) && value['kind'] === 'customers')
-    throw refusal('is for customers, not users. Pass it to applyCustomerPlan');
-  return checkInput(operation, UserSyncPlan, value, 'the plan');
-}
+/** Checks a plan, or the JSON that one was saved as. */
+export const openUserSyncPlan = (operation: string, plan: unknown): UserSyncPlan =>
+  openPlan(operation, 'users', UserSyncPlan, plan);
 
 /** A plan, or its saved JSON, as a diff: `+` adds, `~` protects, `-` unprotects and `!` warns. */
-export function formatUserSyncPlan(plan: UserSyncPlan | string): string {
+export function formatUserSyncPlan(plan: UserSyncPlan | string | Uint8Array): string {
   const {
     workspace,
     add,
@@ -79,7 +67,7 @@ export function formatUserSyncPlan(plan: UserSyncPlan | string): string {
     unchanged,
     notInRoster,
     warnings = [],
-  } = openPlan('formatUserSyncPlan', plan);
+  } = openUserSyncPlan('formatUserSyncPlan', plan);
   // Clipped, so that a name cannot fake a line of the diff.
   const lines = (mark: string, people: UserSyncPlan['add']): string[] =>
     people.map(({ email, name }) => `${mark} ${clip(email, 320)}${name ? ` (${clip(name)})` : ''}`);

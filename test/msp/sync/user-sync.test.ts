@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { inspect } from 'node:util';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { applyUserSync, formatUserSyncPlan, planUserSync } from 'workspace-security-sdk/msp';
 import { failure, onMock, times } from '../../support/setup.js';
+import { clockedStore } from '../customers/support.js';
 import { statuses, tally } from './tally.js';
 
 const SAVED_V1 = readFileSync('test/fixtures/sync-plan-v1.json', 'utf8');
@@ -37,7 +38,20 @@ describe('planUserSync', () => {
       diff,
       diff,
     ]);
-    expect(Object.keys(plan)).toEqual(Object.keys(JSON.parse(SAVED_V1)));
+    expect(Object.keys(plan)).toEqual([...Object.keys(JSON.parse(SAVED_V1)), 'tenant']);
+  });
+
+  test.each([
+    ['anna@Müller.example', 'Anna@xn--mller-kva.example'],
+    ['anna@xn--mller-kva.example', 'anna@müller.example'],
+  ])('takes %s and %s for one person', async (inService, inRoster) => {
+    const { client, users } = customer();
+    users.length = 2;
+    users[0].email = inService;
+    const roster = [{ email: inRoster }, { email: inRoster.replace(/anna/i, 'ben') }];
+    const plan = await planUserSync(client, roster, { unprotectMissing: true });
+    expect(plan).toMatchObject({ add: [roster[1]], unprotect: [], unchanged: [{ email: inService }] });
+    expect(plan.warnings).toBeUndefined();
   });
 
   test('unprotects nobody unless asked', async () => {
@@ -111,31 +125,34 @@ describe('planUserSync', () => {
 });
 
 describe('applyUserSync', () => {
-  test.each([SAVED_V1, `\uFEFF${SAVED_V1.replaceAll('\n', '\r\n')}`, JSON.parse(SAVED_V1)])(
-    'opens a saved plan of version 1, and applies it once',
-    async (plan) => {
-      const { mock, client, users } = customer();
-      expect(await applyUserSync(client, plan)).toEqual({
-        ok: true,
-        results: [
-          { email: 'reception@customer-1.example', action: 'add', status: 'done' },
-          { email: 'user2@customer-1.example', action: 'protect', status: 'done' },
-          { email: 'user10@customer-1.example', action: 'unprotect', status: 'done' },
-        ],
-      });
-      expect([users[1].protectedUser, users[9].protectedUser, users[10].name]).toEqual([
-        true,
-        false,
-        'Réception',
-      ]);
-      mock.requests.length = 0;
-      expect(tally(await applyUserSync(client, plan))).toEqual({ already_done: 3 });
-      expect(mock.requests.map(({ method }) => method)).toEqual(['GET']);
-    },
-  );
+  test.each([
+    SAVED_V1,
+    `\uFEFF${SAVED_V1.replaceAll('\n', '\r\n')}`,
+    Buffer.from(SAVED_V1),
+    JSON.parse(SAVED_V1),
+  ])('opens a saved plan of version 1, and applies it once', async (plan) => {
+    const { mock, client, users } = customer();
+    expect(await applyUserSync(client, plan)).toEqual({
+      ok: true,
+      results: [
+        { email: 'reception@customer-1.example', action: 'add', status: 'done' },
+        { email: 'user2@customer-1.example', action: 'protect', status: 'done' },
+        { email: 'user10@customer-1.example', action: 'unprotect', status: 'done' },
+      ],
+    });
+    expect([users[1].protectedUser, users[9].protectedUser, users[10].name]).toEqual([
+      true,
+      false,
+      'Réception',
+    ]);
+    mock.requests.length = 0;
+    expect(tally(await applyUserSync(client, plan))).toEqual({ already_done: 3 });
+    expect(mock.requests.map(({ method }) => method)).toEqual(['GET']);
+  });
 
   test.each([
-    [{ workspace: 'customer-2' }, 'was made for workspace customer-2, but the client is on customer-1'],
+    [{ workspace: 'customer-2' }, /customer-2.* customer-1/],
+    [{ tenant: { baseUrl: 'https://other.invalid' } }, /other.invalid.* https:..api.mock/],
     [{ version: 2 }, 'needs a later release'],
     [{ kind: 'customers' }, 'Pass it to applyCustomerPlan'],
     [{ unprotect: undefined }, 'unprotect is required'],
@@ -144,8 +161,27 @@ describe('applyUserSync', () => {
   ])('refuses a plan with %j', async (changes, text) => {
     const { mock, client } = customer();
     const plan = typeof changes === 'string' ? changes : { ...JSON.parse(SAVED_V1), ...changes };
-    expect((await failure(applyUserSync(client, plan))).message).toContain(text);
+    expect((await failure(applyUserSync(client, plan))).message).toMatch(text);
     expect(mock.requests).toEqual([]);
+  });
+
+  test('two runs on one store send each change once', async () => {
+    const { mock, client } = customer();
+    const store = clockedStore();
+    const reports = await Promise.all(times(2, () => applyUserSync(client, SAVED_V1, { store })));
+    expect(reports.map(tally)).toEqual([{ done: 3 }, { already_done: 3 }]);
+    expect(mock.requests.filter(({ operation }) => /users.(add|update)/.test(operation))).toHaveLength(3);
+  });
+
+  test('sends nothing, and is not ok, while another run keeps its lease', async () => {
+    const { mock, client } = customer();
+    const store = clockedStore();
+    const key = 'user-sync:https%3A%2F%2Fapi.mock.invalid:customer-1:lease';
+    await store.set(key, { version: 1, holder: 'another' }, 1000);
+    vi.useFakeTimers();
+    onTestFinished(() => vi.useRealTimers());
+    const [report] = await Promise.all([applyUserSync(client, SAVED_V1, { store }), vi.runAllTimersAsync()]);
+    expect([report.ok, tally(report), mock.requests]).toEqual([false, { not_attempted: 3 }, []]);
   });
 
   test('reports someone who is still protected through a group', async () => {

@@ -1,0 +1,8 @@
+import { normalizeDomain } from '../workspaces/domain.js';
+
+/** The domain of an address, in one spelling. */
+export const domainOf = (email: string): string => normalizeDomain(email.slice(email.lastIndexOf('@') + 1));
+
+/** Equal for two spellings of one address: in any letter case, with its domain in Unicode or Punycode. */
+export const emailKey = (email: string): string =>
+  email.slice(0, email.lastIndexOf('@') + 1).toLowerCase() + domainOf(email);
