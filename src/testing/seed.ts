@@ -31,6 +31,8 @@ const PLATFORMS = [
 // Only the first is a name that the service is known to use.
 const TICKET_TYPES = ['emailPhishing', 'malwareOnDevice', 'suspiciousSignIn', 'sensitiveDataShared'] as const;
 
+const SUBJECTS = ['Overdue invoice', 'Your password expires today', 'A parcel is waiting for you'];
+
 const times = <Item>(length: number, make: (index: number) => Item): Item[] =>
   Array.from({ length }, (_, index) => make(index));
 
@@ -75,7 +77,11 @@ export function seed(tree: Tree, random: Random, options: ResolvedOptions, now: 
     const customer = add(`customer-${number}`, parentId, 'child', name);
     fillRecords(customer, index, random, options, today);
     setTerms(customer, number, random, today);
+    // A test that gives its own sizes gets plain records, which it can count on.
+    if (options.usersPerCustomer === undefined && number % 6 === 0) unprotectSome(customer);
+    if (options.ticketsPerCustomer === undefined) describeTickets(customer, number, today);
     fillUsage(customer, random, options.usageDays, today);
+    if (options.devicesPerCustomer === undefined && number % 6 === 0) addDeviceGrowth(customer);
   }
 }
 
@@ -130,6 +136,22 @@ function fillRecords(
   }
 }
 
+function unprotectSome({ users }: MockWorkspace): void {
+  for (const [n, user] of users.entries()) user.protectedUser = n % 8 !== 4;
+}
+
+/** Gives tickets what a technician reads at triage, and every third customer an open one from today. */
+function describeTickets({ tickets, users }: MockWorkspace, number: number, today: number): void {
+  for (const [n, ticket] of tickets.entries()) {
+    if (n === 0 && number % 3 === 0) ticket.creationTime = today;
+    if (ticket.processedTime) ticket.processedTime = Math.min(today, ticket.creationTime + DAY_MS);
+    const affectedUser = users[n % users.length]?.email;
+    const subject = SUBJECTS[(number + n) % SUBJECTS.length];
+    const emailMetadata = { subject, senderEmail: 'billing@lookalike.example' };
+    ticket.ticketDetails = { affectedUser, ...(ticket.ticketType === 'emailPhishing' && { emailMetadata }) };
+  }
+}
+
 /** By position rather than by chance, so that a test can name the trial or the limited customer. */
 function setTerms(customer: MockWorkspace, number: number, random: Random, today: number): void {
   customer.bundles = [
@@ -159,4 +181,17 @@ function fillUsage(customer: MockWorkspace, random: Random, days: number, today:
     snapshot = { ...day, time: day.time - DAY_MS, protectedUsers, devices: { ...day.devices } };
     return day;
   }).reverse();
+}
+
+const USAGE_KEYS = {
+  WINDOWS: 'windowsCount',
+  MACOS: 'macOsCount',
+  ANDROID: 'androidCount',
+  IOS: 'iosCount',
+} as const;
+
+/** Every third device is missing from usage until the day that it was activated. */
+function addDeviceGrowth({ devices, usage }: MockWorkspace): void {
+  for (const { osType, activationTime } of devices.filter((_, n) => n % 3 === 0))
+    for (const snapshot of usage) if (snapshot.time < activationTime) snapshot.devices[USAGE_KEYS[osType]]--;
 }

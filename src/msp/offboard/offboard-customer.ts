@@ -1,0 +1,69 @@
+import * as z from 'zod/mini';
+import type { SecurityApiClient, Workspace } from '../../index.js';
+import { checkInput, invalidInput } from '../../schema/check.js';
+import type { Named } from '../../schema/named.js';
+import { callback, clip, rule, strictObject } from '../../schema/validation.js';
+import { jobShape, workspaceOf } from '../job/options.js';
+import { type CustomerRecords, readRecords } from './read-records.js';
+import { stopAndArchive } from './stop-and-archive.js';
+
+const OffboardOptions = strictObject({
+  /**
+   * Takes the records before anything changes. Resolve only once they are safe. Each run calls it, and a stopped
+   * workspace has fewer records, so never overwrite an earlier copy. Only a dry run may leave it out.
+   */
+  keep: z.optional(callback<(records: CustomerRecords) => unknown>()),
+  /** Reads the records, and neither calls `keep` nor changes anything. */
+  dryRun: z._default(z.boolean(), false),
+  signal: jobShape.signal,
+}).check(
+  rule(({ keep, dryRun }) =>
+    keep || dryRun
+      ? undefined
+      : { path: ['keep'], message: 'is required: pass a function that saves the records' },
+  ),
+);
+export type OffboardOptions = Named<z.input<typeof OffboardOptions>>;
+
+export interface OffboardResult {
+  /** `false` only for a dry run. */
+  archived: boolean;
+  records: CustomerRecords;
+}
+
+/**
+ * Hands a customer's last records to `keep`, stops its subscription and archives it. **Destructive, and changes
+ * billing**: monitoring ends, cloud applications are disconnected, admins are locked out, and the API cannot undo it.
+ *
+ * It resolves only when the customer is archived. If reading or `keep` fails, nothing is changed. After any other
+ * error, whose `operation` and `outcome` say how far it came, it is safe to call again.
+ *
+ * @param customer - The customer's client, from `forWorkspace`. A channel that still has customers is refused.
+ */
+export async function offboardCustomer(
+  customer: SecurityApiClient,
+  options: OffboardOptions,
+): Promise<OffboardResult> {
+  workspaceOf(customer, 'offboardCustomer');
+  const { keep, dryRun, signal } = checkInput('offboardCustomer', OffboardOptions, options ?? {});
+  const workspace = await customer.workspaces.get({ signal });
+  await refuseIfItHasCustomers(customer, workspace, signal);
+  const records = await readRecords(customer, workspace, signal);
+  if (dryRun) return { archived: false, records };
+  await keep?.(records);
+  await stopAndArchive(customer, records, signal);
+  return { archived: true, records };
+}
+
+async function refuseIfItHasCustomers(
+  client: SecurityApiClient,
+  { id, type, displayName }: Workspace,
+  signal: AbortSignal | undefined,
+): Promise<void> {
+  // Any other type, or none, may be a channel.
+  if (/^(child|regular)$/i.test(type ?? '')) return;
+  const below = (await client.workspaces.search({}, { signal }).toArray()).filter((each) => each.id !== id);
+  if (below.length === 0) return;
+  const message = `${clip(displayName || id)} is a channel with workspaces below it (${below.length}). Offboard those first`;
+  throw invalidInput('offboardCustomer', [{ path: [], message }]);
+}

@@ -1,0 +1,53 @@
+import type * as z from 'zod/mini';
+import { messageOf } from '../../errors/message-of.js';
+import type { SecurityApiClient, Workspace } from '../../index.js';
+import { checkInput } from '../../schema/check.js';
+import type { Named } from '../../schema/named.js';
+import { strictObject } from '../../schema/validation.js';
+import { jobShape, stopsTheJob } from '../job/options.js';
+import { runTasks } from '../job/run-tasks.js';
+import { isChannel } from '../workspaces/survey.js';
+import { findTargets, targetShape } from '../workspaces/targets.js';
+import { readCustomer } from './read-customer.js';
+import { type CustomerReport, failedRow, reportRow } from './report-row.js';
+
+const CustomerReportOptions = strictObject({ ...jobShape, workspaces: targetShape.workspaces });
+export type CustomerReportOptions = Named<z.input<typeof CustomerReportOptions>>;
+
+/**
+ * One row for each customer, with its seats, devices, tickets and admins as they are now. Check `status`: a
+ * channel whose customers may be missing has a `failed` row too. Bad credentials or an abort reject.
+ */
+export async function customerReports(
+  msp: SecurityApiClient,
+  options: CustomerReportOptions = {},
+): Promise<CustomerReport[]> {
+  const settings = checkInput('customerReports', CustomerReportOptions, options);
+  const { signal, workspaces } = settings;
+  const { runnable, unreadable } = await findTargets(msp, 'customerReports', {
+    ...settings,
+    includeSelf: false,
+  });
+  for (const { workspace, error } of unreadable)
+    if (stopsTheJob(error, signal) || workspace.id === msp.workspace) throw error;
+
+  // With one customer's own credentials, the report is of that customer.
+  if (!workspaces && runnable.length + unreadable.length === 0)
+    runnable.push(await msp.workspaces.get({ signal }));
+  const customers = workspaces ? runnable : runnable.filter((workspace) => !isChannel(workspace));
+
+  const rowOf = async (customer: Workspace) =>
+    reportRow(await readCustomer(msp, customer, signal), Date.now());
+  const results = await runTasks(customers, rowOf, settings);
+  signal?.throwIfAborted();
+  return [
+    ...results.map((result) => {
+      if (result.status === 'succeeded') return result.value;
+      if (stopsTheJob(result.error, signal)) throw result.error;
+      return failedRow(result.item, messageOf(result.error));
+    }),
+    ...unreadable.map(({ workspace, error }) =>
+      failedRow(workspace, `Customers of this channel may be missing. ${messageOf(error)}`),
+    ),
+  ];
+}
