@@ -29,7 +29,7 @@ export const plainText = (text: string): string =>
   text
     .replace(/^(\uFEFF|ï»¿)+/, '')
     .replaceAll('\x1a', '')
-    .replace(/\r+\n?/g, (breaks) => (breaks.endsWith('\n') ? '\n' : '\n'.repeat(breaks.length)));
+    .replace(/\r{1,3}\n|\r/g, '\n');
 
 /**
  * The detector reads too much into a file's ends: BMiller is a bitmap's signature, a DOS end mark is binary

@@ -82,3 +82,7 @@ export const COLUMNS: Record<Column, Cell & { alsoTitled: string[] }> = {
   maxDevicesLimit: column(count, 'max devices'),
   overCapacityAllowance: column(fraction, 'allowance'),
 };
+
+/** In `plain` form. Such a column is for people, and states nothing. */
+export const REMARKS_TITLE =
+  /^(internal|our|my)?((note|remark|comment|memo|remarque|commentaire)s?|(bemerkung|anmerkung|notiz)(en)?|kommentare?)\d*$/;

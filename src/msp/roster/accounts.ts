@@ -1,7 +1,9 @@
-import type { Row } from '../table/rows.js';
+import { type ReadingLog, titleOf } from '../table/reading.js';
+import type { Rows } from '../table/rows.js';
 import { type Person, personIn } from './address.js';
-import { addressReader, chosenColumn, findEmailColumns, findNameColumns, inactiveReader } from './columns.js';
+import { addressReader, chosenColumn, findEmailColumns, findNameColumns } from './columns.js';
 import type { Choices, Sheet } from './header.js';
+import { inactiveReader } from './inactive.js';
 import { type InactiveReason, isEmailTitle } from './known-columns.js';
 
 interface Account {
@@ -12,24 +14,27 @@ interface Account {
   reason?: InactiveReason | undefined;
 }
 
-/** What each row of data says. */
-export function* accountsIn(
+/** Visits what each row of data says. */
+export function eachAccount(
   sheet: Sheet,
-  rows: Row[],
-  { emailColumn, nameColumn }: Choices,
-): Generator<Account> {
+  rows: Rows,
+  choices: Choices,
+  log: ReadingLog,
+  visit: (account: Account) => void,
+): void {
   const { titles, data } = sheet;
-  const emails =
-    emailColumn === undefined
-      ? findEmailColumns(sheet)
-      : [chosenColumn('emailColumn', emailColumn, titles, rows)];
-  const names =
-    nameColumn === undefined
-      ? findNameColumns(sheet, emails)
-      : [[chosenColumn('nameColumn', nameColumn, titles, rows)]];
-  const [readAddress, readReason] = [addressReader(titles, emails), inactiveReader(titles)];
+  const chosen = (option: 'emailColumn' | 'nameColumn' | 'statusColumn'): number | undefined =>
+    choices[option] === undefined ? undefined : chosenColumn(option, choices[option], titles, rows);
+  const [emailColumn, nameColumn] = [chosen('emailColumn'), chosen('nameColumn')];
+  const emails = emailColumn === undefined ? findEmailColumns(sheet) : [emailColumn];
+  const names = nameColumn === undefined ? findNameColumns(sheet, emails) : [[nameColumn]];
+  const titled = (columns: number[]): string[] => [...new Set(columns)].map((at) => titleOf(titles, at));
+  log.columns('email', titled(emails));
+  log.columns('name', titled(names.flat()));
+  const readAddress = addressReader(titles, emails);
+  const readReason = inactiveReader(sheet, chosen('statusColumn'), choices, log);
 
-  for (const { line, cells } of data) {
+  data.forEach(({ line, cells }) => {
     const value = readAddress(cells);
     const person = personIn(value);
     // An address outside the titled columns is a second person, who must not be dropped in silence.
@@ -38,19 +43,28 @@ export function* accountsIn(
       !emails.includes(column) &&
       /\S@\S/.test(cell) &&
       personIn(cell)?.email !== person?.email;
-    if (emailColumn === undefined && cells.some(isStray)) yield { line, value: cells.join(' ') };
+    if (emailColumn === undefined && cells.some(isStray)) visit({ line, value: cells.join(' ') });
     else if (person) {
-      const joined = names.map((columns) =>
-        columns
-          .map((column) => cells[column])
-          .join(' ')
-          .trim(),
-      );
-      const name = joined.find(Boolean);
-      yield { line, value, person: name ? { email: person.email, name } : person, reason: readReason(cells) };
-    } else if (!emails.some((column) => isEmailTitle(cells[column]))) {
-      // A header comes again in files that were pasted together; any other row is someone.
-      yield { line, value, reason: readReason(cells) };
+      const name = nameIn(cells, names);
+      visit({
+        line,
+        value,
+        person: name ? { email: person.email, name } : person,
+        reason: readReason(cells),
+      });
     }
-  }
+    // A header comes again in files that were pasted together. Any other row is someone.
+    else if (emails.some((column) => isEmailTitle(cells[column]))) log.leaveOut('repeated header');
+    else visit({ line, value, reason: readReason(cells) });
+  });
 }
+
+const nameIn = (cells: string[], alternatives: number[][]): string | undefined =>
+  alternatives
+    .map((columns) =>
+      columns
+        .map((column) => cells[column])
+        .join(' ')
+        .trim(),
+    )
+    .find(Boolean);

@@ -1,3 +1,5 @@
+import { normalizeDomain } from '../workspaces/domain.js';
+
 export interface Person {
   email: string;
   name?: string;
@@ -21,3 +23,11 @@ export function personIn(cell: string | undefined): Person | undefined {
 /** The primary address in a list such as `smtp:old@acme.example+SMTP:new@acme.example`. */
 export const primaryIn = (cell: string): string | undefined =>
   /\bSMTP:([^\s@]{1,64}@[\p{L}\p{M}\p{N}.-]+)/u.exec(cell)?.[1];
+
+/** One spelling for an address in lower case, whether its domain is in Unicode or Punycode. */
+export function addressKey(email: string): string {
+  // The URL parser is slow, and leaves a domain in ASCII as it is.
+  if (/^[ -~]*$/.test(email)) return email;
+  const at = email.lastIndexOf('@') + 1;
+  return email.slice(0, at) + normalizeDomain(email.slice(at));
+}

@@ -1,9 +1,9 @@
 import { clip } from '../../schema/validation.js';
-import { plain, type Row } from '../table/rows.js';
+import { plain, type Row, type Rows } from '../table/rows.js';
 import { refuse } from '../table/source.js';
 import { personIn, primaryIn } from './address.js';
 import { ROSTER, type Sheet } from './header.js';
-import { hasRole, type InactiveReason, isEmailTitle, knownColumns, type Role } from './known-columns.js';
+import { hasRole, isEmailTitle, knownColumns, type Role } from './known-columns.js';
 
 /** Takes one value from a row's cells. */
 type Reader<Value> = (cells: string[]) => Value;
@@ -18,9 +18,9 @@ const columnsOf = (titles: string[], ...roles: Role[]): number[] =>
   knownColumns(titles).flatMap(({ role, column }) => (role && roles.includes(role) ? [column] : []));
 
 /** The column, counted from 0, that an option names. */
-export function chosenColumn(option: string, choice: string | number, titles: string[], rows: Row[]): number {
+export function chosenColumn(option: string, choice: string | number, titles: string[], rows: Rows): number {
   if (typeof choice === 'number') {
-    const exists = rows.some(({ cells }) => cells.length >= choice);
+    const exists = rows.find(({ cells }) => cells.length >= choice);
     return exists ? choice - 1 : refuse(ROSTER, 'is past the last column', option);
   }
   const exact = columnsWhere(titles, (title) => title === choice);
@@ -52,7 +52,7 @@ export function findEmailColumns(sheet: Sheet): number[] {
   const filled = (columns: number[]): number[] =>
     columns.filter((column) => {
       const read = addressReader(titles, [column]);
-      return data.some(({ cells }) => personIn(read(cells)));
+      return data.find(({ cells }) => personIn(read(cells)));
     });
   const [mail, signIn] = [filled(columnsOf(titles, 'mail')), filled(columnsOf(titles, 'principalName'))];
   const primary = filled(columnsOf(titles, 'primaryMail', 'proxyAddresses'));
@@ -68,16 +68,16 @@ export function findEmailColumns(sheet: Sheet): number[] {
 
   // With a column titled as the email and no address in it, the error belongs on its first line.
   const [declared] = columnsWhere(titles, isEmailTitle);
-  if (declared !== undefined || data.length === 0) return [declared ?? 0];
+  if (declared !== undefined || !data.find(Boolean)) return [declared ?? 0];
   const others = columnsWith(data, personIn).filter((column) => !hasRole(titles[column], 'notOwnMail'));
   return [fullestIfAllAgree(sheet, others)];
 }
 
-function columnsWith(data: Row[], test: (cell: string) => unknown): number[] {
+function columnsWith(data: Rows, test: (cell: string) => unknown): number[] {
   const columns = new Set<number>();
-  for (const { cells } of data) {
+  data.forEach(({ cells }) => {
     for (const [column, cell] of cells.entries()) if (!columns.has(column) && test(cell)) columns.add(column);
-  }
+  });
   return [...columns];
 }
 
@@ -91,11 +91,12 @@ function fullestIfAllAgree({ titles, data }: Sheet, columns: number[]): number {
   if (columns.length === 1) return only;
 
   const readers = columns.map((column) => addressReader(titles, [column]));
-  const agreeing = readers.findIndex((read) =>
-    data.every(({ cells }) => {
-      const email = personIn(read(cells))?.email;
-      return readers.every((other) => !other(cells) || personIn(other(cells))?.email === email);
-    }),
+  const agreeing = readers.findIndex(
+    (read) =>
+      !data.find(({ cells }) => {
+        const email = personIn(read(cells))?.email;
+        return readers.some((other) => other(cells) && personIn(other(cells))?.email !== email);
+      }),
   );
   if (agreeing >= 0) return columns[agreeing] ?? only;
   const named = columns
@@ -108,8 +109,8 @@ function fullestIfAllAgree({ titles, data }: Sheet, columns: number[]): number {
 }
 
 /** Alternatives, best first. The cells of one alternative are joined. */
-export function findNameColumns({ titles, data }: Sheet, emailColumns: number[]): number[][] {
-  if (titles.filter(Boolean).length <= 1) return untitledNames(data, emailColumns);
+export function findNameColumns({ titles, sample }: Sheet, emailColumns: number[]): number[][] {
+  if (titles.filter(Boolean).length <= 1) return untitledNames(sample, emailColumns);
   const column = (...roles: Role[]): number[] => columnsOf(titles, ...roles).slice(0, 1);
   const [first, last, name] = [
     column('firstName', 'firstNameBesideName'),
@@ -133,9 +134,4 @@ function untitledNames(data: Row[], emailColumns: number[]): number[][] {
     new Set(values).size > values.length / 2 &&
     values.filter((value) => /^\p{Lu}\D* \p{Lu}\D*$/u.test(value.slice(0, 200))).length > values.length / 2;
   return areNames ? [[other]] : [];
-}
-
-export function inactiveReader(titles: string[]): Reader<InactiveReason | undefined> {
-  const marked = knownColumns(titles).filter(({ mark }) => mark);
-  return (cells) => marked.map(({ mark, column }) => mark?.(cells[column] ?? '')).find(Boolean);
 }

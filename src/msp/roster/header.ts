@@ -1,11 +1,13 @@
-import { plain, type Row } from '../table/rows.js';
+import type { StatusChoices } from '../table/checks.js';
+import { plain, type Row, type Rows, rowsBelow, topRows } from '../table/rows.js';
 import { refuse, type Source } from '../table/source.js';
 import { personIn, primaryIn } from './address.js';
 import { hasRole, isEmailTitle } from './known-columns.js';
 
 export const ROSTER: Source = { operation: 'parseRoster', name: 'the roster' };
 
-export interface Choices {
+export interface Choices extends StatusChoices {
+  statusColumn?: string | number | undefined;
   emailColumn?: string | number | undefined;
   nameColumn?: string | number | undefined;
   headerLine?: number | undefined;
@@ -13,7 +15,11 @@ export interface Choices {
 
 export interface Sheet {
   titles: string[];
-  data: Row[];
+  data: Rows;
+  /** The first rows of `data`. */
+  sample: Row[];
+  /** How many rows above the header are known to be titles. */
+  titleRows: number;
   /** Rows above the data that may be titles, or people without an address. */
   doubtful: Row[];
 }
@@ -32,15 +38,17 @@ export const rosterFit = (rows: Row[]): number[] => [
   rows.filter(hasAddress).flatMap(({ cells }) => cells).length,
 ];
 
-export function splitAtHeader(rows: Row[], { emailColumn, nameColumn, headerLine }: Choices): Sheet {
-  const at = (header: Row | undefined, doubtful: Row[] = []): Sheet => ({
-    titles: header?.cells ?? [],
-    data: rows.filter(({ line }) => line > (header?.line ?? 0)),
-    doubtful,
-  });
+export function splitAtHeader(all: Rows, { emailColumn, nameColumn, headerLine }: Choices): Sheet {
+  const rows = topRows(all);
+  const at = (header: Row | undefined, doubtful: Row[] = []): Sheet => {
+    const data = rowsBelow(all, header?.line ?? 0);
+    const titleRows =
+      header && doubtful.length === 0 ? rows.filter(({ line }) => line < header.line).length : 0;
+    return { titles: header?.cells ?? [], data, sample: topRows(data), titleRows, doubtful };
+  };
   if (headerLine === 0) return at(undefined);
   if (headerLine) {
-    const header = rows.find(({ line }) => line === headerLine);
+    const header = all.find(({ line }) => line === headerLine);
     return at(header ?? refuse(ROSTER, 'is an empty line, or past the end', 'headerLine'));
   }
 

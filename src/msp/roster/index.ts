@@ -1,3 +1,4 @@
+export type { FileReading } from '../table/reading.js';
 export type { InactiveReason } from './known-columns.js';
 export {
   type IgnoredLine,

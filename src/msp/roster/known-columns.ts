@@ -1,3 +1,4 @@
+import { byWords, byYesOrNo, type Judge } from '../table/checks.js';
 import { plain } from '../table/rows.js';
 
 /** Why an account is not a working person's. Later releases may add reasons. */
@@ -13,7 +14,11 @@ export type InactiveReason =
   | 'blocked'
   | 'disabled'
   | 'suspended'
-  | 'archived';
+  | 'archived'
+  /** The person has left, by a status or a leaving date. */
+  | 'terminated'
+  /** The status is in `skipStatuses`. */
+  | 'excluded';
 
 export type Role =
   | 'primaryMail'
@@ -32,7 +37,7 @@ export type Role =
   | 'firstNameBesideName'
   | 'lastName';
 
-type Mark = (cell: string) => InactiveReason | undefined;
+type Mark = Judge<InactiveReason>;
 
 interface KnownColumn {
   /** Compared in `plain` form, and without the `user.`, `profile.` or `name.` of Okta and GAM. */
@@ -48,26 +53,15 @@ const when =
   (cell) =>
     pattern.test(cell) ? reason : undefined;
 
-function byValue(values: Partial<Record<InactiveReason, string>>): Mark {
-  const marks = Object.entries(values).map(([reason, names]) =>
-    when(new RegExp(`^(${names})$`), reason as InactiveReason),
-  );
-  return (cell) => {
-    const value = plain(cell);
-    return marks.map((mark) => mark(value)).find(Boolean);
-  };
-}
+const ifYes = (yes: InactiveReason): Mark => byYesOrNo({ yes });
 
-// Excel writes true and false in its own language when it saves a file again.
-const YES = /^(true|yes|1|wahr|vrai|verdadero|verdadeiro|vero|waar)$/i;
-const NO = /^(false|no|0|falsch|faux|falso|onwaar)$/i;
 const A_DATE = /\d{4}|\d[/.-]\d/;
 const ACCOUNT_DISABLE_BIT = 2;
 
 /** What the titles and values of directory exports mean. Where two marks apply, the earlier gives the reason. */
 const KNOWN_COLUMNS: KnownColumn[] = [
   // Microsoft 365 reports; the admin centre, Entra, Exchange and GAM
-  { titles: ['Is Deleted', 'IsInactiveMailbox'], mark: when(YES, 'deleted') },
+  { titles: ['Is Deleted', 'IsInactiveMailbox'], mark: ifYes('deleted') },
   {
     titles: ['Soft deletion time stamp', 'deletedDateTime', 'WhenSoftDeleted', 'deletionTime'],
     mark: when(A_DATE, 'deleted'),
@@ -86,7 +80,8 @@ const KNOWN_COLUMNS: KnownColumn[] = [
   // Exchange, its admin centre and the mailbox usage report
   {
     titles: ['RecipientTypeDetails', 'Recipient type'],
-    mark: byValue({
+    mark: byWords<InactiveReason>({
+      counted: '(remote|linked|mail)?user(mailbox)?|(linked|legacy)mailbox',
       guest: 'guestmailuser',
       shared: '(remote)?(shared|team)(mailbox)?',
       room: '(remote|linked)?room(mailbox)?|workspacemailbox',
@@ -99,27 +94,15 @@ const KNOWN_COLUMNS: KnownColumn[] = [
     }),
   },
   // The admin centre
-  { titles: ['Block credential', 'Anmeldeinformationen blockieren'], mark: when(YES, 'blocked') },
+  { titles: ['Block credential', 'Anmeldeinformationen blockieren'], mark: ifYes('blocked') },
   // Entra, Active Directory and Exchange
-  { titles: ['accountEnabled', 'Enabled'], mark: when(NO, 'disabled') },
-  { titles: ['AccountDisabled'], mark: when(YES, 'disabled') },
+  { titles: ['accountEnabled', 'Enabled'], mark: byYesOrNo({ no: 'disabled' }) },
+  // HR systems
+  { titles: [/^(is|currently)?active(status)?$/], mark: byYesOrNo({ yes: 'counted', no: 'disabled' }) },
+  { titles: ['AccountDisabled'], mark: ifYes('disabled') },
   {
     titles: ['userAccountControl'],
     mark: (cell) => (Number(cell) & ACCOUNT_DISABLE_BIT ? 'disabled' : undefined),
-  },
-  // GAM
-  { titles: ['suspended'], mark: when(YES, 'suspended') },
-  { titles: ['archived'], mark: when(YES, 'archived') },
-  // Google Workspace and Okta. A staged or locked-out account is still someone's.
-  {
-    titles: ['Status', 'Account status', 'Okta user status'],
-    mark: byValue({
-      suspended: 'suspended',
-      archived: 'archived',
-      disabled: 'deprovisioned|deactivated|disabled|inactive',
-      blocked: 'blocked',
-      deleted: 'deleted',
-    }),
   },
 
   { titles: ['PrimarySmtpAddress', /^primarye?mail(address)?$/], role: 'primaryMail' },
@@ -130,7 +113,9 @@ const KNOWN_COLUMNS: KnownColumn[] = [
   },
   { titles: ['Login', 'Username', 'Okta username'], role: 'login' },
   {
-    titles: [/manager|supervisor|recovery|authentication|alternat|second|proxy|alias|other|newprimary/],
+    titles: [
+      /manager|supervisor|reportsto|recovery|authentication|alternat|second|proxy|alias|other|newprimary/,
+    ],
     role: 'notOwnMail',
   },
 

@@ -2,9 +2,11 @@ import * as z from 'zod/mini';
 import { checkInput, invalidInput } from '../../schema/check.js';
 import type { Named } from '../../schema/named.js';
 import { Count, clip, strictObject, Text } from '../../schema/validation.js';
-import { fileShape, type Row, readRows } from '../table/rows.js';
-import { accountsIn } from './accounts.js';
-import { type Person, personIn } from './address.js';
+import { statusShape } from '../table/checks.js';
+import { ReadingLog } from '../table/reading.js';
+import { fileShape, type Rows, readRows, topRows } from '../table/rows.js';
+import { eachAccount } from './accounts.js';
+import { addressKey, type Person, personIn } from './address.js';
 import { ROSTER, rosterFit, splitAtHeader } from './header.js';
 import type { InactiveReason } from './known-columns.js';
 
@@ -19,6 +21,9 @@ const RosterOptions = strictObject({
   emailColumn: Column,
   /** A title, or a number counted from 1. */
   nameColumn: Column,
+  /** The only column to read as a status: a title, or a number counted from 1. */
+  statusColumn: Column,
+  ...statusShape,
   /** The header's line, counted from 1, or 0 if there is none. */
   headerLine: z.optional(Count),
   ...fileShape,
@@ -26,6 +31,9 @@ const RosterOptions = strictObject({
   skipInvalid: z._default(z.boolean(), false),
 });
 export type RosterOptions = Named<z.input<typeof RosterOptions>>;
+
+/** A file with so many bad rows is the wrong file, and listing them all could take gigabytes. */
+const MAX_BAD_ROWS = 10_000;
 
 /** An account that the file marks as not a working person's. */
 export interface InactiveAccount {
@@ -61,28 +69,39 @@ export function parseRoster(
 /** Reads the people in a CSV file or a list of addresses. Pass bytes where you can, so that it finds the encoding. */
 export function parseRoster(file: string | Uint8Array | ArrayBuffer, options?: RosterOptions): Roster;
 export function parseRoster(file: string | Uint8Array | ArrayBuffer, options: RosterOptions = {}): Roster {
-  const { activeOnly, skipInvalid, ...choices } = checkInput('parseRoster', RosterOptions, options);
+  const { activeOnly, skipInvalid, onRead, ...choices } = checkInput('parseRoster', RosterOptions, options);
   const rows = readRows(ROSTER, file, choices, rosterFit);
   const sheet = splitAtHeader(choices.emailColumn === undefined ? unfoldRecipients(rows) : rows, choices);
+  const log = new ReadingLog();
+  log.leaveOut('above the header', sheet.titleRows);
+  log.leaveOut('above the first address', sheet.doubtful.length);
 
   const users = new Map<string, Person>();
   const marked: InactiveAccount[] = [];
   // An account that was deleted and made again has two rows, and is active.
   const neverActive = new Set<string>();
   const skipped: NonNullable<Roster['skipped']> = [];
-  for (const { line, value, person, reason } of accountsIn(sheet, rows, choices)) {
+  eachAccount(sheet, rows, choices, log, ({ line, value, person, reason }) => {
     const email = person?.email ?? '';
+    const key = addressKey(email);
+    const earlier = users.get(key);
     if (reason) {
       marked.push({ line, email, reason });
-      if (!users.has(email)) neverActive.add(email);
-    } else if (person) neverActive.delete(email);
-    if (reason && activeOnly) continue;
-    if (!person) skipped.push({ line, value });
-    else if (!users.get(email)?.name) users.set(email, person);
-  }
-  if (skipped.length > 0 && !skipInvalid) refuseRows(skipped);
+      if (!earlier) neverActive.add(key);
+    } else if (person) neverActive.delete(key);
 
-  const inactive = marked.filter(({ email }) => neverActive.has(email));
+    if (reason && activeOnly) return log.leaveOut(reason);
+    if (!person) {
+      if (skipped.push({ line, value }) === MAX_BAD_ROWS && !skipInvalid) refuseRows(skipped);
+      return log.leaveOut('with no good address');
+    }
+    if (!earlier?.name) users.set(key, person);
+    return earlier ? log.leaveOut('repeated') : log.use();
+  });
+  if (skipped.length > 0 && !skipInvalid) refuseRows(skipped);
+  onRead?.(log.result());
+
+  const inactive = marked.filter(({ email }) => neverActive.has(addressKey(email)));
   const ignored = sheet.doubtful.map(({ line, cells }) => ({ line, text: cells.filter(Boolean).join(', ') }));
   return {
     users: [...users.values()],
@@ -93,16 +112,15 @@ export function parseRoster(file: string | Uint8Array | ArrayBuffer, options: Ro
 }
 
 /** One line of nothing but addresses, as copied from a mail program, is a list and not a table. */
-function unfoldRecipients(rows: Row[]): Row[] {
-  const [only] = rows;
+function unfoldRecipients(rows: Rows): Rows {
+  const [only, second] = topRows(rows);
   const cells = only?.cells.filter(Boolean) ?? [];
-  return only && rows.length === 1 && cells.every(personIn)
-    ? cells.map((cell) => ({ ...only, cells: [cell] }))
-    : rows;
+  return only && !second && cells.every(personIn) ? cells.map((cell) => ({ ...only, cells: [cell] })) : rows;
 }
 
 function refuseRows(rows: NonNullable<Roster['skipped']>): never {
-  const cure = 'Mend the row, or leave such rows out with skipInvalid: true';
+  const stopped = rows.length === MAX_BAD_ROWS ? `Reading stopped after ${MAX_BAD_ROWS} such rows. ` : '';
+  const cure = `${stopped}Fix the row, choose another column with emailColumn, or leave such rows out with skipInvalid: true`;
   const issues = rows.map(({ line, value }, index) => ({
     path: [`line ${line}`],
     message: `has ${value ? `"${clip(value, 80)}", which is not one email address` : 'no email address'}${index === 0 ? `. ${cure}` : ''}`,

@@ -38,10 +38,13 @@ export const TITLES = {
     'InventoryItemCode', // Xero
     'Item',
     'SKU',
+    // "Item Name", "Plan", "Offer Name", "subscriptions.plan_id"
+    /^(line|invoice|item|subscriptions?)?(item|product|plan|service|offer|sku)(name|code)?$/,
+    /^(line|invoice|item|subscriptions?)?(product|plan)id$/,
   ],
-  status: ['Status'], // Xero
-  additionStatus: ['Addition Status'], // ConnectWise
-  type: ['Transaction Type', 'Type'], // QuickBooks
-};
+  type: ['Transaction Type', 'Type', /^(invoice|document|charge)type$/],
+  // Any title that ends so is a status. This one helps to find the header.
+  status: ['Status'],
+} as const;
 
 export type Field = keyof typeof TITLES;

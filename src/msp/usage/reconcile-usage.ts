@@ -17,9 +17,11 @@ export interface InvoicedSeats {
   product?: string | null | undefined;
   /** Where it is in a file. */
   line?: number | undefined;
+  /** Why `seats` is `null`. It goes into the customer's note. */
+  note?: string | null | undefined;
 }
 
-/** One customer held against its invoice lines, or one invoice line that has no sure customer. */
+/** One customer compared with its invoice lines, or one invoice line that has no sure customer. */
 export interface ReconciledSeats {
   /**
    * `not_invoiced` is a customer with no line, and `no_customer` a line with no customer. `ambiguous` is a
@@ -47,6 +49,9 @@ const ReconcileOptions = strictObject({
 /** The options of `reconcileUsage`. */
 export interface ReconcileOptions extends z.input<typeof ReconcileOptions> {}
 
+/** Of one customer's lines. More would not be read. */
+const MAX_NOTES = 5;
+
 const text = z.nullish(z.string());
 const Line = z.object({
   workspaceId: text,
@@ -66,7 +71,7 @@ interface Account {
 }
 
 /**
- * Holds a report's rows against what you invoice. It gives a record for each row, in order, and then one for each
+ * Compares a report's rows with what you invoice. It gives a record for each row, in order, and then one for each
  * invoice line that has no sure customer. A doubtful match is never guessed, and an unknown figure is never 0.
  */
 export function reconcileUsage(
@@ -107,7 +112,7 @@ function settle(row: PaidUsageRow, figure: number | null, account: Account): Rec
     name: row.name ?? null,
     used,
     matchedBy: account.matchedBy ?? null,
-    note: figure === null ? whyNoSeats(row) : stateNote(row),
+    note: sentences([figure === null ? whyNoSeats(row) : stateNote(row), sumNote(account.lines)]),
   };
   const ambiguous = (note: string): ReconciledSeats => ({
     ...record,
@@ -120,8 +125,7 @@ function settle(row: PaidUsageRow, figure: number | null, account: Account): Rec
   if (account.isInDoubt) return ambiguous("An ambiguous line may be this customer's.");
   if (record.products.length > 1) return ambiguous('Its lines are for several products. Choose one.');
   if (account.lines.length === 0) return { ...record, status: owesNothing(row) ? 'ok' : 'not_invoiced' };
-  if (record.invoiced === null)
-    return { ...record, status: 'unknown', note: 'A line has no known quantity.' };
+  if (record.invoiced === null) return { ...record, status: 'unknown', note: whyNoQuantity(account.lines) };
   if (used === null) return { ...record, status: 'unknown' };
   const difference = tidy(record.invoiced - used);
   if (difference === 0) return { ...record, difference };
@@ -131,6 +135,21 @@ function settle(row: PaidUsageRow, figure: number | null, account: Account): Rec
 /** With `last` or `peak`, the seats may be a trial's. */
 const stateNote = ({ subscriptionType: type }: PaidUsageRow): string | null =>
   type && type.toLowerCase() !== 'subscription' ? `Its snapshot is of type ${type}.` : null;
+
+/** Lines that name no product may be for different ones. */
+const sumNote = (lines: InvoicedSeats[]): string | null =>
+  lines.length > 1 && lines.some(({ product }) => !product)
+    ? `Its ${lines.length} lines were added up, though they may be for different products.`
+    : null;
+
+function whyNoQuantity(lines: InvoicedSeats[]): string | null {
+  const notes = lines
+    .filter(({ seats }) => seats === null)
+    .map(({ note }) => (typeof note === 'string' && note) || 'A line has no known quantity.');
+  return sentences([...new Set(notes)].slice(0, MAX_NOTES));
+}
+
+const sentences = (texts: (string | null)[]): string | null => texts.filter(Boolean).join(' ') || null;
 
 function unplacedLine(line: InvoicedSeats, candidates: PaidUsageRow[]): ReconciledSeats {
   const record = { ...recordOf([line]), name: line.name || line.domain || line.workspaceId || null };
@@ -151,10 +170,16 @@ function recordOf(lines: InvoicedSeats[]): ReconciledSeats {
     invoiced: isKnown ? tidy(lines.reduce((sum, { seats }) => sum + Number(seats), 0)) : null,
     difference: null,
     matchedBy: null,
-    products: [...new Set(lines.flatMap(({ product }) => product || []))],
+    products: productsOf(lines),
     lines: lines.flatMap(({ line }) => line ?? []),
     note: null,
   };
+}
+
+/** Each once, whatever its letter case. */
+function productsOf(lines: InvoicedSeats[]): string[] {
+  const names = lines.flatMap(({ product }) => product || []);
+  return [...new Map(names.map((name) => [name.toLowerCase(), name])).values()];
 }
 
 /** Prorated quantities such as 0.1 and 0.2 must add up to exactly 0.3. */

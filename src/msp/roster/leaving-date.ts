@@ -1,0 +1,28 @@
+import { DAY_MS } from '../job/time.js';
+import type { Judge } from '../table/checks.js';
+
+/** In `plain` form. A bare "End date" may be that of a probation or a licence. */
+export const LEAVING_DATE_TITLE =
+  /^(employee|employment)?((termination|term|leaving|exit|separation|dismissal)date|dateof(termination|leaving|exit)|dateterminated|last(working)?day(ofwork|worked)?|austritt(sdatum)?)$|^employmentenddate$/;
+
+/** What systems write for no date. */
+const NO_DATE = /^(n\/?a|null|none|[-0./ :]+)$|\b(0001|1753|1899|1900|1970)\b/i;
+
+/** A day in the past is a leaver's. One that cannot be read, or may be past or to come, is unknown. */
+export const judgeLeavingDate: Judge<'terminated'> = (cell) => {
+  if (NO_DATE.test(cell)) return undefined;
+  // Two days after its start in UTC, a day is over everywhere.
+  const areOver = daysIn(cell).map((start) => start + 2 * DAY_MS <= Date.now());
+  if (new Set(areOver).size !== 1) return 'unknown';
+  return areOver[0] ? 'terminated' : undefined;
+};
+
+/** Every day that a cell can mean: two for 01/02/2026. */
+function daysIn(cell: string): number[] {
+  const [a = 0, b = 0, c = 0] = /^(\d+)[-/.](\d+)[-/.](\d+)/.exec(cell)?.slice(1).map(Number) ?? [];
+  const day = (year: number, month: number, date: number): number[] =>
+    year > 999 && month >= 1 && month <= 12 && date >= 1 && date <= 31
+      ? [Date.UTC(year, month - 1, date)]
+      : [];
+  return [...day(a, b, c), ...day(c, a, b), ...day(c, b, a)];
+}

@@ -1,0 +1,70 @@
+import type { Check } from '../table/checks.js';
+import { readTable, type Table, type Wanted } from '../table/read-table.js';
+import { type ReadingLog, titleOf } from '../table/reading.js';
+import type { FileFormat } from '../table/rows.js';
+import { refuse, type Source, type UserFile } from '../table/source.js';
+import { chosenStatusCheck, statusChecks } from '../table/status-columns.js';
+import { creditChecks, INVOICE_STATUSES, judgeType, type LineKind } from './invoice-checks.js';
+import { type Field, TITLES } from './invoice-titles.js';
+
+export const INVOICES: Source = { operation: 'parseInvoicedSeats', name: 'the invoice file' };
+export const CUSTOMER_FIELDS = ['name', 'domain', 'workspaceId'] as const;
+
+export const chooseColumn = (field: Field): string => `set the columns option to { ${field}: 'TITLE' }`;
+
+export interface InvoiceTable extends Table<Field> {
+  checks: Check<LineKind>[];
+  /** QuickBooks' reports name a customer or a product once, above its lines, in a first column with no title. */
+  headingsGive: 'name' | 'product' | undefined;
+}
+
+interface Choices extends FileFormat {
+  columns?: Partial<Record<Field, string | undefined>> | undefined;
+}
+
+/** Finds which column of an invoice file serves as what. */
+export function readInvoiceTable(file: UserFile, choices: Choices, log: ReadingLog): InvoiceTable {
+  const own = choices.columns ?? {};
+  const fields = Object.keys(TITLES) as Field[];
+  const chosen = fields.filter((field) => own[field]);
+  const wanted: Wanted<Field> = {
+    ...choices,
+    titles: { ...TITLES, ...Object.fromEntries(chosen.map((field) => [field, [own[field]]])) },
+    required: [['seats'], ...chosen.map((field) => [field])],
+    otherCure: chooseColumn,
+  };
+  const table = readTable(INVOICES, file, wanted, log);
+  const { titles, columns, sample } = table;
+
+  // A column that the user chose for one field is not guessed to be another. An empty title chooses none.
+  const taken = chosen.flatMap((field) => columns[field]);
+  const isFree = (field: Field, column: number): boolean => own[field] !== '' && !taken.includes(column);
+  for (const field of fields)
+    if (!own[field]) columns[field] = columns[field].filter((at) => isFree(field, at));
+  const statuses = own.status
+    ? columns.status.map((column) => chosenStatusCheck(column, INVOICE_STATUSES))
+    : statusChecks(titles, sample, INVOICE_STATUSES).filter(({ column }) => isFree('status', column));
+  columns.status = statuses.map(({ column }) => column);
+  for (const field of [...CUSTOMER_FIELDS, 'seats'] as const) columns[field].splice(1);
+
+  const hasCustomer = CUSTOMER_FIELDS.some((field) => columns[field].length > 0);
+  const hasHeadings = titles[0] === '' && sample.some(({ cells }) => isHeading(cells));
+  if (!hasCustomer && titles[0] !== '') {
+    const expected = 'needs a column titled "Customer", "Domain" or "Workspace ID"';
+    refuse(INVOICES, `${expected}. Rename one, or ${chooseColumn('name')}`);
+  }
+  if (columns.seats.length === 0)
+    refuse(INVOICES, `has no column left for the seats, so ${chooseColumn('seats')}`);
+  const productHeadings = hasHeadings && columns.product.length === 0 ? 'product' : undefined;
+  const headingsGive = hasCustomer ? productHeadings : 'name';
+
+  for (const field of fields) {
+    const found = field === headingsGive ? ['(headings)'] : columns[field].map((at) => titleOf(titles, at));
+    if (found.length > 0 || field === 'product' || field === 'status') log.columns(field, found);
+  }
+  const types = columns.type.map((column) => ({ column, judge: judgeType }));
+  return { ...table, headingsGive, checks: [...statuses, ...types, ...creditChecks(titles)] };
+}
+
+/** A row with nothing but its first cell. */
+export const isHeading = (cells: string[]): boolean => cells.findLastIndex(Boolean) === 0;
