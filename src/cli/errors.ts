@@ -9,7 +9,7 @@ export const isBadInput = (error: unknown): boolean =>
 
 /** The library's options that a flag sets. The flag has the same name, in lower case with dashes. */
 const OPTION =
-  'emailColumn|headerLine|skipInvalid|maxUnprotectPercent|alwaysAllowUnprotect|retryUncertain|decimalMark|timeZone';
+  'emailColumn|statusColumn|headerLine|skipInvalid|maxUnprotectPercent|alwaysAllowUnprotect|retryUncertain|decimalMark|timeZone';
 
 export const flagFor = (option: string): string =>
   `--${option.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
@@ -29,7 +29,7 @@ const REWORDINGS: [RegExp, (match: string, ...groups: string[]) => string][] = [
   [/^(month|encoding|delimiter) (?=must)/, (_, option) => `--${option} `],
   [/^products (?=match)/, () => 'the values of --product '],
   [/^desired (?=is required|differs|lacks)/, () => '--baseline '],
-  [/the columns option/, () => '--column, such as --column seats=Menge'],
+  [/set the columns option to \{ (\w+): 'TITLE' \}/, (_, field) => `pass --column "${field}=TITLE"`],
   [/the (encoding|delimiter) option/g, (_, option) => `--${option}`],
   [new RegExp(`(?:the )?\\b(${OPTION})\\b(?: option|: true|:)?`, 'g'), (_, option) => flagFor(option)],
 ];

@@ -41,6 +41,45 @@ describe('a file', () => {
     expect((await json(`roster ${path} --customer customer-1 --include-inactive`)).records).toHaveLength(2);
   });
 
+  test('says how it was read, names each unknown status once, and takes flags that settle it', async () => {
+    const { json, file } = await tenant();
+    const rows = ['Active', 'Terminated', 'L', 'L', 'T'].map(
+      (status, n) => `p${n}@customer-1.example,${status}`,
+    );
+    const line = `roster ${file('hr.csv', `Work Email,Position Status\n${rows.join('\n')}`)} --customer customer-1`;
+    const first = await json(line);
+    expect([first.code, first.records.length]).toEqual([0, 4]);
+    expect(first.stderr).toMatch(/hr.csv: .*"Work Email".*"Position Status".*1 terminated/);
+    expect(first.stderr).toMatch(/"L"[^,]*\(2\), "T"[^,]*\(1\).*--count-status.*--skip-status/);
+
+    const settled = await json(`${line} --count-status L --skip-status T --status-column 2`);
+    expect([settled.records.length, settled.stderr.includes('--skip-status')]).toEqual([3, false]);
+  });
+
+  test('with a line that could be a person is no success, unless that is accepted', async () => {
+    const { cli, file } = await tenant();
+    const line = `roster ${file('staff.csv', `Kim Low\n${people(1).join('\n')}`)} --customer customer-1`;
+    expect(await cli(line)).toMatchObject({ code: 1, stderr: expect.stringContaining('--header-line') });
+    for (const flag of ['--header-line 1', '--skip-invalid'])
+      expect((await cli(`${line} ${flag}`)).code).toBe(0);
+  });
+
+  test('finds a user whose domain the service spells in Punycode', async () => {
+    const { json, file, mock } = await tenant();
+    mock.workspace('customer-1').users[0].email = 'jo@xn--mller-kva.example';
+    const path = file('staff.csv', 'Email\njo@müller.example\nal@müller.example');
+    const { code, records } = await json(`roster ${path} --customer customer-1 --apply`);
+    expect([code, ...brief(records)]).toEqual([0, 'add al@müller.example done']);
+  });
+
+  test('that the command wrote changes nothing when it is read back', async () => {
+    const { cli, json, file, mock } = await tenant();
+    Object.assign(mock.workspace('customer-1').users[0], { email: '+it@customer-1.example', name: '=IT' });
+    const { stdout } = await cli('list users --customer customer-1 --format csv --csv-delimiter ;');
+    const line = `roster ${file('users.csv', stdout)} --customer customer-1 --unprotect-missing --check`;
+    expect(await json(line)).toMatchObject({ code: 0, records: [] });
+  });
+
   test.each([
     ['an ignored line', `user5 at customer-1.example\n${people(1).join('\n')}`, ''],
     ['a skipped row', `${roster(1)}user5 at customer-1.example\n`, ' --skip-invalid'],
@@ -49,12 +88,12 @@ describe('a file', () => {
     const line = `roster ${file('staff.csv', text)} --customer customer-1 --unprotect-missing --apply${flag}`;
     const { code, records, stderr } = await json(line);
     expect([code, ...brief(records)]).toEqual([1, 'add new@customer-1.example done']);
-    expect(stderr).toMatch(/could be a person: user5 at.*Nobody is unprotected/s);
+    expect(stderr).toMatch(/line \d: .*user5 at.*--header-line/s);
   });
 
   test.each([
     ['Email\nuser1@customer-1.example\n', /pass --max-unprotect-percent 80 or --always-allow-unprotect 4\./],
-    [`${roster(1)}oops\n`, /line 7 .* with --skip-invalid\./],
+    [`${roster(1)}oops\n`, /line 7 .*--email-column.*--skip-invalid/],
     ['Email\n', /the roster has nobody/],
   ])("that is refused gets a cure in the command's terms", async (text, cure) => {
     const { cli, file } = await tenant();
@@ -98,7 +137,7 @@ describe('a folder', () => {
     );
   });
 
-  test('guesses nothing, tells of each doubt, and does the rest', async () => {
+  test('guesses nothing, reports each doubt, and does the rest', async () => {
     const { json, file, folder, mock, writes } = await tenant({ customers: 5 });
     mock.workspace('customer-3').displayName = 'Alpine Logistics';
     for (const name of ['customer-1', 'Harbor Dental', 'Alpine Logistics', 'Stranger', 'customer-5'])
@@ -129,9 +168,7 @@ describe('a folder', () => {
     atRequest(mock, 'users.update', 1, () => stop.abort());
     const stopped = await json(line, { signal: stop.signal });
     expect([stopped.code, stopped.records.length]).toEqual([130, 6]);
-    expect(stopped.stderr).toMatch(
-      /^Stopping.*not attempted.*\nStopped. Run the same command again to resume.\n$/s,
-    );
+    expect(stopped.stderr).toMatch(/Ctrl-C.*not attempted.*resume/s);
     expect((await json(line)).code).toBe(0);
     for (const n of [1, 2, 3]) expect(protectedIn(mock, n)).toEqual(people(n));
   });

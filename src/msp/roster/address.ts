@@ -1,4 +1,4 @@
-import { normalizeDomain } from '../workspaces/domain.js';
+import { emailKey } from '../sync/email-key.js';
 
 export interface Person {
   email: string;
@@ -24,10 +24,5 @@ export function personIn(cell: string | undefined): Person | undefined {
 export const primaryIn = (cell: string): string | undefined =>
   /\bSMTP:([^\s@]{1,64}@[\p{L}\p{M}\p{N}.-]+)/u.exec(cell)?.[1];
 
-/** One spelling for an address in lower case, whether its domain is in Unicode or Punycode. */
-export function addressKey(email: string): string {
-  // The URL parser is slow, and leaves a domain in ASCII as it is.
-  if (/^[ -~]*$/.test(email)) return email;
-  const at = email.lastIndexOf('@') + 1;
-  return email.slice(0, at) + normalizeDomain(email.slice(at));
-}
+/** One spelling for a person's address. One in ASCII is its own key, which spares a large roster a copy of each. */
+export const addressKey = (email: string): string => (/^[ -~]*$/.test(email) ? email : emailKey(email));

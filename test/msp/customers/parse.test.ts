@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { parseCustomers } from 'workspace-security-sdk/msp';
 import { HOOK } from '../../support/setup.js';
 
@@ -38,7 +38,7 @@ test.each([
 });
 
 test.each([
-  ['domain,Notes\na.example,x', 'has the unknown column "Notes"'],
+  ['domain,Max usres\na.example,5', /"Max usres".*"Notes"/],
   ['domain,,company\na.example,,A\nb.example,50,B', 'line 3 has a value in column 2, which has no title'],
   ['company\nAcme', 'needs a column titled "domain"'],
   ['domain\n', 'has no customers'],
@@ -58,7 +58,6 @@ test.each([
     '{"customers": [{"domain": "a.example", "subscribed": "yes"}]}',
     'customers.0.subscribed must be of type boolean',
   ],
-  ['{\n"baseline": {},\n}', 'is not valid JSON at line 3'],
   ['baseline.json', "is a file's name"],
 ])('refuses %j, and names the place', (file, message) => {
   expect(() => parseCustomers(file)).toThrow(message);
@@ -67,4 +66,28 @@ test.each([
 test('an error in JSON does not quote the secret beside it', () => {
   const file = JSON.stringify({ baseline: { webhooks: [HOOK] } }).replace(`"${HOOK.secret}"`, 'hush');
   expect(() => parseCustomers(file)).toThrow(/^(?!.*hush).*is not valid JSON/);
+});
+
+test('columns of remarks state nothing, and the reading says so', () => {
+  const onRead = vi.fn();
+  const file = 'Notes,Domain,Bemerkung\n"renew, then call",a.example,x\nmore to come,,';
+  expect(parseCustomers(file, { onRead })).toStrictEqual({ customers: [{ domain: 'a.example' }] });
+  expect(onRead.mock.calls).toMatchObject([
+    [{ columns: { domain: ['Domain'], remarks: ['Notes', 'Bemerkung'] }, used: 1 }],
+  ]);
+});
+
+test.each([
+  ['', 1],
+  [' \r\n', 1],
+  ['[', 1],
+  ['{\n"baseline": {},\n}', 3],
+  ['{\n"customers": [\n{"domain": "a.example"},\n]\n}', 4],
+  ['{\n"customers": [\n{"domain": "a.example"}\n\n', 3],
+  ['{\n"baseline": {\n"subscribed": True\n}\n}', 3],
+  ["[\n'a.example'\n]", 2],
+  ['[\n// ours\n]', 2],
+  ['"customers": []\n}', 1],
+])('the JSON %j gets advice on JSON, at line %i', (file, line) => {
+  expect(() => parseCustomers(file)).toThrow(new RegExp(`(?=.*JSON).*line ${line}\\b`, 'i'));
 });

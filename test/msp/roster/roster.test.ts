@@ -40,6 +40,10 @@ test.each([
   ['an unknown header', TABLE.replace('Name,Email', 'Name,Login')],
   ['a line copied from a mail program', `Réception Šolc <${A}>; Support, IT <${B}>`],
   [
+    'the address of whom each reports to',
+    `Name,Work Email,Reports To Email\nRéception Šolc,${A},boss@acme.example\n"Support, IT",${B},${A}`,
+  ],
+  [
     'a manager beside each user',
     `Name,Manager email,Email\nRéception Šolc,boss@acme.example,${A}\n"Support, IT",,${B}`,
   ],
@@ -77,12 +81,9 @@ test.each(['', '\n\n', 'Name,Email\n'])('%j has no users', (file) => {
 const TWO_COLUMNS = `Work email,Personal email\n${A},a@else.example\n${B},b@else.example`;
 
 test.each([
-  [TWO_COLUMNS, '"Work email" and "Personal email". Choose one with the emailColumn option'],
+  [TWO_COLUMNS, /"Work email" and "Personal email".*emailColumn/],
   [TWO_COLUMNS.replace(/.*\n/, ''), 'column 1 and column 2'],
-  [
-    `Name,Email\n"Two\nlines",${A}\n\nX,desk@acme`,
-    'line 5 has "desk@acme", which is not one email address. Mend the row, or leave such rows out with skipInvalid',
-  ],
+  [`Name,Email\n"Two\nlines",${A}\n\nX,desk@acme`, /line 5 .*"desk@acme".*emailColumn.*skipInvalid/],
   [`${TABLE}Nobody,\n`, 'line 4 has no email address'],
   [`desk@acme\n${A}`, 'line 1 has "desk@acme"'],
   [`desk.acme.example\n${A}`, 'line 1 has "desk.acme.example"'],
@@ -90,7 +91,7 @@ test.each([
   [`Email\nunknown\n${A}`, 'line 2 has "unknown"'],
   [`Email,Manager email\n,${A}`, 'line 2 has no email address'],
   [`${TABLE}"Open,c@acme.example\nNext,d@acme.example`, 'line 4 has a quotation mark'],
-  ['Name,Phone\nDesk,555', "no column of its users' own email addresses"],
+  ['Name,Phone\nDesk,555', 'emailColumn'],
   [`Name,Email\nDesk,${A}; ${B}`, `line 2 has "${A}; ${B}"`],
   [`Desk,${A}; ${B}`, 'line 1 has'],
   [`Email\n${A}\n${A};${B}`, 'line 3 has'],
@@ -144,6 +145,18 @@ test.each([
   expect(parseRoster(file, { ...options, activeOnly: true }).ignored).toEqual([]);
 });
 
-test('names the first of 150,000 bad rows', () => {
-  expect(() => parseRoster(`Email\n${'x\n'.repeat(150_000)}`)).toThrow(/line 2 has "x".* and 149997 more/);
+test('names the first of 150,000 bad rows, and does not read them all', () => {
+  expect(() => parseRoster(`Email\n${'x\n'.repeat(150_000)}`)).toThrow(/line 2 has "x".* 10000/);
+});
+
+test('an international domain is one domain, in Unicode or Punycode', () => {
+  const file =
+    'Email,Enabled\njo@MÜLLER.example,False\njo@xn--mller-kva.example,True\nal@müller.example,True\nal@xn--mller-kva.example,True';
+  const { users, inactive } = parseRoster(file, { activeOnly: true });
+  expect([users.length, users[0].email, inactive]).toEqual([2, 'jo@xn--mller-kva.example', []]);
+});
+
+test('a column that is first filled far down the file is still compared', () => {
+  const file = `${TWO_COLUMNS.split('\n')[0]}\n${`${A},\n`.repeat(1500)}${B},b@else.example`;
+  expect(() => parseRoster(file)).toThrow('emailColumn');
 });

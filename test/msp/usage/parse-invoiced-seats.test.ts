@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { parseInvoicedSeats } from 'workspace-security-sdk/msp';
 
 const parse = (lines, options) => parseInvoicedSeats(Buffer.from(lines.join('\r\n')), options);
@@ -39,6 +39,40 @@ test.each([
       'Total for Total Care,,,,,,3.00,,$13.50,',
       'TOTAL,,,,,,15.00,,$67.50,',
       '"Tuesday, December 1, 2026 - Accrual Basis"',
+    ],
+  ],
+  [
+    'a report under product headings',
+    [
+      'Sales by product',
+      ',Date,Transaction type,Customer full name,Quantity,Amount',
+      'SEC,,,,,',
+      ',11/30/2026,Invoice,Alder,12.00,54.00',
+      ',11/30/2026,Estimate,Alder,30.00,135.00',
+      ',11/30/2026,Invoice,Total Care,3.00,13.50',
+      'Total SEC,,,,15.00,67.50',
+      'TOTAL,,,,15.00,67.50',
+    ],
+  ],
+  [
+    'a list of subscriptions',
+    [
+      'Customer Name,Plan,Quantity,subscriptionState,Billing City,Billing State',
+      'Alder,SEC,12,active,Austin,Texas',
+      'Birch,SEC,5,trialing,,',
+      'Cedar,SEC,5,canceled,,',
+      'Total Care,SEC,3,past_due,,',
+    ],
+  ],
+  [
+    'invoices with a status and a column of yes and no',
+    [
+      'Client,Item Name,Qty,Invoice Status,Is Voided,State',
+      'Alder,SEC,12,Closed,no,TX',
+      'Alder,SEC,n/a,Draft,no,TX',
+      'Birch,SEC,5,Void,no,CA',
+      'Cedar,SEC,5,Sent,yes,',
+      'Total Care,SEC,3,Overdue,,ON',
     ],
   ],
   [
@@ -86,13 +120,13 @@ test.each([
 });
 
 test.each(['1.234', '1,234', '12.000'])('%s is refused until the decimal mark is given', (cell) => {
-  expect(() => quantity(cell)).toThrow(/line 2 has the quantity .* Set the decimalMark option/);
+  expect(() => quantity(cell)).toThrow(/line 2 .*decimalMark/);
   const readings = ['.', ','].map((decimalMark) => quantity(cell, { decimalMark }));
   expect(readings).toEqual([cell.replace(',', ''), cell.replace('.', '').replace(',', '.')].map(Number));
 });
 
 test.each(['n/a', '12 users', '$12', '1,2,3', '1e3', '-', '9'.repeat(400)])('%j is not a number', (cell) => {
-  expect(() => quantity(cell)).toThrow(/line 2 .* is not a number/);
+  expect(() => quantity(cell)).toThrow(/line 2 .*columns option/);
 });
 
 test('a credit counts only where its quantity says so', () => {
@@ -101,17 +135,99 @@ test('a credit counts only where its quantity says so', () => {
 });
 
 test.each([
-  [['Customer,Amount', 'Alder,3'], {}, 'needs a column titled "Seats"'],
-  [['Kunde,Seats', 'Alder,3'], {}, 'needs a column titled "Customer"'],
-  [['Kunde,Seats,,', 'Alder,3,,'], {}, 'needs a column titled "Customer"'],
-  [['Customer,Seats', 'Alder,3'], { columns: { domain: 'Site' } }, 'needs a column titled "Site"'],
-  [['Customer,Seats', 'Alder,3'], { products: ['SEC'] }, 'needs a column titled "Product"'],
-  [
-    ['Customer,Item,Seats', 'Alder,SEC,3'],
-    { products: ['SEK'] },
-    'products match no line. The file has: SEC',
-  ],
-  [['Customer,Seats', 'Alder,1,200'], {}, 'line 2 has more cells than the header'],
-])('refuses %j with %j', (lines, options, text) => {
-  expect(() => parse(lines, options)).toThrow(text);
+  ['Credit Note Number', 'CN-1'],
+  ['Credit Memo Date', '2026-11-03'],
+  ['Unit Price', '-4.50'],
+  ['Amount', '($9.00)'],
+])('a line with %s %s is a credit', (title, value) => {
+  const records = parse([`Customer,Qty,${title}`, `Alder,2,${value}`, `Alder,-2,${value}`, 'Alder,2,0.00']);
+  expect(records.map(({ seats }) => seats)).toEqual([null, -2, 2]);
+  expect(records[0].note).toContain(value);
+});
+
+const DISPUTED = ['Customer,Qty,Payment state,Type', 'Alder,2,Disputed,Invoice', 'Birch,3,Paid,Accrual'];
+const seatsIn = (lines, options) => parse(lines, options).map(({ seats }) => seats);
+
+test('a status or type that is not known gives no figure, and a note with the value', () => {
+  expect(parse(DISPUTED)).toMatchObject([
+    { seats: null, note: expect.stringContaining('Disputed') },
+    { seats: null, note: expect.stringContaining('Accrual') },
+  ]);
+});
+
+test.each([
+  [{ countStatuses: ['disputed', 'ACCRUAL'] }, [2, 3]],
+  [{ skipStatuses: ['Disputed'] }, [null]],
+  [{ skipStatuses: ['Paid'] }, [null]],
+  [{ columns: { status: '', type: '' } }, [2, 3]],
+  [{ columns: { product: 'Type' } }, [null, 3]],
+])('%j settles it', (options, seats) => {
+  expect(seatsIn(DISPUTED, options)).toEqual(seats);
+});
+
+test('a status and a type can have any title, and the chosen status is the only one', () => {
+  const lines = [
+    'Customer,Qty,Stand,Art,Sync status',
+    'A,1,Void,,',
+    'B,2,Paid,Quote,',
+    'C,3,Paid,Invoice,Queued',
+  ];
+  expect(seatsIn(lines, { columns: { status: 'Stand', type: 'Art' } })).toEqual([3]);
+});
+
+test('a word about something else than the line does not drop it', () => {
+  expect(seatsIn(['Customer,Qty,Card status', 'Alder,2,Expired'])).toEqual([null]);
+});
+
+test('a product is chosen by its code or by its name, even if all its lines are void', () => {
+  const lines = [
+    'Customer,Qty,SKU,Item Name,Status',
+    'A,1,S-1,Security,',
+    'A,2,,Backup,',
+    'A,3,M-1,Mail,Void',
+  ];
+  const chosen = ['s-1', 'security', 'Backup', 'Mail'].map((name) => seatsIn(lines, { products: [name] }));
+  expect(chosen).toEqual([[1], [1], [2], []]);
+});
+
+test('headings choose a product, unless they only repeat the customer', () => {
+  const lines = [',Customer,Qty', 'Backup,,', ',Alder,1', 'Total for Backup,,1', 'Security,,', ',Alder,2'];
+  expect(seatsIn(lines, { products: ['Security'] })).toEqual([2]);
+  expect(brief(parse([',Customer,Qty', 'Alder,,', ',Alder,1']))).toEqual([['Alder', undefined, 1]]);
+});
+
+test('onRead gets the columns, and accounts for every line', () => {
+  const onRead = vi.fn();
+  const lines = [
+    'November',
+    'Client,Plan,Units,Invoice status',
+    'A,SEC,1,Paid',
+    'A,SEC,1,Void',
+    'B,SEC,1,Void',
+  ];
+  lines.push('C,SEC,1,On hold', 'D,SEC,1,ON HOLD', 'D,Backup,1,Odd', 'Total,,6,');
+  parse(lines, { products: ['SEC'], onRead });
+  const [[reading]] = onRead.mock.calls;
+  expect(reading).toEqual({
+    columns: { name: ['Client'], seats: ['Units'], product: ['Plan'], status: ['Invoice status'] },
+    used: 3,
+    leftOut: { 'above the header': 1, void: 2, 'of another product': 1, total: 1 },
+    unknownValues: [{ column: 'Invoice status', value: 'On hold', count: 2 }],
+  });
+  expect(String(reading)).toMatch(/"Units".*2 void/);
+});
+
+test.each([
+  [['Customer,Amount', 'Alder,3'], {}, /"Seats".*Customer, Amount.*seats:/],
+  [['Kunde,Seats', 'Alder,3'], {}, /"Customer".*name:/],
+  [['Kunde,Seats,,', 'Alder,3,,'], {}, /"Customer".*name:/],
+  [['Customer,Seats,Seats', 'Alder,3,4'], {}, /"Seats".*seats:/],
+  [['Customer,Seats', 'Alder,3'], { columns: { domain: 'Site' } }, /"Site".*domain:/],
+  [['Customer,Seats', 'Alder,3'], { columns: { status: 'Stand' } }, /"Stand".*status:/],
+  [['Customer,Seats', 'Alder,3'], { columns: { product: 'Seats' } }, /seats:/],
+  [['Customer,Seats', 'Alder,3'], { products: ['SEC'] }, /"Product".*product:/],
+  [['Customer,Item,Seats', 'Alder,SEC,3'], { products: ['SEK'] }, /products .*SEC.*product:/],
+])('refuses %j with %j, and names the option', (lines, options, facts) => {
+  expect(() => parse(lines, options)).toThrow(facts);
+  expect(() => parse(lines, options)).toThrow('columns option');
 });

@@ -107,3 +107,25 @@ test("a file made from the mock's report reconciles, but for the figure that was
     reconcileUsage(report.rows, parseInvoicedSeats(Buffer.from(file))).map(({ status }) => status),
   ).toEqual(['ok', 'under_billed', 'ok', 'ok', 'ok']);
 });
+
+const alder = (file) => reconcileUsage(rows, parseInvoicedSeats(file))[0];
+
+test('a customer whose only invoice is void is not invoiced', () => {
+  expect(alder('Customer,Qty,Invoice Status\nAlder,10,Void').status).toBe(NONE);
+});
+
+test('a line with an unknown status makes its customer unknown, with the value in the note', () => {
+  expect(alder('Customer,Qty,Status\nAlder,10,Paid\nAlder,0,Disputed')).toMatchObject({
+    status: 'unknown',
+    invoiced: null,
+    note: expect.stringContaining('Disputed'),
+  });
+});
+
+test('lines with no product are added up with a note, and those of one product with none', () => {
+  expect(alder('Customer,Qty\nAlder,7\nAlder,3')).toMatchObject({
+    status: 'ok',
+    note: expect.stringContaining('2 lines'),
+  });
+  expect(alder('Customer,Qty,Item\nAlder,7,SEC\nAlder,3,sec')).toMatchObject({ status: 'ok', note: null });
+});

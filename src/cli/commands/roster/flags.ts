@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import type { FlagsOf } from '../../flags/global.js';
 import { applyFlag, checkFlag, delimiterFlag, encodingFlag, saveFlag, yesFlag } from '../../flags/shared.js';
-import { wholeNumber } from '../../flags/values.js';
+import { repeated, wholeNumber } from '../../flags/values.js';
 
 const titleOrNumber = (text: string): string | number => (/^\d+$/.test(text) ? Number(text) : text);
 
@@ -21,9 +21,12 @@ export const command = () =>
       wholeNumber,
     )
     .option('--always-allow-unprotect <n>', 'let so many go whatever their share', wholeNumber)
-    .option('--include-inactive', 'also protect disabled, shared and guest accounts')
+    .option('--include-inactive', 'also protect leavers, and disabled, shared and guest accounts')
     .option('--skip-invalid', 'go on past rows with no good address, and unprotect nobody')
     .option('--email-column <column>', 'its title, or its number from 1', titleOrNumber)
+    .option('--status-column <column>', 'its title, or its number from 1', titleOrNumber)
+    .option('--count-status <value>', 'people with this status are active; may be repeated', repeated)
+    .option('--skip-status <value>', 'people with this status are not; may be repeated', repeated)
     .option('--header-line <n>', 'its number from 1, or 0 for none', wholeNumber)
     .addOption(encodingFlag())
     .addOption(delimiterFlag());

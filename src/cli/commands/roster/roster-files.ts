@@ -15,7 +15,7 @@ export interface RosterFile {
   file: string;
 }
 
-/** Each customer's file in a folder, by the file's name. A file with no sure customer is told as a failure. */
+/** Each customer's file in a folder, by the file's name. A file with no sure customer is reported as a failure. */
 export async function rosterFiles(
   folder: string,
   directory: Directory,

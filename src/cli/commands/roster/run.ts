@@ -1,8 +1,9 @@
-import { mapWorkspaces, parseRoster, planUserSync } from '../../../msp/index.js';
+import { mapWorkspaces, planUserSync } from '../../../msp/index.js';
 import { about, BadInput } from '../../errors.js';
 import { Directory, labelOf } from '../../scope.js';
 import type { Session } from '../../session.js';
 import type { Flags } from './flags.js';
+import { readRoster } from './read-roster.js';
 import { type RosterFile, rosterFiles } from './roster-files.js';
 import { applySyncs, type CustomerSync, plannedChanges, printChanges, tellWarnings } from './sync-plans.js';
 
@@ -12,40 +13,18 @@ async function planFile(
   { workspace, file }: RosterFile,
 ): Promise<CustomerSync> {
   const { client, signal, messages } = session;
-  const {
-    emailColumn,
-    headerLine,
-    encoding,
-    delimiter,
-    skipInvalid,
-    maxUnprotectPercent,
-    alwaysAllowUnprotect,
-  } = flags;
-  const activeOnly = !flags.includeInactive;
-  const bytes = await session.files.readBytes(file);
-  const {
-    users,
-    inactive,
-    ignored,
-    skipped = [],
-  } = await about(file, () =>
-    parseRoster(bytes, { activeOnly, emailColumn, headerLine, encoding, delimiter, skipInvalid }),
-  );
+  const { maxUnprotectPercent, alwaysAllowUnprotect } = flags;
+  const { users, hasUnreadLines } = await readRoster(session, file, flags);
   // A line that was not read could be a person, who would be taken for a leaver.
-  const unread = [...ignored, ...skipped.map(({ line, value }) => ({ line, text: value }))];
-  const unprotectMissing = flags.unprotectMissing && unread.length === 0;
+  const unprotectMissing = flags.unprotectMissing && !hasUnreadLines;
   const options = { unprotectMissing, maxUnprotectPercent, alwaysAllowUnprotect, signal };
   const plan = await about(file, () => planUserSync(client.forWorkspace(workspace.id), users, options));
 
   const label = labelOf(workspace);
-  for (const { line, email, reason } of activeOnly ? inactive : [])
-    messages.tell(`${file}: line ${line}: left out as ${reason}: ${email || 'no address'}`);
-  for (const { line, text } of unread)
-    messages.tell(`${file}: line ${line}: not read, and could be a person: ${text}`);
   tellWarnings(session, { workspace, plan });
   const missing = plan.notInRoster.length;
   if (missing > 0 && flags.unprotectMissing) {
-    const cure = 'Mend or remove those lines, or name the header with --header-line.';
+    const cure = 'Fix or remove those lines, or name the header with --header-line.';
     messages.fail(`Nobody is unprotected while ${file} has lines that could be people. ${cure}`, label);
   } else if (missing > 0) {
     messages.tell(`${label}: ${missing} not in the roster and left protected. See --unprotect-missing.`);
@@ -77,7 +56,7 @@ async function planFolder(session: Session, flags: Flags, folder: string): Promi
 export async function run(session: Session, flags: Flags, path: string): Promise<void> {
   const ofFolder = await session.files.isFolder(path);
   const syncs = ofFolder ? await planFolder(session, flags, path) : [await planOne(session, flags, path)];
-  // Half a plan must not be saved as a whole one.
+  // Half a plan must not be saved as a complete one.
   session.signal.throwIfAborted();
   const plans = syncs.map(({ plan }) => plan);
   if (flags.save) await session.files.savePlan(flags.save, ofFolder ? plans : (plans[0] as object));

@@ -2,24 +2,36 @@ import { type Command, InvalidArgumentError, Option, type OptionValues } from 'c
 import { delimiterFlag, encodingFlag } from '../../flags/shared.js';
 import { repeated } from '../../flags/values.js';
 
-type Titles = Partial<Record<'workspaceId' | 'domain' | 'name' | 'seats' | 'product', string>>;
+const FIELDS = ['workspaceId', 'domain', 'name', 'seats', 'product', 'status', 'type'] as const;
+type Titles = Partial<Record<(typeof FIELDS)[number], string>>;
 
 function aColumn(text: string, earlier: Titles = {}): Titles {
-  const [, field, title] = /^(workspaceId|domain|name|seats|product)=(.+)$/.exec(text) ?? [];
-  if (!field)
-    throw new InvalidArgumentError('Give workspaceId, domain, name, seats or product, then = and the title.');
-  if ((earlier[field as keyof Titles] ?? title) !== title)
-    throw new InvalidArgumentError(`Give one title for ${field}.`);
+  const [, name, title] = /^(\w+)=(.*)$/.exec(text) ?? [];
+  const field = FIELDS.find((each) => each === name);
+  // Only a status or a type can be said to have no column.
+  if (!field || !(title || field === 'status' || field === 'type'))
+    throw new InvalidArgumentError(`Give one of ${FIELDS.join(', ')}, then = and the title.`);
+  if ((earlier[field] ?? title) !== title) throw new InvalidArgumentError(`Give one title for ${field}.`);
   return { ...earlier, [field]: title };
 }
 
 /** These say how the file of `--reconcile` is read. */
-export const INVOICE_FLAGS = ['product', 'column', 'decimalMark', 'encoding', 'delimiter'];
+export const INVOICE_FLAGS = [
+  'product',
+  'column',
+  'countStatus',
+  'skipStatus',
+  'decimalMark',
+  'encoding',
+  'delimiter',
+];
 
 export const withInvoiceFlags = <Flags extends OptionValues>(command: Command<[], Flags>) =>
   command
     .option('--product <name>', "count only this product's lines; may be repeated", repeated)
     .option('--column <field=title>', 'your own title, such as seats=Menge; may be repeated', aColumn)
+    .option('--count-status <value>', 'count lines with this status or type; may be repeated', repeated)
+    .option('--skip-status <value>', 'leave out lines with this status or type; may be repeated', repeated)
     .addOption(new Option('--decimal-mark <mark>', 'of the quantities').choices(['.', ',']))
     .addOption(encodingFlag())
     .addOption(delimiterFlag());

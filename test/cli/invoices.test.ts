@@ -1,0 +1,55 @@
+import { expect, test } from 'vitest';
+import { tenant } from './support.js';
+
+/** Runs --reconcile on a file, for two customers with five users each. */
+async function reconciler(...lines) {
+  const { cli, json, file, mock } = await tenant({ customers: 2, usageReach: 'own' });
+  for (const id of ['customer-1', 'customer-2']) mock.setUsage(id, { time: '2026-01-30', protectedUsers: 5 });
+  const line = `usage --month 2026-01 --reconcile ${file('in.csv', lines.join('\n'))} --check`;
+  return {
+    refused: (flags = '') => cli(`${line} ${flags}`.trim()),
+    async run(flags = '') {
+      const { code, records, stderr } = await json(`${line} ${flags}`.trim());
+      return { stderr, records, outcome: [code, ...records.map(({ status }) => status)] };
+    },
+  };
+}
+
+test('says how it read the file, and a void invoice is no success', async () => {
+  const { run } = await reconciler(
+    'Client,Item Name,Qty,Invoice Status',
+    'Harbor Dental,Security,5,Paid',
+    'Harbor Dental,Backup,2,Paid',
+    'Alpine Logistics,Security,5,Void',
+  );
+  const { outcome, stderr } = await run('--product Security');
+  expect(outcome).toEqual([3, 'ok', 'not_invoiced']);
+  expect(stderr).toMatch(/in\.csv: .*"Client".*"Qty".*"Item Name".*"Invoice Status".*1 void/);
+});
+
+test('an unknown status is no success until a flag settles it', async () => {
+  const { run } = await reconciler(
+    'Client,Qty,Stand,Art',
+    'Harbor Dental,5,Paid,',
+    'Alpine Logistics,5,Held,',
+  );
+  const columns = '--column status=Stand --column type=Art';
+  const { outcome, records, stderr } = await run(columns);
+  expect([...outcome, records[1].note]).toEqual([3, 'ok', 'unknown', expect.stringContaining('Held')]);
+  expect(stderr).toMatch(/"Held".*--count-status.*--skip-status/);
+  expect((await run(`${columns} --count-status held`)).outcome).toEqual([0, 'ok', 'ok']);
+  expect((await run(`${columns} --skip-status held`)).outcome).toEqual([3, 'ok', 'not_invoiced']);
+});
+
+test.each([
+  ['Client,Menge', '', 'seats'],
+  ['Kunde,Qty', '', 'name'],
+  ['Client,Qty', '--product Security', 'product'],
+  ['Client,Qty', '--column status=Stand', 'status'],
+])('a refusal of %s %s names --column', async (header, flags, field) => {
+  const { refused } = await reconciler(header, 'Harbor Dental,5');
+  expect(await refused(flags)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(`--column "${field}=`),
+  });
+});
