@@ -73,12 +73,14 @@ export class CustomerIndex<Entry> {
   find(text: string): Entry {
     const fitting = this.matching(text);
     if (fitting[0] && fitting.length === 1) return fitting[0];
-    const nearest = fitting.length > 0 ? fitting : this.nearest(text);
-    const labels = clip(nearest.map((entry) => labelOf(this.#namesOf(entry))).join(', '), 600);
+    const list = (entries: Entry[], word: string): string =>
+      clip(entries.map((entry) => labelOf(this.#namesOf(entry))).join(` ${word} `), 600);
+    const nearest = fitting.length === 0 && list(this.nearest(text), 'or');
+    const advice = nearest ? `Did you mean ${nearest}?` : 'Look it up in the list of customers.';
     const message =
       fitting.length > 0
-        ? `"${clip(text)}" fits ${fitting.length} customers: ${labels}. Use the id.`
-        : `No customer has the id, domain or name "${clip(text)}".${labels && ` Did you mean ${labels}?`}`;
+        ? `"${clip(text)}" fits ${list(fitting, 'and')}. Use the id.`
+        : `No customer has the id, domain or name "${clip(text)}". ${advice}`;
     throw new InputValidationError(message, { operation: 'findCustomer', issues: [{ path: [], message }] });
   }
 
