@@ -1,11 +1,11 @@
 import type { Workspace } from '../index.js';
 import { type MapOptions, walkWorkspaces } from '../msp/index.js';
+import { CustomerIndex, labelOf, nameOf, readById } from '../msp/workspaces/customer-index.js';
 import { BadInput, explain } from './errors.js';
 import type { ScopeFlags } from './flags/shared.js';
 import type { Session } from './session.js';
 
-export const nameOf = ({ displayName, companyName, domain, id }: Workspace): string =>
-  displayName || companyName || domain || id;
+export { labelOf, nameOf };
 
 /** How a record says whose it is. */
 export const ownerOf = (workspace: Workspace): { customer: string; workspaceId: string } => ({
@@ -13,72 +13,138 @@ export const ownerOf = (workspace: Workspace): { customer: string; workspaceId: 
   workspaceId: workspace.id,
 });
 
-/** How a message says whose it is. Names can repeat, so it has the id too. */
-export const labelOf = (workspace: Workspace): string =>
-  nameOf(workspace) === workspace.id ? workspace.id : `${nameOf(workspace)} (${workspace.id})`;
+/** Workspaces, found by what a person calls them. */
+export class Directory extends CustomerIndex<Workspace> {
+  /** The channels that could not be searched, and why. */
+  readonly unsearched = new Map<Workspace, unknown>();
 
-/** Without letter case and punctuation, some of which a file's name cannot hold. Accents and "Ltd" stay. */
-const spelling = (text: string): string =>
-  text
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/[^\p{L}\p{M}\p{N}]+/gu, ' ')
-    .trim();
+  private constructor() {
+    super((workspace) => workspace);
+  }
 
-/** Your workspace and those below it, found by what a person calls them. */
-export class Directory {
-  readonly #byId = new Map<string, Workspace>();
-  readonly #byName = new Map<string, Set<Workspace>>();
-  #searchFailure: string | undefined;
-
-  static async read({ client, signal }: Session): Promise<Directory> {
+  /** Your workspace and those below it. */
+  static async read(session: Session): Promise<Directory> {
     const directory = new Directory();
-    const onError = (error: unknown): void => {
-      directory.#searchFailure ??= explain(error);
-    };
-    directory.#add(await client.workspaces.get({ signal }));
-    for await (const { workspace } of walkWorkspaces(client, { signal, onError })) directory.#add(workspace);
-    return directory;
+    const own = await session.client.workspaces.get({ signal: session.signal });
+    directory.add(own);
+    return directory.#addBelow(session, session.client.workspace ?? own.id);
   }
 
-  #add(workspace: Workspace): void {
-    const { id, domain, displayName, companyName } = workspace;
-    this.#byId.set(id, workspace);
-    // A domain keeps its punctuation: a-b.example and a.b.example are two customers.
-    const keys = [domain?.toLowerCase(), spelling(displayName ?? ''), spelling(companyName ?? '')];
-    for (const key of keys)
-      if (key) this.#byName.set(key, (this.#byName.get(key) ?? new Set()).add(workspace));
+  /** The workspaces below the channel of `--below`. */
+  static async below(session: Session, channel: Workspace): Promise<Directory> {
+    if (/^(child|regular)$/i.test(channel.type ?? ''))
+      throw new BadInput(`--below takes a channel, and ${labelOf(channel)} is a customer. Use --customer.`);
+    return new Directory().#addBelow(session, channel.id);
   }
 
-  withId(id: string): Workspace | undefined {
-    return this.#byId.get(id);
+  async #addBelow({ client, signal }: Session, id: string): Promise<this> {
+    const walk = walkWorkspaces(client.forWorkspace(id), {
+      signal,
+      onError: (error, { workspace }) => void this.unsearched.set(workspace, error),
+    });
+    for await (const { workspace } of walk) this.add(workspace);
+    return this;
   }
 
-  /** The one workspace with this id, domain or name. It throws rather than guess. */
-  find(text: string): Workspace {
-    const exact = this.withId(text);
-    if (exact) return exact;
+  override find(text: string): Workspace {
     // A namesake could be under the channel that was not searched.
-    if (this.#searchFailure)
+    if (this.unsearched.size > 0 && !this.withId(text)) {
+      const [cause] = this.unsearched.values();
       throw new Error(
-        `"${text}" cannot be looked up while a channel cannot be searched: ${this.#searchFailure}`,
+        `"${text}" cannot be looked up while a channel cannot be searched. Use the id. ${explain(cause)}`,
       );
-    const keys = [text.trim().toLowerCase().normalize(), spelling(text)];
-    const fitting = [...new Set(keys.flatMap((key) => [...(this.#byName.get(key) ?? [])]))];
-    if (fitting.length > 1)
-      throw new BadInput(`"${text}" fits ${fitting.map(labelOf).join(' and ')}. Use the id.`);
-    if (fitting[0]) return fitting[0];
-    throw new BadInput(`No customer has the id, domain or name "${text}". The command customers lists them.`);
+    }
+    return super.find(text);
   }
 }
 
-/** The workspaces that the flags choose, as a job's options. With neither flag, that is your own. */
+/** The workspaces that the flags choose, as a job's options. With none of the flags, that is your own. */
 export async function scopeOf(
   session: Session,
-  { customer, all }: ScopeFlags,
+  flags: ScopeFlags & { apply?: boolean },
 ): Promise<Pick<MapOptions, 'workspaces'>> {
+  const { customer, all, below } = flags;
+  const { client, signal, messages } = session;
+  const findIn = (directory: Directory, values: string[]): Workspace[] =>
+    findCustomers(directory, values, messages, flags.apply);
+
+  if (below) {
+    const channel = (await readById(client, below, signal)) ?? (await Directory.read(session)).find(below);
+    const directory = await Directory.below(session, channel);
+    if (customer) return { workspaces: findIn(directory, customer) };
+    for (const [unsearched, error] of directory.unsearched)
+      messages.fail(error, `Customers of ${labelOf(unsearched)} may be missing`);
+    if (directory.all().length === 0) messages.tell(`${labelOf(channel)} has no customers.`);
+    return { workspaces: directory.all() };
+  }
   if (all) return {};
-  if (!customer) return { workspaces: [await session.client.workspaces.get({ signal: session.signal })] };
-  const directory = await Directory.read(session);
-  return { workspaces: customer.map((text) => directory.find(text)) };
+  if (!customer) return { workspaces: [await client.workspaces.get({ signal })] };
+  return {
+    workspaces: (await readIds(session, customer)) ?? findIn(await Directory.read(session), customer),
+  };
+}
+
+/** Each costs a request or more, so for a longer list a search is quicker. */
+const MAX_IDS_READ_ALONE = 10;
+
+/** The workspaces of `--customer`, if it has only ids. */
+async function readIds({ client, signal }: Session, values: string[]): Promise<Workspace[] | undefined> {
+  const ids = new Set(values.flatMap((value) => value.split(/[,\s]+/)));
+  if (ids.size > MAX_IDS_READ_ALONE) return undefined;
+  const workspaces: Workspace[] = [];
+  for (const id of ids) {
+    const workspace = await readById(client, id, signal);
+    if (!workspace) return undefined;
+    workspaces.push(workspace);
+  }
+  return workspaces;
+}
+
+/** The customers that the values of `--customer` name, each once. A value that fits nobody may be a list. */
+export function findCustomers<Entry>(
+  index: CustomerIndex<Entry>,
+  values: string[],
+  messages: Session['messages'],
+  willWrite = false,
+): Entry[] {
+  const fits = (text: string): boolean => index.matching(text).length > 0;
+
+  function partsOf(value: string): string[] {
+    if (fits(value)) return [value];
+    const hasCommas = value.includes(',');
+    // PowerShell hands `a,b` to npm's launcher as a list, which joins it with spaces.
+    const pieces = value.split(hasCommas ? ',' : ' ').filter((piece) => piece.trim());
+    const [parts, otherParts] = waysToGroup(pieces, hasCommas ? ',' : ' ', fits);
+    // The miss is reported for the name that is wrong.
+    if (!parts?.length) return hasCommas && pieces.some(fits) ? pieces.map((piece) => piece.trim()) : [value];
+    if (otherParts)
+      throw new BadInput(`"${value}" can be read as several lists. Give --customer once for each customer.`);
+    if (hasCommas) return parts;
+
+    // "Acme East" may be one customer that is gone, and not Acme and East.
+    const list = `--customer "${parts.join(',')}"`;
+    if (willWrite && parts.some((part) => !index.withId(part) && index.withDomain(part).length === 0))
+      throw new BadInput(`No customer is called "${value}". If it is a list, put it in quotes: ${list}`);
+    messages.tell(`"${value}" was read as ${list}.`);
+    return parts;
+  }
+
+  return [...new Set(values.flatMap(partsOf).map((text) => index.find(text)))];
+}
+
+/** More words than any name has. It keeps a long list quick. */
+const MAX_PIECES_IN_NAME = 12;
+
+/** Up to two ways to join neighbouring pieces so that every group fits, since a name may hold the separator. */
+function waysToGroup(pieces: string[], separator: string, fits: (text: string) => boolean): string[][] {
+  const waysUpTo: string[][][] = [[[]]];
+  for (let end = 1; end <= pieces.length; end++) {
+    const ways: string[][] = [];
+    for (let start = Math.max(0, end - MAX_PIECES_IN_NAME); start < end; start++) {
+      const group = pieces.slice(start, end).join(separator).trim();
+      if (fits(group)) ways.push(...(waysUpTo[start] ?? []).map((way) => [...way, group]));
+    }
+    waysUpTo.push(ways.slice(0, 2));
+  }
+  return waysUpTo.at(-1) ?? [];
 }
