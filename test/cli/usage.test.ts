@@ -1,8 +1,10 @@
-import { expect, test } from 'vitest';
-import { tenant } from './support.js';
+import { readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { command, tenant } from './support.js';
 
-async function billed() {
-  const service = await tenant({ customers: 2, usageReach: 'own' });
+async function billed(options = {}) {
+  const service = await tenant({ customers: 2, usageReach: 'own', ...options });
   const seats = { '2025-12-30': 4, '2026-01-10': 9, '2026-01-30': 6 };
   for (const id of ['customer-1', 'customer-2'])
     for (const [time, protectedUsers] of Object.entries(seats))
@@ -15,7 +17,7 @@ test('the report takes the last day or the peak, and its CSV has every field', a
   expect((await json('usage --month 2026-01')).records[0].protectedUsers).toBe(6);
   expect((await json('usage --month 2026-01 --pick peakPaid')).records[0].protectedUsers).toBe(9);
   expect((await cli('usage --month 2026-01 --format csv')).stdout).toMatch(
-    /^\uFEFFworkspaceId,name,.*paidDays.*\r\n(.+\r\n){2}$/,
+    /^\uFEFFworkspaceId,name,.*paidDays.*,protectableUsers\r\n(.+\r\n){2}$/,
   );
 });
 
@@ -33,7 +35,7 @@ test('--reconcile gives 3 under --check, and names the flag for a file with othe
   expect((await cli(`${line} --column name=Kunde`)).code).toBe(0);
 });
 
-test('a customer that cannot be read is told, and has a failed row', async () => {
+test('a customer that cannot be read is reported, and has a failed row', async () => {
   const { json, mock } = await billed();
   mock.inject({ workspace: 'customer-2', status: 403, times: 99 });
   const { code, records, stderr } = await json('usage --month 2026-01');
@@ -41,7 +43,7 @@ test('a customer that cannot be read is told, and has a failed row', async () =>
   expect(stderr).toMatch(/^Alpine Logistics \(customer-2\): .*403/);
 });
 
-test('a month that is not over, and a file of several products, are each told', async () => {
+test('a month that is not over, and a file of several products, each give a warning', async () => {
   const { cli, file } = await billed();
   const invoices = file(
     'in.csv',
@@ -50,4 +52,162 @@ test('a month that is not over, and a file of several products, are each told', 
   expect((await cli('usage --month 2999-01')).stderr).toContain('2999-01 is not over');
   const { stderr } = await cli(`usage --month 2026-01 --reconcile ${invoices}`);
   expect([stderr.includes('has 2 products'), stderr.includes('not over')]).toEqual([true, false]);
+});
+
+const statuses = ({ records }) => records.map(({ status }) => status);
+const ids = ({ records }) => records.map(({ workspaceId }) => workspaceId);
+
+test('a peak is of the seats that are billed', async () => {
+  const { json, mock, file } = await billed();
+  mock.setUsage('customer-1', { time: '2026-01-20', protectedUsers: 1, devices: { windowsCount: 31 } });
+  const line = 'usage --month 2026-01 --pick peak --seats protectedDevices --customer customer-1';
+  expect((await json(line)).records).toMatchObject([{ protectedDevices: 31 }]);
+  const invoices = file('in.csv', 'Customer,Qty\nHarbor Dental,5\n');
+  expect(await json(`${line} --reconcile ${invoices} --check`)).toMatchObject({
+    code: 3,
+    records: [{ status: 'under_billed', used: 31 }],
+  });
+});
+
+test('--month last is the month before in --time-zone', async () => {
+  const { json } = await billed();
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.parse('2026-01-31T23:30Z') });
+  onTestFinished(() => vi.useRealTimers());
+  const inUtc = await json('usage --month last');
+  expect([inUtc.records[0].protectedUsers, inUtc.stderr]).toEqual([4, expect.stringContaining('2025-12')]);
+  expect((await json('usage --month last --time-zone Europe/Berlin')).records[0].protectedUsers).toBe(6);
+});
+
+test('seats that are not known give exit 1, unless the customer is too new to have any', async () => {
+  const { json, mock, file } = await billed({ customers: 3 });
+  const invoices = file('in.csv', 'Customer,Qty\nHarbor Dental,6\nAlpine Logistics,6\n');
+  const codes = async () => {
+    const extras = ['', ' --compare', ` --reconcile ${invoices}`];
+    const runs = await Promise.all(extras.map((extra) => json(`usage --month 2026-01${extra}`)));
+    return runs.map(({ code, stderr }) => [code, stderr.includes('customer-3')]);
+  };
+  mock.workspace('customer-3').createdAt = Date.parse('2025-06-01');
+  expect(await codes()).toEqual(Array(3).fill([1, true]));
+  expect((await json(`usage --month 2026-01 --reconcile ${invoices} --check`)).code).toBe(3);
+  for (const time of ['2026-01-31T15:00Z', '2026-02-10']) {
+    mock.workspace('customer-3').createdAt = Date.parse(time);
+    expect(await codes()).toEqual(Array(3).fill([0, false]));
+  }
+  mock.workspace('customer-3').createdAt = Date.parse('2026-01-31T15:00Z');
+  const unchecked = file('new.csv', 'Workspace ID,Seats\ncustomer-3,2\n');
+  expect((await json(`usage --month 2026-01 --reconcile ${unchecked}`)).code).toBe(1);
+});
+
+test('an ambiguous invoice line gives exit 1, even if its namesake is not chosen', async () => {
+  const { json, mock, file } = await billed();
+  mock.workspace('customer-2').displayName = 'Harbor Dental';
+  const invoices = file('in.csv', 'Customer,Qty\nHarbor Dental,6\n');
+  expect(await json(`usage --month 2026-01 --reconcile ${invoices} --customer customer-1`)).toMatchObject({
+    code: 1,
+    records: [{ status: 'ambiguous', workspaceId: 'customer-1' }],
+  });
+});
+
+test('--only-differences leaves out what is ok', async () => {
+  const { json, cli, file } = await billed();
+  const invoices = file('in.csv', 'Customer,Qty\nHarbor Dental,6\nAlpine Logistics,5\nStranger,1\n');
+  const result = await json(`usage --month 2026-01 --reconcile ${invoices} --only-differences`);
+  expect([result.code, ...statuses(result)]).toEqual([0, 'under_billed', 'no_customer']);
+  expect((await cli('usage --month 2026-01 --only-differences')).code).toBe(2);
+});
+
+test("--customer shows those customers, and another's failure does not count", async () => {
+  const { json, cli, mock } = await billed();
+  mock.inject({ workspace: 'customer-2', status: 403, times: 99 });
+  const result = await json(['usage', '--month', '2026-01', '--customer', 'harbor dental']);
+  expect([result.code, ...ids(result)]).toEqual([0, 'customer-1']);
+  expect((await cli('usage --month 2026-01 --customer customer-1,customer-2')).code).toBe(1);
+  expect(await cli('usage --month 2026-01 --customer Harbor')).toMatchObject({
+    code: 2,
+    stdout: '',
+    stderr: expect.stringContaining('Harbor Dental'),
+  });
+});
+
+test('--below and --customer reach an archived customer', async () => {
+  const { json, mock } = await tenant({ customers: 10, channels: 2, usageDays: 70 });
+  const before = await json('usage --month last --below channel-1');
+  expect([before.code, ...ids(before).sort()]).toEqual([0, 'customer-10', 'customer-5']);
+  const { name } = before.records.find(({ workspaceId }) => workspaceId === 'customer-10');
+  mock.workspace('customer-10').archivedAt = Date.now();
+  const archived = [{ workspaceId: 'customer-10', archived: true }];
+  expect((await json('usage --month last --below channel-2')).records).toMatchObject(archived);
+  expect((await json(['usage', '--month', 'last', '--customer', name])).records).toMatchObject(archived);
+});
+
+test('a state folder that cannot be used, or a damaged entry, costs one warning', async () => {
+  const { cli, env, file, folder } = await billed();
+  const { stdout } = await cli('usage --month 2026-01');
+  const warned = { code: 0, stdout, stderr: expect.stringMatching(/^.*--state-dir.*\n$/) };
+  expect(await command(`usage --month 2026-01 --state-dir ${file('a-file', '')}`, { env })).toEqual(warned);
+
+  for (const entry of readdirSync(join(folder, 'state'), { recursive: true, withFileTypes: true }))
+    if (entry.isFile()) writeFileSync(join(entry.parentPath, entry.name), '{"cut');
+  expect(await cli('usage --month 2026-01')).toEqual(warned);
+  expect(await cli('usage --month 2026-01')).toEqual({ code: 0, stdout, stderr: '' });
+});
+
+async function twoTenants() {
+  const [us, de] = await Promise.all([billed(), billed()]);
+  for (const [id, name] of Object.entries({ 'customer-1': 'Müller', 'customer-2': 'Schmidt' }))
+    Object.assign(de.mock.workspace(id), { displayName: name, companyName: name });
+  const flags = Object.entries({ us, de }).map(([name, { env }]) => {
+    const lines = Object.entries(env).map(([key, value]) => `${key}=${value}\n`);
+    return `-e ${us.file(`${name}.env`, lines.join(''))}`;
+  });
+  const json = (more) => us.json(`usage --month 2026-01 ${flags.join(' ')} ${more}`.trim(), { env: {} });
+  return { de, file: us.file, json };
+}
+
+test('one invoice file is reconciled over several tenants together', async () => {
+  const { json, file } = await twoTenants();
+  const invoices = file(
+    'in.csv',
+    'Customer,Qty\nHarbor Dental,6\nAlpine Logistics,6\nMüller,6\nSchmidt,5\nX,1\n',
+  );
+  const { code, records } = await json(`--reconcile ${invoices} --check`);
+  expect([code, ...records.map(({ tenant, workspaceId, status }) => [tenant, workspaceId, status])]).toEqual([
+    3,
+    ['us', 'customer-1', 'ok'],
+    ['us', 'customer-2', 'ok'],
+    ['de', 'customer-1', 'ok'],
+    ['de', 'customer-2', 'under_billed'],
+    [null, null, 'no_customer'],
+  ]);
+});
+
+test('an id that two tenants share is never guessed', async () => {
+  const { json, file } = await twoTenants();
+  const line = (id) => `--reconcile ${file('in.csv', `Workspace ID,Seats\n${id},6\n`)}`;
+  const shared = await json(line('customer-1'));
+  expect([shared.code, statuses(shared).includes('ok')]).toEqual([1, false]);
+  expect(await json(`${line('de/customer-1')} --customer de/customer-1`)).toMatchObject({
+    code: 0,
+    records: [{ tenant: 'de', name: 'Müller', workspaceId: 'customer-1', status: 'ok' }],
+  });
+});
+
+test("one tenant's failure stops no other, and makes nobody new or gone", async () => {
+  const { json, de } = await twoTenants();
+  de.mock.inject({ operation: 'workspaces.search', status: 403, times: 99 });
+  const { code, records, stderr } = await json('--compare');
+  expect([code, ...records.map(({ tenant, status }) => `${tenant} ${status}`)]).toEqual([
+    1,
+    'us changed',
+    'us changed',
+  ]);
+  expect(stderr).toMatch(/^de: .*403/);
+});
+
+test.each([
+  [';', ';'],
+  ['tab', '\t'],
+])('--csv-delimiter %s separates the cells', async (flag, delimiter) => {
+  const { stdout } = await (await billed()).cli(`usage --month 2026-01 --format csv --csv-delimiter ${flag}`);
+  expect(stdout.split('\r\n')[1].split(delimiter).slice(0, 2)).toEqual(['customer-1', 'Harbor Dental']);
 });

@@ -11,5 +11,7 @@ export function csvText(
   const rows = columns
     ? records.map((record) => Object.fromEntries(columns.map((column) => [column, shownAt(record, column)])))
     : records;
-  return escapeLines(toCsv(rows, { columns, delimiter }));
+  const csv = toCsv(rows, { columns, delimiter });
+  // A tab is escaped like any other control character, unless it separates the cells.
+  return delimiter === '\t' ? csv.split('\t').map(escapeLines).join('\t') : escapeLines(csv);
 }

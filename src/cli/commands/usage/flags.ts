@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import type { FlagsOf } from '../../flags/global.js';
+import { belowFlag, customerFlag } from '../../flags/shared.js';
 import { withInvoiceFlags } from './invoice-flags.js';
 
 function aMonth(text: string): string {
@@ -7,32 +8,40 @@ function aMonth(text: string): string {
   return text;
 }
 
+const aMonthOrLast = (text: string): string => (text === 'last' ? text : aMonth(text));
+
 export const command = () =>
   withInvoiceFlags(
     new Command('usage')
       .description("report each customer's seats in a month")
-      .requiredOption('--month <month>', 'such as 2026-11', aMonth)
+      .requiredOption('--month <month>', 'such as 2026-11, or last', aMonthOrLast)
       .option('--time-zone <zone>', 'where the month begins and ends', 'UTC')
       .addOption(
         new Option('--pick <snapshot>', 'which day counts')
           .choices(['last', 'peak', 'lastPaid', 'peakPaid'])
           .default('last' as const),
       )
+      .addOption(
+        new Option(
+          '--seats <kind>',
+          'what you bill, and what a peak is of (default: protectedUsers)',
+        ).choices(['protectedUsers', 'protectedDevices']),
+      )
+      .addOption(customerFlag())
+      .addOption(belowFlag())
       .option('--compare [month]', 'show what changed since the month before, or since the one given', aMonth)
       .addOption(
         new Option('--reconcile <file>', 'compare the seats with invoices in CSV').conflicts('compare'),
       )
       .optionsGroup('With --reconcile:')
       .option('--check', 'exit with 3 if anything differs')
-      .addOption(
-        new Option('--seats <kind>', 'what is invoiced').choices(['protectedUsers', 'protectedDevices']),
-      ),
+      .option('--only-differences', 'leave out the rows that are ok'),
   );
 
 export const examples = [
-  'usage --month 2026-11 --pick peakPaid --format csv',
-  'usage --month 2026-11 --compare',
-  'usage --month 2026-11 --pick peakPaid --reconcile invoices.csv --check',
+  'usage --month last --pick peakPaid --format csv',
+  'usage --month last --compare',
+  'usage --month 2026-11 --pick peakPaid --reconcile invoices.csv --only-differences --check',
 ];
 
 export type Flags = FlagsOf<typeof command>;

@@ -1,50 +1,70 @@
-import { compareUsage, type PaidUsageRow, reconcileUsage, usageReport } from '../../../msp/index.js';
 import { BadInput, flagFor } from '../../errors.js';
-import { labelOf } from '../../scope.js';
+import type { Columns } from '../../output/columns.js';
 import type { Session } from '../../session.js';
+import { chosenIds } from './choose-rows.js';
 import type { Flags } from './flags.js';
 import { INVOICE_FLAGS } from './invoice-flags.js';
 import { readInvoices } from './invoices.js';
+import { lastMonth, monthBefore } from './months.js';
+import { reportProblems } from './problems.js';
+import { readTenants } from './read-tenants.js';
+import { compared, reconciled, reported } from './results.js';
 
 const WHO = ['name', 'workspaceId', 'status'];
-const REPORT = [...WHO, 'protectedUsers', 'protectedDevices', 'bundles', 'subscriptionType'];
+const REPORT = [
+  ...WHO,
+  'protectedUsers',
+  'protectedDevices',
+  'bundles',
+  'subscriptionType',
+  'protectableUsers',
+];
 const SEATS = ['usersBefore', 'usersAfter', 'devicesBefore', 'devicesAfter'];
 const COMPARED = [...WHO, ...SEATS, 'bundlesAdded', 'bundlesRemoved', 'note'];
 const RECONCILED = [...WHO, 'used', 'invoiced', 'difference', 'matchedBy', 'products', 'lines', 'note'];
 
-const RECONCILE_FLAGS = ['check', 'seats', ...INVOICE_FLAGS];
+const RECONCILE_FLAGS = ['check', 'onlyDifferences', ...INVOICE_FLAGS];
 
-/** Day 0 is the last day of the month before. */
-const monthBefore = (month: string): string => new Date(new Date(month).setUTCDate(0)).toJSON().slice(0, 7);
-
-async function rowsOf(session: Session, { timeZone, pick }: Flags, month: string): Promise<PaidUsageRow[]> {
-  const options = { ...session.job, month, timeZone, pick, store: session.store() };
-  const { rows, end } = await usageReport(session.client, options);
-  if (end > Date.now()) session.messages.tell(`${month} is not over, so its figures can still change.`);
-  for (const { status, error, workspaceId: id, name } of rows)
-    if (status === 'failed') session.messages.fail(error, labelOf({ id, displayName: name ?? id }));
-  return rows;
-}
-
-export async function run([session, another]: [Session, ...Session[]], flags: Flags): Promise<void> {
-  if (another) throw new BadInput('usage takes one --env-file. Run it once for each.');
-  const { month, compare, reconcile, seats } = flags;
-  const { results, messages } = session;
+export async function run(sessions: [Session, ...Session[]], flags: Flags): Promise<void> {
+  const { compare, reconcile } = flags;
   const stray = RECONCILE_FLAGS.find((name) => name in flags);
   if (stray && !reconcile)
     throw new BadInput(`${flagFor(stray)} needs --reconcile. Add that, or leave it out.`);
-  const invoiced = reconcile ? await readInvoices(session, reconcile, flags) : undefined;
-  const rows = await rowsOf(session, flags, month);
+  const last = lastMonth(flags.timeZone);
+  const month = flags.month === 'last' ? last : flags.month;
+  const earlierMonth = compare === true ? monthBefore(month) : compare;
 
-  if (invoiced) {
-    const records = reconcileUsage(rows, invoiced, { seats });
-    if (flags.check && records.some(({ status }) => status !== 'ok')) messages.noteDrift();
-    return results.write(records, RECONCILED);
-  }
-  if (compare) {
-    const before = await rowsOf(session, flags, compare === true ? monthBefore(month) : compare);
-    return results.write(compareUsage(before, rows), COMPARED);
-  }
+  const [first] = sessions;
+  const hasTenants = first.tenant !== undefined;
+  const messages = hasTenants
+    ? first.messages.about(sessions.map(({ tenant }) => tenant).join(', '))
+    : first.messages;
+  const invoiced = reconcile ? await readInvoices({ ...first, messages }, reconcile, flags) : undefined;
+  const tenants = await readTenants(sessions, flags, month, earlierMonth);
+  if (tenants.length === 0) return;
+  if (flags.month === 'last') messages.tell(`The month is ${month}.`);
+  for (const name of new Set([month, earlierMonth]))
+    if (name && name > last) messages.tell(`${name} is not over, so its figures can still change.`);
+  if (invoiced && !messages.isSuccess)
+    messages.tell('A tenant could not be read, so the invoice lines of its customers are no_customer.');
+
+  const chosen = await chosenIds(tenants, flags, messages);
+  const all = invoiced
+    ? reconciled(tenants, invoiced, flags, messages)
+    : tenants.flatMap((tenant) => (compare ? compared(tenant) : reported(tenant, flags)));
+  const results = all.filter(({ id }) => !chosen || (id !== null && chosen.has(id)));
+  reportProblems(tenants, chosen, results, flags, messages);
+
+  const differences = results.filter(({ record }) => record.status !== 'ok');
+  if (flags.check && differences.length > 0) messages.noteDrift();
+  if (flags.onlyDifferences)
+    messages.tell(
+      `${results.length - differences.length} of ${results.length} rows are ok, and are not shown.`,
+    );
+  const records = (flags.onlyDifferences ? differences : results).map(({ tenant, record }) =>
+    hasTenants ? { tenant: tenant ?? null, ...record } : record,
+  );
+  const columns: Columns = invoiced ? RECONCILED : compare ? COMPARED : REPORT;
   // Billing needs every field, and a table has no room for them.
-  return results.write(rows, REPORT, { csvHasEveryField: true });
+  await first.results.write(records, columns, { csvHasEveryField: columns === REPORT });
 }

@@ -1,0 +1,57 @@
+import type { PaidUsageRow } from '../../../msp/index.js';
+import { CustomerIndex } from '../../../msp/workspaces/customer-index.js';
+import type { Messages } from '../../output/messages.js';
+import { Directory, findCustomers } from '../../scope.js';
+import type { Flags } from './flags.js';
+import { rowsOfBothMonths, type TenantUsage } from './read-tenants.js';
+
+const withUniqueIds = (tenant: TenantUsage, rows: PaidUsageRow[]): PaidUsageRow[] =>
+  rows.map((row) => ({ ...row, workspaceId: tenant.uniqueId(row.workspaceId) }));
+
+/**
+ * The unique ids that `--customer` and `--below` choose, or `undefined` for all. It looks in the rows, since
+ * an archived customer is in no channel's list and must still be billed.
+ */
+export async function chosenIds(
+  tenants: TenantUsage[],
+  { customer, below }: Flags,
+  messages: Messages,
+): Promise<Set<string> | undefined> {
+  if (!customer && !below) return undefined;
+  let rows = below
+    ? await rowsBelow(tenants, below)
+    : tenants.flatMap((tenant) => withUniqueIds(tenant, rowsOfBothMonths(tenant)));
+
+  if (customer) {
+    const isChannel = (row: PaidUsageRow): boolean => row.workspaceType === 'channel';
+    const index = new CustomerIndex(
+      (row: PaidUsageRow) => ({ ...row, id: row.workspaceId, displayName: row.name }),
+      rows.filter((row) => !isChannel(row)),
+    );
+    // A channel's row stands for customers who may be missing, and one of them could be a namesake.
+    const hasOnlyIds = customer.every((value) => value.split(/[,\s]+/).every((id) => index.withId(id)));
+    const gaps = hasOnlyIds ? [] : rows.filter(isChannel);
+    for (const { error, name, workspaceId } of gaps) messages.fail(error, name ?? workspaceId);
+    rows = findCustomers(index, customer, messages);
+  }
+  return new Set(rows.map((row) => row.workspaceId));
+}
+
+async function rowsBelow(tenants: TenantUsage[], text: string): Promise<PaidUsageRow[]> {
+  const trees = await Promise.all(
+    tenants.map(async (tenant) => ({ tenant, directory: await Directory.read(tenant.session) })),
+  );
+  const fitting = trees.filter(({ directory }) => directory.matching(text).length > 0);
+  const rows: PaidUsageRow[][] = [];
+  // If no tenant has the channel, the first reports the miss.
+  for (const { tenant, directory } of fitting.length > 0 ? fitting : trees) {
+    const channel = directory.find(text);
+    const below = await Directory.below(tenant.session, channel);
+    const isInside = (id: string | null): boolean => id === channel.id || Boolean(id && below.withId(id));
+    const own = rowsOfBothMonths(tenant).filter(
+      (row) => isInside(row.workspaceId) || isInside(row.parentWorkspaceId),
+    );
+    rows.push(withUniqueIds(tenant, own));
+  }
+  return rows.flat();
+}
