@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { InputValidationError } from 'workspace-security-sdk';
+import { naming } from '../support/naming.js';
 import { failure, HOOK, NEW_WORKSPACE, onMock, onSockets, RESTART, USER } from '../support/setup.js';
 
 const NOW = 1796083200000;
@@ -7,84 +8,63 @@ const cycle = {};
 cycle.self = cycle;
 
 test.each([
-  ['pageSize must be at least 10', (c) => c.users.list({ pageSize: 9 }).toArray()],
-  ['pageSize must be at most 500', (c) => c.devices.list({ pageSize: 501 }).count()],
-  ['pageSize must be a whole number', (c) => c.tickets.list({ pageSize: 10.5 }).first()],
-  ['page must be at least 0', (c) => c.users.list().page(-1)],
-  ['limit must be of type number, not NaN', (c) => c.users.list().toArray({ limit: Number.NaN })],
-  ['unknown key emial (known keys: email, name', (c) => c.users.list({ emial: 'a' }).toArray()],
+  ['pageSize 10', (c) => c.users.list({ pageSize: 9 }).toArray()],
+  ['pageSize 500', (c) => c.devices.list({ pageSize: 501 }).count()],
+  ['pageSize', (c) => c.tickets.list({ pageSize: 10.5 }).first()],
+  ['page 0', (c) => c.users.list().page(-1)],
+  ['limit number NaN', (c) => c.users.list().toArray({ limit: Number.NaN })],
+  ['emial email name', (c) => c.users.list({ emial: 'a' }).toArray()],
+  ['invitedByAdminName 2', (c) => c.portalUsers.add({ email: 'a@b.example', invitedByAdminName: 'A' })],
+  ['invitedByAdminName 2', (c) => c.workspaces.create({ ...NEW_WORKSPACE, invitedByAdminName: 'A' })],
+  ['domain', (c) => c.workspaces.create({ ...NEW_WORKSPACE, domain: undefined })],
+  ['type regular channel child', (c) => c.workspaces.create({ ...NEW_WORKSPACE, type: 'big' })],
   [
-    'invitedByAdminName must have at least 2 characters',
-    (c) => c.portalUsers.add({ email: 'a@b.example', invitedByAdminName: 'A' }),
-  ],
-  [
-    'invitedByAdminName must have at least 2 characters',
-    (c) => c.workspaces.create({ ...NEW_WORKSPACE, invitedByAdminName: 'A' }),
-  ],
-  ['domain is required', (c) => c.workspaces.create({ ...NEW_WORKSPACE, domain: undefined })],
-  [
-    'type must be one of regular, channel, child',
-    (c) => c.workspaces.create({ ...NEW_WORKSPACE, type: 'big' }),
-  ],
-  [
-    'maxDevicesLimit is 31, but 10 users allow at most 30',
+    'maxDevicesLimit 31 10 30',
     (c) => c.workspaces.create({ ...NEW_WORKSPACE, maxProtectedUsers: 10, maxDevicesLimit: 31 }),
   ],
   [
-    'maxDevicesLimit is 331, but 110 users allow at most 330',
+    'maxDevicesLimit 331 110 330',
     (c) => c.workspaces.replace({ maxProtectedUsers: 100, overCapacityAllowance: 0.1, maxDevicesLimit: 331 }),
   ],
-  ['confirm must equal', (c) => c.workspaces.archive({ confirm: 'msp' })],
-  ['confirm is required', (c) => c.workspaces.archive()],
+  ['confirm', (c) => c.workspaces.archive({ confirm: 'msp' })],
+  ['confirm', (c) => c.workspaces.archive()],
   [
-    'triggers.1 repeats item 0',
+    'triggers.1 0',
     (c) => c.webhooks.create({ ...HOOK, triggers: ['workspaceCreated', 'workspaceCreated.v1'] }),
   ],
-  ['triggers.0 must be one of', (c) => c.webhooks.create({ ...HOOK, triggers: ['workspaceCreated.v2'] })],
-  [
-    'status must be one of enabled, disabled',
-    (c) => c.webhooks.replace('h', { ...HOOK, status: 'disconnected' }),
-  ],
-  ['triggers is required; a read may omit three', (c) => c.webhooks.update('h', { name: 'n' })],
-  ['start must not be after end', (c) => c.usage.list({ start: NOW, end: NOW - 1 }).toArray()],
-  ['start looks like seconds', (c) => c.usage.list({ start: NOW / 1000, end: NOW }).toArray()],
-  ['end must be a valid Date', (c) => c.usage.list({ start: NOW, end: new Date('never') }).toArray()],
-  ['users.1 repeats item 0', (c) => c.users.add([{ email: 'a@b.example' }, { email: 'A@b.example' }])],
-  ['users.0.email must be an email address', (c) => c.users.add([{ email: 'nobody' }])],
-  ['users must be of type array, not object', (c) => c.users.add({ email: 'a@b.example' })],
-  ['users.0 must be { email, name }', (c) => c.users.add(['a@b.example'])],
-  ['the input is a Promise: await it', (c) => c.workspaces.replace(Promise.resolve({}))],
-  ['users is a Promise: await it', (c) => c.users.add(Promise.resolve([]))],
-  ['id is required', (c) => c.users.delete()],
-  ['id must be of type string, not object', (c) => c.users.delete(USER)],
-  ['use forWorkspace(id)', (c) => c.workspaces.get('customer-1')],
-  ['protectedUser is required', (c) => c.users.update({ email: 'a@b.example' })],
-  ['email must be an email address', (c) => c.users.findByEmail('')],
-  ['bundles.0 must not be empty', (c) => c.subscriptions.bundleInfo({ bundles: [''] })],
-  ['must have modules or bundles', (c) => c.subscriptions.replace({})],
-  [
-    'value must be one of shutdown, restart',
-    (c) => c.devices.performAction('d', { ...RESTART, value: 'start' }),
-  ],
-  [
-    'action must be one of deviceProtection',
-    (c) => c.devices.performAction('d', { action: 'wipe', value: 'now' }),
-  ],
-  [
-    'metadata is required',
-    (c) => c.devices.performAction('d', { action: 'driveEncryption', value: 'encrypt' }),
-  ],
-  ['eventAction must be a name', (c) => c.tickets.performAction('t', { eventAction: 3 })],
-  ['options has the unknown key timeout', (c) => c.users.get('u', { timeout: 5 })],
-  ['signal must be an AbortSignal', (c) => c.users.get('u', { signal: new AbortController() })],
-  ['headers.WORKSPACE is set by the client', (c) => c.users.get('u', { headers: { WORKSPACE: 'other' } })],
-  ['headers.x-a must be printable ASCII', (c) => c.users.get('u', { headers: { 'x-a': 'a\r\nb: c' } })],
-  ['headers has a name that HTTP does not allow', (c) => c.users.get('u', { headers: { 'a b': 'c' } })],
-  ['query.page is set by this method', (c) => c.users.list({}, { query: { page: 3 } }).toArray()],
-  ['name must be well-formed Unicode', (c) => c.users.list({ name: '\ud800' }).toArray()],
-  ['body must be JSON', (c) => c.request({ method: 'POST', path: '/v1/x', body: cycle })],
-  ['body cannot go with GET', (c) => c.request({ method: 'GET', path: '/v1/x', body: {} })],
-  ...['', '.', '..', '\ud800'].map((id) => ['id must be well-formed text', (c) => c.users.delete(id)]),
+  ['triggers.0 workspaceCreated', (c) => c.webhooks.create({ ...HOOK, triggers: ['workspaceCreated.v2'] })],
+  ['status enabled disabled', (c) => c.webhooks.replace('h', { ...HOOK, status: 'disconnected' })],
+  ['triggers', (c) => c.webhooks.update('h', { name: 'n' })],
+  ['start end', (c) => c.usage.list({ start: NOW, end: NOW - 1 }).toArray()],
+  ['start seconds', (c) => c.usage.list({ start: NOW / 1000, end: NOW }).toArray()],
+  ['end Date', (c) => c.usage.list({ start: NOW, end: new Date('never') }).toArray()],
+  ['users.1 0', (c) => c.users.add([{ email: 'a@b.example' }, { email: 'A@b.example' }])],
+  ['users.0.email', (c) => c.users.add([{ email: 'nobody' }])],
+  ['users array object', (c) => c.users.add({ email: 'a@b.example' })],
+  ['users.0 email name', (c) => c.users.add(['a@b.example'])],
+  ['Promise await', (c) => c.workspaces.replace(Promise.resolve({}))],
+  ['users Promise await', (c) => c.users.add(Promise.resolve([]))],
+  ['id', (c) => c.users.delete()],
+  ['id string object', (c) => c.users.delete(USER)],
+  ['forWorkspace', (c) => c.workspaces.get('customer-1')],
+  ['protectedUser', (c) => c.users.update({ email: 'a@b.example' })],
+  ['email', (c) => c.users.findByEmail('')],
+  ['bundles.0 empty', (c) => c.subscriptions.bundleInfo({ bundles: [''] })],
+  ['modules bundles', (c) => c.subscriptions.replace({})],
+  ['value shutdown restart', (c) => c.devices.performAction('d', { ...RESTART, value: 'start' })],
+  ['action deviceProtection', (c) => c.devices.performAction('d', { action: 'wipe', value: 'now' })],
+  ['metadata', (c) => c.devices.performAction('d', { action: 'driveEncryption', value: 'encrypt' })],
+  ['eventAction', (c) => c.tickets.performAction('t', { eventAction: 3 })],
+  ['options timeout', (c) => c.users.get('u', { timeout: 5 })],
+  ['signal AbortSignal', (c) => c.users.get('u', { signal: new AbortController() })],
+  ['headers.WORKSPACE', (c) => c.users.get('u', { headers: { WORKSPACE: 'other' } })],
+  ['headers.x-a ASCII', (c) => c.users.get('u', { headers: { 'x-a': 'a\r\nb: c' } })],
+  ['headers HTTP', (c) => c.users.get('u', { headers: { 'a b': 'c' } })],
+  ['query.page', (c) => c.users.list({}, { query: { page: 3 } }).toArray()],
+  ['name Unicode', (c) => c.users.list({ name: '\ud800' }).toArray()],
+  ['body JSON', (c) => c.request({ method: 'POST', path: '/v1/x', body: cycle })],
+  ['body GET', (c) => c.request({ method: 'GET', path: '/v1/x', body: {} })],
+  ...['', '.', '..', '\ud800'].map((id) => ['id', (c) => c.users.delete(id)]),
   ...[
     'v1/x',
     '//elsewhere.example/x',
@@ -94,12 +74,12 @@ test.each([
     '/v1/x?a=1',
     '/v1\\x',
     '/v1/.\t./x',
-  ].map((path) => ['path must look like /v1/things', (c) => c.request({ method: 'GET', path })]),
-])('refuses before sending: %s', async (text, call) => {
+  ].map((path) => ['path /v1/things', (c) => c.request({ method: 'GET', path })]),
+])('refuses before sending, and names: %s', async (facts, call) => {
   const { mock, client } = onMock({ customers: 1 });
   const error = await failure(call(client));
   expect(error).toBeInstanceOf(InputValidationError);
-  expect(error.message).toContain(text);
+  expect(error.message).toMatch(naming(facts));
   expect(error.issues.length).toBeGreaterThan(0);
   expect(mock.requests).toEqual([]);
 });

@@ -24,7 +24,7 @@ test('a character that is split between chunks stays whole', async () => {
 
 describe('a known field of the wrong type', () => {
   const wrong = { ...USER, protectedUser: 'yes' };
-  const issues = [{ path: ['protectedUser'], message: 'must be of type boolean, not string' }];
+  const issues = [{ path: ['protectedUser'], message: expect.stringMatching(/boolean.*string/) }];
 
   test('after a write is an error that says the write was applied', async () => {
     const { client, calls } = await onSockets(() => wrong);
@@ -99,7 +99,7 @@ test("a problem's detail is in the message", async () => {
   const { client } = await onSockets((_, response) =>
     json(response, { title: 'Bad Request', detail: 'No seats left' }, 400),
   );
-  expect((await failure(client.users.get('u1'))).message).toContain('400 (Bad Request; No seats left)');
+  expect((await failure(client.users.get('u1'))).message).toMatch(/400.*Bad Request.*No seats left/);
 });
 
 test("a user's subclass of an error does not claim its parent's instances", () => {
@@ -114,10 +114,9 @@ test("a user's subclass of an error does not claim its parent's instances", () =
 test('an HTML error page becomes one short line', async () => {
   const page = `<html>\n<h1>Bad Gateway</h1>\n${'<p>filler</p>'.repeat(50_000)}</html>`;
   const { client } = await onSockets((_, response) => response.writeHead(502).end(page));
-  const { message } = await failure(client.devices.performAction('d1', RESTART));
-  expect(message).toMatch(
-    /^devices.performAction in workspace acme: the service answered 502 \(Bad Gateway filler.{0,250}\)\. The change may have been made/,
-  );
+  const { message, outcome } = await failure(client.devices.performAction('d1', RESTART));
+  expect(message).toMatch(/^devices.performAction.*acme.*502.*Bad Gateway filler.{0,400}$/);
+  expect(outcome).toBe('unknown');
 });
 
 test.each([

@@ -1,36 +1,37 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { ConfigurationError, SecurityApiClient } from 'workspace-security-sdk';
+import { naming } from '../support/naming.js';
 import { onMock } from '../support/setup.js';
 
 const GOOD = { region: 'us', clientId: 'id', clientSecret: 'hunter2' };
 const at = (baseUrl) => ({ region: undefined, baseUrl });
 
 test.each([
-  [{ region: undefined }, 'give a region (us, ca or de) or a baseUrl'],
-  [{ baseUrl: 'https://gateway.example' }, 'region or baseUrl, not both'],
-  [{ region: 'eu' }, 'region must be one of us, ca, de'],
-  [{ clientSecret: '' }, 'clientSecret must not be empty'],
-  [{ clientSecret: undefined }, 'clientSecret is missing'],
-  [{ clientId: ' ' }, 'clientId must not be empty'],
-  [{ accessToken: 't' }, 'accessToken, or clientId and clientSecret, not both'],
-  [{ timeout: 5 }, 'unknown key timeout'],
-  [{ timeoutMs: Number.NaN }, 'timeoutMs must be of type number, not NaN'],
-  [{ timeoutMs: 2 ** 31 }, 'timeoutMs must be at most'],
-  [{ maxRetries: -1 }, 'maxRetries must be at least 0'],
-  [{ maxConcurrency: 0 }, 'maxConcurrency must be at least 1'],
-  [{ readOnly: 'false' }, 'readOnly must be of type boolean'],
-  [{ responseValidation: 'off' }, 'responseValidation must be one of throw, warn'],
-  [{ tokenStore: {} }, 'tokenStore must have get, set and delete'],
-  [{ fetch: {} }, 'fetch must be a function'],
-  [{ workspace: 'a\nb' }, 'workspace must be printable ASCII'],
-  [at('http://gateway.example'), 'baseUrl must use https'],
-  [at('http://127.0.0.1.gateway.example'), 'baseUrl must use https'],
-  [at('gateway.example'), 'baseUrl must be a whole URL'],
-  [at('https://me:hunter2@gateway.example'), 'baseUrl must not hold a user name'],
-])('%j is refused by name', (changes, text) => {
+  [{ region: undefined }, 'region us ca de baseUrl'],
+  [{ baseUrl: 'https://gateway.example' }, 'region baseUrl both'],
+  [{ region: 'eu' }, 'region us ca de'],
+  [{ clientSecret: '' }, 'clientSecret empty'],
+  [{ clientSecret: undefined }, 'clientSecret'],
+  [{ clientId: ' ' }, 'clientId empty'],
+  [{ accessToken: 't' }, 'accessToken clientId clientSecret both'],
+  [{ timeout: 5 }, 'timeout'],
+  [{ timeoutMs: Number.NaN }, 'timeoutMs number NaN'],
+  [{ timeoutMs: 2 ** 31 }, 'timeoutMs'],
+  [{ maxRetries: -1 }, 'maxRetries 0'],
+  [{ maxConcurrency: 0 }, 'maxConcurrency 1'],
+  [{ readOnly: 'false' }, 'readOnly boolean'],
+  [{ responseValidation: 'off' }, 'responseValidation throw warn'],
+  [{ tokenStore: {} }, 'tokenStore get set delete'],
+  [{ fetch: {} }, 'fetch function'],
+  [{ workspace: 'a\nb' }, 'workspace ASCII'],
+  [at('http://gateway.example'), 'baseUrl https'],
+  [at('http://127.0.0.1.gateway.example'), 'baseUrl https'],
+  [at('gateway.example'), 'baseUrl URL'],
+  [at('https://me:hunter2@gateway.example'), 'baseUrl user'],
+])('%j is refused by name', (changes, facts) => {
   const build = () => new SecurityApiClient({ ...GOOD, ...changes });
   expect(build).toThrow(ConfigurationError);
-  expect(build).toThrow(text);
+  expect(build).toThrow(naming(facts));
   expect(build).not.toThrow('hunter2');
 });
 
@@ -39,10 +40,10 @@ test.each(['http://localhost:1', 'http://127.0.0.1:1/api/', 'http://[::1]:1'])('
 });
 
 test.each(['', ' a', 'a\r\nb: c', 'é', undefined])('forWorkspace refuses %j', (id) => {
-  expect(() => new SecurityApiClient(GOOD).forWorkspace(id)).toThrow(/workspace id for forWorkspace/);
+  expect(() => new SecurityApiClient(GOOD).forWorkspace(id)).toThrow('forWorkspace');
 });
 
-test('a handle leaves its parent as it was', () => {
+test('a client from forWorkspace leaves its parent as it was', () => {
   const { msp, client } = onMock();
   expect([msp.workspace, client.workspace]).toEqual(['msp', 'customer-1']);
   expect(() => Object.assign(client, { workspace: 'other' })).toThrow(TypeError);

@@ -210,8 +210,9 @@ test('a redirect is not followed, and the error names its target', async () => {
   expect(error).toMatchObject({
     code: 'api_error',
     status: 302,
-    message: expect.stringContaining(`redirect to ${location},`),
+    message: expect.stringContaining(location),
   });
+  expect(error.message).not.toContain('hidden');
   expect(elsewhere.calls).toEqual([]);
 });
 

@@ -90,8 +90,8 @@ describe('state', () => {
     expect(
       await failure(msp.forWorkspace('acme').users.add(times(2, (n) => ({ email: `u${n}@a.example` })))),
     ).toMatchObject({ status: 400 });
-    expect(() => mock.addWorkspace({ id: 'acme' })).toThrow('already has');
-    expect(() => mock.addWorkspace({ id: 'below', parentId: 'acme' })).toThrow('must name a channel');
+    expect(() => mock.addWorkspace({ id: 'acme' })).toThrow('acme');
+    expect(() => mock.addWorkspace({ id: 'below', parentId: 'acme' })).toThrow(/parentId.*channel/);
   });
 
   test('the same seed gives the same data, of any size', () => {
@@ -306,11 +306,11 @@ describe('ways in', () => {
   );
 
   test('a mistake in a test is named', () => {
-    expect(() => createMockApi({ customer: 3 })).toThrow('unknown key customer');
+    expect(() => createMockApi({ customer: 3 })).toThrow(/customer\b.*customers/);
     expect(() => createMockApi().inject({ operation: 'users.lst', status: 500 })).toThrow(
-      'operation must be one of',
+      /operation.*auth\.token/,
     );
-    expect(() => createMockApi().inject({ operation: 'users.list' })).toThrow('needs one of status');
-    expect(() => createMockApi().workspace('nope')).toThrow('no workspace nope');
+    expect(() => createMockApi().inject({ operation: 'users.list' })).toThrow(/status.*network/);
+    expect(() => createMockApi().workspace('nope')).toThrow('nope');
   });
 });

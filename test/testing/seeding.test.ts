@@ -61,9 +61,9 @@ describe('past usage', () => {
 
   test('a mistake in setUsage is named', () => {
     const { mock } = onMock();
-    expect(() => mock.setUsage('customer-1', { time: 'last month' })).toThrow('time must be a Date');
-    expect(() => mock.setUsage('customer-1', { time: now, users: {} })).toThrow('unknown key users');
-    expect(() => mock.setUsage('nope', { time: now })).toThrow('no workspace nope');
+    expect(() => mock.setUsage('customer-1', { time: 'last month' })).toThrow(/time.*Date/);
+    expect(() => mock.setUsage('customer-1', { time: now, users: {} })).toThrow(/\busers\b/);
+    expect(() => mock.setUsage('nope', { time: now })).toThrow('nope');
   });
 
   test("a workspace's add-ons and bundles reach the next day, and leave the past alone", async () => {

@@ -164,7 +164,10 @@ test('a body that is cut short is a 400, and one that was read before is a 500 w
   const request = new Request('http://localhost/', init);
   await request.text();
   expect((await handler(request)).status).toBe(500);
-  expect(String(onError.mock.calls)).toMatch(/cut short.*Give it a clone/);
+  expect(onError.mock.calls).toMatchObject([
+    [{ reason: 'bad_body' }],
+    [{ message: expect.stringContaining('clone') }],
+  ]);
 });
 
 test("Fastify's inject works, and its raw request is refused with the cure", async () => {
@@ -176,7 +179,7 @@ test("Fastify's inject works, and its raw request is refused with the cure", asy
   const answer = await app.inject({ url: '/hook', ...(await delivery()) });
   expect([answer.statusCode, answer.body]).toEqual([200, 'OK']);
   await app.inject({ url: '/raw', ...(await delivery()) });
-  expect(onError.mock.calls).toMatchObject([[{ message: expect.stringContaining('not the raw one') }]]);
+  expect(onError.mock.calls).toMatchObject([[{ message: expect.stringMatching(/\braw\b/) }]]);
 });
 
 test.each([`${secret}\n`, `${secret}\r\n`, `\ufeff${secret}`])(

@@ -13,7 +13,9 @@ const never = () => new Promise(() => {});
 const after = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 beforeEach(() => {
-  vi.useFakeTimers({ toFake: ['Date', 'setTimeout', 'clearTimeout', 'setInterval', 'clearInterval'] });
+  vi.useFakeTimers({
+    toFake: ['Date', 'performance', 'setTimeout', 'clearTimeout', 'setInterval', 'clearInterval'],
+  });
 });
 afterEach(() => vi.useRealTimers());
 
@@ -63,7 +65,7 @@ test.each([
 test('a second server that cannot wait longer asks for a redelivery', async () => {
   const { statuses, runs, second } = await overlap(() => after(15_000), { timeoutMs: 1000 });
   expect([statuses, runs]).toEqual([[200, 500], 1]);
-  expect(String(second.errors)).toContain('another server was still running it after 1000 ms');
+  expect(String(second.errors)).toMatch(/TimeoutError.*event-1.*1000 ms.*timeoutMs/);
 });
 
 test('a redelivery waits out the lease of a crashed server, and runs', async () => {
@@ -85,7 +87,7 @@ test('onError hears of a lost lease', async () => {
   const store = fileStore(newFolder());
   const { send, errors } = server({ store, on: () => store.delete(LEASE).then(() => after(5000)) });
   expect(await passTimeUntil(send())).toBe(200);
-  expect(String(errors)).toContain('another process may have taken over');
+  expect(String(errors)).toContain('webhook-lease:event-1');
 });
 
 test('a hung listener is a 500 after 30 s, and the redelivery runs', async () => {
@@ -93,7 +95,7 @@ test('a hung listener is a 500 after 30 s, and the redelivery runs', async () =>
   const { send, errors } = server({ on, store: new Map() });
   expect([await passTimeUntil(send()), await send(), on.mock.calls.length]).toEqual([500, 200, 2]);
   expect(errors).toEqual([expect.any(TimeoutError)]);
-  expect(errors[0].message).toContain('event-1: your listener did not end within 30000 ms');
+  expect(errors[0].message).toMatch(/event-1.*30000 ms.*timeoutMs/);
 });
 
 test.each([

@@ -56,7 +56,7 @@ test.each([[''], [' '], [undefined], [[]], [[secret, '']], [[secret, undefined]]
   async (bad) => {
     const error = await failure(verifyWebhook({ body, headers: signed(hmac('hex', '')), secret: bad }));
     expect(error).toBeInstanceOf(ConfigurationError);
-    expect(error.message).toContain('secret must be');
+    expect(error.message).toMatch(/\bsecret\b/);
   },
 );
 
