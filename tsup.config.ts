@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import type { Plugin } from 'esbuild';
 import { defineConfig } from 'tsup';
@@ -42,7 +43,7 @@ const dependencies: Plugin = {
       return isCommonJs && importsOf(ESM_ONLY).test(path) ? undefined : { path, external: true };
     });
     // The command's --mock must run where msw is not installed, and only the CommonJS mock loads it late.
-    build.onResolve({ filter: /^\.\.\/testing\/index\.js$/ }, () => ({
+    build.onResolve({ filter: /^(\.\.\/)+testing\/index\.js$/ }, () => ({
       path: './testing.cjs',
       external: true,
     }));
@@ -69,7 +70,19 @@ const LIBRARY = {
   testing: 'src/testing/index.ts',
 };
 
-export default defineConfig({
+/**
+ * Writes the library's declarations, and gives those of its entries for tsup to bundle. Given the source, tsup would
+ * start a compiler for each entry, which takes three times as long.
+ */
+function emitDeclarations(): Record<string, string> {
+  const tsc = ['node_modules/typescript/bin/tsc', '--project', 'tsconfig.declarations.json'];
+  execFileSync(process.execPath, tsc, { stdio: 'inherit' });
+  return Object.fromEntries(
+    Object.entries(LIBRARY).map(([name, file]) => [name, file.replace(/^src(.+)ts$/, '.declarations$1d.ts')]),
+  );
+}
+
+export default defineConfig(({ dts }) => ({
   entry: { ...LIBRARY, cli: 'src/cli/main.ts' },
   // tsup splits the ESM build, so that its entries share one copy of the client and the errors.
   format: ['esm', 'cjs'],
@@ -87,9 +100,9 @@ export default defineConfig({
     // Jest refuses import() in CommonJS, so it becomes require().
     options.supported = { 'dynamic-import': false };
   },
-  dts: { entry: LIBRARY, compilerOptions: { ignoreDeprecations: '6.0', stripInternal: true } },
+  dts: dts !== false && { entry: emitDeclarations(), compilerOptions: { ignoreDeprecations: '6.0' } },
   async onSuccess() {
     const notices = ['# Code copied into the CommonJS build\n', ...ESM_ONLY.map(licenceOf)];
     writeFileSync('dist/THIRD-PARTY-NOTICES.md', notices.join('\n'));
   },
-});
+}));

@@ -3,8 +3,9 @@ import { defaultExclude, defineConfig, type ViteUserConfig } from 'vitest/config
 
 const source = fileURLToPath(new URL('src', import.meta.url));
 
-// A file's name says what it needs.
+// A file's name says what kind of test it holds.
 const PROCESS = 'test/**/*.process.test.ts';
+const PROPERTY = 'test/**/*.property.test.ts';
 const REDIS = 'test/**/*.redis.test.ts';
 const BROWSER = 'test/**/*.browser.test.ts';
 
@@ -25,27 +26,33 @@ const project = (test: ViteUserConfig['test']): ViteUserConfig => ({
   },
 });
 
-const NODE_ALONE = [
+const fast = (...leftOut: string[]): ViteUserConfig =>
   project({
     name: 'fast',
     include: ['test/**/*.test.ts'],
-    exclude: [...defaultExclude, PROCESS, REDIS, BROWSER],
-  }),
+    exclude: [...defaultExclude, PROCESS, REDIS, BROWSER, ...leftOut],
+  });
+
+/** What `npm test` runs. It needs only Node. */
+const DEFAULT = [
+  fast(),
   project({
     name: 'process',
     include: [PROCESS],
+    // This also checks the types of the source and of the examples.
     typecheck: { enabled: true, include: ['test/**/*.test-d.ts'], tsconfig: 'test/tsconfig.json' },
   }),
 ];
 
 const BY_MODE: Record<string, ViteUserConfig[]> = {
+  quick: [fast(PROPERTY)],
   redis: [project({ name: 'redis', include: [REDIS], globalSetup: 'test/support/redis-setup.ts' })],
   browser: [project({ name: 'browser', include: [BROWSER] })],
 };
 
 export default defineConfig(({ mode }) => ({
   test: {
-    projects: BY_MODE[mode] ?? NODE_ALONE,
+    projects: BY_MODE[mode] ?? DEFAULT,
     // Much of the suite waits on sockets and timers.
     maxWorkers: 4,
     coverage: { include: ['src'] },

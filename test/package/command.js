@@ -1,13 +1,12 @@
 // The installed command, as a technician runs it.
 import assert from 'node:assert';
-import { execFile } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { installedPath, run, step } from './support.js';
+import { bin, installedPath, run, start, step } from './support.js';
 
-/** `folder` has the package installed from `tarball`, and nothing else. */
-export async function checkCommand(folder, tarball) {
+/** `folder` has the package installed, and nothing else. */
+export async function checkCommand(folder) {
   const { createMockApi } = await import('../../dist/testing.js');
   const mock = createMockApi({ customers: 3, channels: 0, devicesPerCustomer: 4 });
   const server = await mock.listen();
@@ -21,17 +20,12 @@ export async function checkCommand(folder, tarball) {
   const lines = Object.entries(settings).map(([name, value]) => `SECURITY_API_${name}=${value}\r\n`);
   writeFileSync(join(folder, 'mock.env'), `\uFEFF${lines.join('')}`, 'utf16le');
 
-  const command = (line) =>
-    new Promise((resolve) => {
-      const options = { cwd: folder, env: { PATH: process.env.PATH, HOME: folder } };
-      const bin = join(folder, 'node_modules/.bin/workspace-security');
-      execFile(bin, line.split(' '), options, (error, stdout, stderr) =>
-        resolve({ code: error?.code ?? 0, stdout, stderr }),
-      );
-    });
+  // The state folder lies below one of the last three.
+  const env = { PATH: process.env.PATH, HOME: folder, USERPROFILE: folder, LOCALAPPDATA: folder };
+  const command = (line) => start(folder, bin('workspace-security', folder), line.split(' '), env);
   async function records(line, expectedCode = 0) {
-    const { code, stdout, stderr } = await command(`${line} --env-file mock.env --format json`);
-    assert.equal(code, expectedCode, stderr);
+    const { exitCode, stdout, stderr } = await command(`${line} --env-file mock.env --format json`);
+    assert.equal(exitCode, expectedCode, stderr);
     return JSON.parse(stdout);
   }
 
@@ -40,8 +34,8 @@ export async function checkCommand(folder, tarball) {
       ...new Set((await records(line, code)).map(({ status }) => status)),
     ];
     assert.equal((await records('customers')).length, 3);
-    assert.deepEqual(await statuses('devices malwareScan start --all --apply'), ['done']);
-    assert.deepEqual(await statuses('devices malwareScan start --all --apply'), ['already_done']);
+    assert.deepEqual(await statuses('devices malwareScan start --all --apply --job scan'), ['done']);
+    assert.deepEqual(await statuses('devices malwareScan start --all --apply --job scan'), ['already_done']);
     const roster = installedPath('.', 'examples/roster.csv');
     assert.deepEqual(await statuses(`roster ${roster} --customer customer-1 --check`, 3), ['planned']);
     assert.notDeepEqual(await records('export audit-logs'), []);
@@ -49,19 +43,21 @@ export async function checkCommand(folder, tarball) {
   });
 
   await step('the command names a missing env file, and the Redis client to install', async () => {
-    assert.deepEqual(await command('customers -e missing.env'), {
-      code: 2,
-      stdout: '',
-      stderr: 'Cannot read missing.env: there is no such file or folder. Check the path.\n',
-    });
+    const short = await command('customers -e missing.env');
+    assert.deepEqual([short.exitCode, short.stdout], [2, '']);
+    assert.match(short.stderr, /^.*missing\.env.*\n$/);
     // Some versions of Node look for this file themselves, and end with 9 before the command starts.
     const long = await command('customers --env-file missing.env');
-    assert([2, 9].includes(long.code) && long.stderr.includes('missing.env'), long.stderr);
-    const { code, stderr } = await command(`customers -e mock.env --redis ${join(folder, 'no-socket')}`);
-    assert(code === 2 && stderr.includes('npm install ioredis'), stderr);
+    assert([2, 9].includes(long.exitCode) && long.stderr.includes('missing.env'), long.stderr);
+    const { exitCode, stderr } = await command(
+      `customers -e mock.env --redis redis://${new URL(baseUrl).host}`,
+    );
+    assert(exitCode === 2 && stderr.includes('npm install ioredis'), stderr);
   });
   await server.close();
+}
 
+export async function checkNpx(tarball) {
   await step('one npx line lists the customers of the mock from an empty folder', async () => {
     const empty = mkdtempSync(join(tmpdir(), 'sdk-empty-'));
     process.on('exit', () => rmSync(empty, { recursive: true, force: true }));

@@ -7,25 +7,24 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { x } from 'tinyexec';
 import shared from './consumer/job.cjs';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
-export const bin = (name) => join(root, 'node_modules/.bin', name);
+export const bin = (name, project = root) =>
+  join(project, 'node_modules/.bin', process.platform === 'win32' ? `${name}.cmd` : name);
 export const pinned = (name) =>
   `${name}@${JSON.parse(readFileSync(join(root, 'package.json'))).devDependencies[name]}`;
 
-/** Gives the standard output, or throws with all that was printed. It must not block: a mock may be serving. */
+/** Runs a program, or one of npm's .cmd files on Windows. It must not block: a mock may be serving. */
+export const start = (cwd, command, args, env = process.env) =>
+  x(command, args, { nodeOptions: { cwd, env }, inheritEnv: false, nodePath: false, timeout: 280_000 });
+
+/** Gives the standard output, or throws with all that was printed. */
 export async function run(cwd, command, ...args) {
-  const child = spawn(command, args, { cwd, stdio: ['ignore', 'pipe', 'pipe'], timeout: 280_000 });
-  const printed = { stdout: '', stderr: '' };
-  for (const name of ['stdout', 'stderr']) {
-    child[name].on('data', (chunk) => {
-      printed[name] += chunk;
-    });
-  }
-  const [code] = await once(child, 'close');
-  if (code !== 0) throw new Error(`${command} ${args.join(' ')} failed\n${printed.stdout}${printed.stderr}`);
-  return printed.stdout;
+  const { exitCode, stdout, stderr } = await start(cwd, command, args);
+  if (exitCode !== 0) throw new Error(`${command} ${args.join(' ')} failed\n${stdout}${stderr}`);
+  return stdout;
 }
 
 export const install = (folder, ...packages) =>
