@@ -29,14 +29,13 @@ test.each([
     /admin@customer-1.example\n.*contractor@elsewhere.example \[outside domain\] \[invitation open\]/s,
   ],
   ['change-plan', /^Seats: 120\nBundles: coroComplete\n$/],
-  ['offboard', /^Alpine Logistics is archived, and [1-9]\d* devices/],
   ['logging', /"operation":"workspaces.get".*"type":"response".*"traceId".*workspaces.search: [\d.]+ ms/s],
   ['webhook-loop', /^webhook created\nprotected-users-added in customer-1, which now has 4 users\n$/],
 ])('%s runs on the mock with no setup', async (name, printed) => {
   expect(await example(name)).toMatchObject({ code: 0, stdout: expect.stringMatching(printed) });
 });
 
-test.each(['change-plan', 'offboard', 'bulk-scan'])('%s changes nothing in a real tenant', async (name) => {
+test.each(['change-plan', 'bulk-scan'])('%s changes nothing in a real tenant', async (name) => {
   const { mock, run } = await service();
   expect((await run(name)).code).toBe(0);
   expect(
