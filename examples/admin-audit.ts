@@ -1,4 +1,5 @@
 // Every administrator of every workspace, marking those from another domain and invitations still open.
+// Your own admins inherit their rights in every customer, whether or not its list shows them.
 import { listAcross } from 'workspace-security-sdk/msp';
 import { fail, run } from './support/connect.js';
 

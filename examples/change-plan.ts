@@ -1,4 +1,5 @@
 // Changes a customer's seats and bundles. New bundles bring their own modules, in place of today's.
+// The rules of the channels above a customer can limit the bundles on offer.
 import type { Bundle } from 'workspace-security-sdk';
 import { onMock, run } from './support/connect.js';
 

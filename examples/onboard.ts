@@ -5,7 +5,8 @@ import { fail, onMock, run } from './support/connect.js';
 
 await run(async (msp) => {
   const plan = await planCustomers(msp, {
-    baseline: { admins: ['ops@msp.example'], bundles: ['coroEssentials'], notificationsLevel: 'parent' },
+    // Your own admins inherit their rights in every customer, so they need no invitation.
+    baseline: { bundles: ['coroEssentials'], notificationsLevel: 'parent' },
     customers: [
       { domain: 'acme.example', companyName: 'Acme', adminEmail: 'it@acme.example', subscribed: true },
     ],

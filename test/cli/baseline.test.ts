@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
-import { tenant, utf16 } from './support.js';
+import { sink, tenant, utf16 } from './support.js';
 
 const variable = (name) => `\${${name}}`;
 const withHook = (secret) =>
@@ -38,7 +39,7 @@ test("a spreadsheet's customers are checked, created once, and then have no drif
   );
 });
 
-test('drift that only the console can mend gives 3, and a failure outranks it', async () => {
+test('drift that only the console can fix gives 3, and a failure outranks it', async () => {
   const { json, file, mock } = await tenant();
   const line = `baseline ${file('baseline.json', '{"baseline":{"admins":[]}}')} --check`;
   expect(await json(line)).toMatchObject({
@@ -49,7 +50,7 @@ test('drift that only the console can mend gives 3, and a failure outranks it', 
   expect(await json(line)).toMatchObject({ code: 1, stderr: expect.stringMatching(/^Harbor Dental .*403/) });
 });
 
-test('a change that fails is told with its customer', async () => {
+test('a change that fails is reported with its customer', async () => {
   const { cli, file, mock } = await tenant();
   mock.inject({ operation: 'portalUsers.add', workspace: 'customer-2', status: 403 });
   const result = await cli(
@@ -57,7 +58,7 @@ test('a change that fails is told with its customer', async () => {
   );
   expect(result).toMatchObject({
     code: 1,
-    stderr: expect.stringMatching(/^Alpine Logistics .*invite_admin: failed.*\n2 done, 1 failed/),
+    stderr: expect.stringMatching(/Alpine Logistics .*invite_admin: failed.*\n2 done, 1 failed/),
   });
 });
 
@@ -91,4 +92,81 @@ test('a plan for another tenant is refused', async () => {
   const { cli, folder, writes } = await tenant();
   await cli(`baseline examples/customers.csv --mock --save ${folder}/plan.json`);
   expect([(await cli(`apply ${folder}/plan.json`)).code, writes()]).toEqual([2, []]);
+});
+
+test('a baseline in JSON and a CSV of customers are piloted, saved, previewed and applied', async () => {
+  const { cli, json, file, folder, mock, writes } = await tenant();
+  const [{ webhooks }] = JSON.parse(withHook('hunter2'));
+  const state = file('baseline.json', JSON.stringify({ baseline: { webhooks }, self: { webhooks } }));
+  const csv = file(
+    'c.csv',
+    'Domain,Company,Admin email\nacme.example,Acme,it@acme.example\ncustomer-1.example,,\n',
+  );
+  const plan = join(folder, 'plan.json');
+  const brief = ({ code, records }) => [code, ...records.map(({ domain, status }) => `${domain} ${status}`)];
+  await cli(`baseline ${state} ${csv} --save ${plan}`);
+
+  const pilot = await json(`baseline ${csv} ${state} --customer customer-1 --apply`);
+  expect(brief(pilot)).toEqual([0, 'customer-1.example done']);
+  const apply = `apply ${plan} --baseline ${state} --baseline ${csv}`;
+  const preview = await json(`${apply} --dry-run`);
+  expect(brief(preview)).toEqual([
+    0,
+    'msp.example planned',
+    'acme.example planned',
+    'acme.example planned',
+    'customer-1.example already_done',
+  ]);
+  expect([writes().length, preview.stderr]).toEqual([1, expect.stringContaining('--dry-run')]);
+
+  const { code, stdout } = await cli(apply);
+  expect([code, mock.workspace('msp').webhooks.length]).toEqual([0, 1]);
+  expect(stdout).toMatch(/^Acme +acme.example +done +\+ create child Acme /m);
+  expect(stdout).not.toContain('{');
+});
+
+test.each([
+  [(path) => `${path} ${path}`, /baseline/],
+  [(path) => `${path} --customer Harbor`, /Harbor Dental/],
+])('a call that is doubtful changes nothing: %#', async (rest, message) => {
+  const { cli, file, writes } = await tenant();
+  const result = await cli(`baseline ${rest(file('b.json', '{"baseline":{"bundles":["sase"]}}'))} --apply`);
+  expect([result.code, result.stderr, writes()]).toEqual([2, expect.stringMatching(message), []]);
+});
+
+test('your own admins are invited only with --invite-inherited-admins', async () => {
+  const { cli, file, writes } = await tenant();
+  const line = `baseline ${file('b.json', '{"baseline":{"admins":["admin@msp.example"]}}')} --apply`;
+  expect([await cli(line), writes()]).toMatchObject([
+    { code: 0, stderr: expect.stringContaining('--invite-inherited-admins') },
+    [],
+  ]);
+  expect([(await cli(`${line} --invite-inherited-admins`)).code, writes().length]).toEqual([0, 3]);
+});
+
+test('what stays unknown is no success', async () => {
+  const { cli, file, mock } = await tenant();
+  mock.inject({ operation: 'usage.list', rewrite: () => ({ items: [], totalElements: 0 }), times: Infinity });
+  const line = `baseline ${file('b.json', '{"baseline":{"subscribed":true}}')}`;
+  const codes = [];
+  for (const flag of ['', ' --check', ' --apply']) codes.push((await cli(line + flag)).code);
+  expect(codes).toEqual([0, 3, 1]);
+});
+
+test.each([
+  ['n', '', 1, 0],
+  ['y', '', 0, 3],
+  ['n', ' --yes', 0, 3],
+])('a terminal is asked before admin rights are granted: %s%s', async (answer, flag, code, sent) => {
+  const { cli, env, file, writes } = await tenant();
+  const [stdin, stderr] = [Readable.from([`${answer}\n`]), sink()].map((each) =>
+    Object.assign(each, { isTTY: true }),
+  );
+  const line = `baseline ${file('b.json', '{"baseline":{"admins":["ops@msp.example"]}}')} --apply${flag}`;
+  const result = await cli(line, { stdin, stderr, env: { ...env, TERM: 'dumb' } });
+  expect([result.code, writes().length, /admin.*\b3\b.*\n.*\[y\/N\]/.test(result.stderr)]).toEqual([
+    code,
+    sent,
+    !flag,
+  ]);
 });

@@ -1,11 +1,12 @@
+import { BadRequestError } from '../../errors/classes.js';
 import { messageOf } from '../../errors/message-of.js';
 import type { CallOptions } from '../../index.js';
 import { stopsTheJob } from '../job/options.js';
 import { pollUntil } from '../job/poll.js';
-import type { Uncertain, WriteStatus } from '../job/status.js';
+import { holds, type Uncertain, type WriteStatus } from '../job/status.js';
 import type { CustomerChange } from './customer-plan.js';
 import { CLAIM_MINUTES, type Journal } from './journal.js';
-import type { Verdict } from './parts/part.js';
+import type { DueWrite, Verdict } from './parts/part.js';
 
 /** What became of one change. */
 export interface CustomerChangeResult {
@@ -21,82 +22,139 @@ export interface CustomerChangeResult {
   status: WriteStatus | Uncertain | 'refused';
   /** The customer's workspace, also one that was just created. */
   workspaceId?: string;
-  /** Why, unless it is `done` or `already_done`. */
+  /** Why it does not hold, or that it holds through a channel above. */
   message?: string;
+  /** Under `dryRun`: it is `not_attempted`, and a real apply would send it. */
+  due?: true;
+  /** The change on one line, as the plan prints it. */
+  summary?: string;
   /** What was thrown, if anything was. */
   error?: unknown;
 }
 
-export type Ending = Omit<CustomerChangeResult, 'change' | 'workspaceId'>;
+export type Ending = Omit<CustomerChangeResult, 'change' | 'workspaceId' | 'summary'>;
 
-export interface Patience {
-  journal: Journal;
+export const DUE: Ending = { status: 'not_attempted', due: true };
+
+export const wentWrong = (ending: Ending): boolean => !holds(ending) && !ending.due;
+
+export interface SettleOptions {
   settleMs: number;
   signal?: AbortSignal | undefined;
 }
 
+export interface SendOptions extends SettleOptions {
+  journal: Journal;
+  retryUncertain: boolean;
+}
+
 const FIRST_WAIT_MS = 50;
 
-const CLAIMED = `Another apply is sending this, or sent it without learning the outcome. Apply again in ${CLAIM_MINUTES} minutes.`;
+const BUSY = 'Another apply is working on this change. Run again when it has ended.';
+const RETRY = 'If the console does not show it either, run again with retryUncertain.';
+const CLAIMED = `An earlier apply sent this without learning the outcome, and the service does not show it. It is held back for up to ${CLAIM_MINUTES} minutes. ${RETRY}`;
 
-/**
- * Claims a change, looks, writes if it is due, and waits until the service shows it. The claim comes before the
- * look and stays unless the outcome is known, so whoever holds it next sees what the last holder did.
- */
+/** Looks, writes if it is due, and waits until the service shows it. One apply at a time does so for one `name`. */
 export async function applyChange(
   name: string,
   look: () => Promise<Verdict>,
-  patience: Patience,
+  options: SendOptions,
 ): Promise<Ending> {
-  const { journal, signal } = patience;
-  let mustRelease = false;
+  const { journal, signal } = options;
+  let lease: Awaited<ReturnType<Journal['lease']>>;
   try {
     signal?.throwIfAborted();
-    mustRelease = await journal.claim(name);
+    lease = await journal.lease(name, signal);
+    const wasClaimed = await journal.isClaimed(name);
     const verdict = await look();
-    if (verdict.status !== 'due') return verdict;
-    if (!mustRelease) return { status: 'uncertain', message: CLAIMED };
+    if (!lease?.isHeld()) return verdict.status === 'due' ? { status: 'uncertain', message: BUSY } : verdict;
 
-    const fault = await send(verdict, signal);
-    mustRelease = await comesToShow(look, patience);
-    if (mustRelease || (signal?.aborted && !fault)) return { status: 'done' };
-    const sent = fault ? messageOf(fault.error) : 'The service accepted it.';
-    return {
-      status: 'uncertain',
-      message: `${sent} The change does not show yet: plan again later.`,
-      ...fault,
-    };
+    let ending: Ending;
+    if (verdict.status !== 'due') ending = verdict;
+    else if (wasClaimed && !maySendAgain(verdict, options)) ending = await awaitEarlierWrite(look, options);
+    else ending = await send(name, verdict, look, options);
+    // The claim stays for as long as some write's outcome is not known.
+    const isKnown = holds(ending) || (!wasClaimed && ending.status !== 'uncertain');
+    if (isKnown && (wasClaimed || verdict.status === 'due')) await journal.dropClaim(name);
+    return ending;
   } catch (error) {
-    return { status: signal?.aborted ? 'not_attempted' : 'failed', message: messageOf(error), error };
+    return notMade(error, signal);
   } finally {
-    if (mustRelease) await journal.release(name);
+    await lease?.release();
   }
 }
 
-/** Throws if the write is sure to have changed nothing. Any other error is given back, for a look to settle. */
+/** What `applyChange` would do, from a look alone. */
+export async function previewChange(
+  name: string,
+  look: () => Promise<Verdict>,
+  options: SendOptions,
+): Promise<Ending> {
+  try {
+    const verdict = await look();
+    if (verdict.status !== 'due') return verdict;
+    const isHeldBack = !maySendAgain(verdict, options) && (await options.journal.isClaimed(name));
+    return isHeldBack ? { status: 'uncertain', message: CLAIMED } : DUE;
+  } catch (error) {
+    return notMade(error, options.signal);
+  }
+}
+
+const maySendAgain = ({ isRepeatable }: DueWrite, { retryUncertain }: SendOptions): boolean =>
+  isRepeatable || retryUncertain;
+
+const notMade = (error: unknown, signal: AbortSignal | undefined, advice = ''): Ending => ({
+  status: signal?.aborted ? 'not_attempted' : 'failed',
+  message: `${messageOf(error)} ${advice}`.trim(),
+  error,
+});
+
+async function awaitEarlierWrite(look: () => Promise<Verdict>, options: SettleOptions): Promise<Ending> {
+  return (await comesToShow(isMade(look), options))
+    ? { status: 'already_done' }
+    : { status: 'uncertain', message: CLAIMED };
+}
+
 async function send(
-  { write, ifNotApplied }: Extract<Verdict, { status: 'due' }>,
-  stopSignal: AbortSignal | undefined,
-): Promise<{ error: unknown } | undefined> {
+  name: string,
+  { write, fact, adviceIfRefused }: DueWrite,
+  look: () => Promise<Verdict>,
+  options: SendOptions,
+): Promise<Ending> {
+  const { journal, signal } = options;
+  const wasNoted = fact && (await journal.recall(...fact));
   let mayBeApplied = false;
   const onEnd: CallOptions['onEnd'] = ({ outcome }) => {
     mayBeApplied = outcome !== 'not_applied';
   };
+  let fault: { error: unknown } | undefined;
   try {
-    await write({ stopSignal, onEnd });
-    return undefined;
+    await journal.claim(name);
+    if (fact) await journal.note(...fact);
+    await write({ stopSignal: signal, onEnd });
   } catch (error) {
-    if (mayBeApplied) return { error };
-    await ifNotApplied?.();
-    throw error;
+    fault = { error };
   }
+  if (fault && !mayBeApplied) {
+    if (fact && !wasNoted) await journal.forget(...fact);
+    return notMade(fault.error, signal, fault.error instanceof BadRequestError ? adviceIfRefused : '');
+  }
+  if ((await comesToShow(isMade(look), options)) || (signal?.aborted && !fault)) return { status: 'done' };
+  const message = fault
+    ? `${messageOf(fault.error)} The service does not show the change. ${RETRY}`
+    : 'The service accepted the change, but does not show it yet. Plan again later.';
+  return { status: 'uncertain', message, ...fault };
 }
 
-function comesToShow(look: () => Promise<Verdict>, { settleMs, signal }: Patience): Promise<boolean> {
-  const shows = (): Promise<boolean> =>
-    look().then(
-      ({ status }) => status === 'already_done',
-      (error: unknown) => stopsTheJob(error, signal) && Promise.reject(error),
-    );
-  return pollUntil(shows, { timeoutMs: settleMs, firstWaitMs: FIRST_WAIT_MS, signal }).catch(() => false);
+const isMade = (look: () => Promise<Verdict>) => async (): Promise<boolean> =>
+  (await look()).status === 'already_done';
+
+/** A look that fails counts as one that shows nothing. */
+export function comesToShow(
+  shows: () => Promise<boolean>,
+  { settleMs, signal }: SettleOptions,
+): Promise<boolean> {
+  const attempt = (): Promise<boolean> =>
+    shows().catch((error: unknown) => stopsTheJob(error, signal) && Promise.reject(error));
+  return pollUntil(attempt, { timeoutMs: settleMs, firstWaitMs: FIRST_WAIT_MS, signal }).catch(() => false);
 }

@@ -1,14 +1,16 @@
 import * as z from 'zod/mini';
-import { sleep } from '../../async/abort.js';
 import { messageOf } from '../../errors/message-of.js';
 import type { SecurityApiClient } from '../../index.js';
-import { checkInput, invalidInput } from '../../schema/check.js';
-import { clip, strictObject } from '../../schema/validation.js';
+import { checkInput } from '../../schema/check.js';
+import { strictObject } from '../../schema/validation.js';
 import { StoreOption } from '../../state/store.js';
+import { checkTenant } from '../job/open-plan.js';
 import { jobShape, workspaceOf } from '../job/options.js';
 import { runTasks } from '../job/run-tasks.js';
-import type { CustomerChangeResult } from './apply-change.js';
-import { applyCustomer, isDone, widerError } from './apply-customer.js';
+import { holds } from '../job/status.js';
+import { type CustomerChangeResult, wentWrong } from './apply-change.js';
+import { applyCustomer, widerError } from './apply-customer.js';
+import { awaitListing } from './await-listing.js';
 import {
   byCustomer,
   type CustomerChange,
@@ -18,8 +20,12 @@ import {
   openCustomerPlan,
 } from './customer-plan.js';
 import { DesiredCustomers } from './desired-state.js';
-import { Directory } from './directory.js';
+import { summaryOf } from './format-plan.js';
 import { Journal } from './journal.js';
+import { ChannelAdmins } from './parts/channel-admins.js';
+import type { KnownWorkspace } from './parts/creation.js';
+import { WorkspaceTree } from './tree.js';
+import { TreeReadings } from './tree-readings.js';
 import { statesOfPlans, webhookConfigs } from './webhook-secrets.js';
 
 const OPERATION = 'applyCustomerPlan';
@@ -36,18 +42,24 @@ const ApplyCustomerPlanOptions = strictObject({
   store: z.optional(StoreOption),
   /** How long to wait for the service to show a change, before it is `uncertain`. The default is 10,000. */
   settleMs: z._default(z.number().check(z.gte(0)), DEFAULT_SETTLE_MS),
+  /** Sends a write again that an earlier apply left `uncertain`. **It may then be made twice**: check the console first. */
+  retryUncertain: z._default(z.boolean(), false),
+  /** Only reads. Each change that would be sent is `not_attempted` and `due`. */
+  dryRun: z._default(z.boolean(), false),
 });
 /** The options of `applyCustomerPlan`. */
 export interface ApplyCustomerPlanOptions extends z.input<typeof ApplyCustomerPlanOptions> {}
 
 /** What `applyCustomerPlan` did. */
 export interface CustomerPlanReport {
-  /** Every change is `done` or `already_done`, and `notPlanned` is empty. */
+  /** Every change is `done` or `already_done`, and `notPlanned` and `unresolved` are empty. */
   ok: boolean;
   /** One for each change, in the plan's order. */
   results: CustomerChangeResult[];
   /** The plan's `errors`: the customers that nothing was done for. */
   notPlanned: CustomerNote[];
+  /** What is stated and has no change, yet is not known to hold: the plan's `unknown`, and its `unmet` drift. */
+  unresolved?: CustomerNote[];
 }
 
 /**
@@ -60,36 +72,43 @@ export async function applyCustomerPlan(
   plan: CustomerPlan | string | Uint8Array,
   options: ApplyCustomerPlanOptions = {},
 ): Promise<CustomerPlanReport> {
-  const { desired, store, settleMs, ...settings } = checkInput(OPERATION, ApplyCustomerPlanOptions, options);
+  const { desired, store, settleMs, retryUncertain, dryRun, ...settings } = checkInput(
+    OPERATION,
+    ApplyCustomerPlanOptions,
+    options,
+  );
   const opened = openCustomerPlan(OPERATION, plan);
-  const { tenant, changes, errors } = opened;
-  checkTenant(client, tenant);
+  const { tenant, changes, drift, unknown, errors } = opened;
+  const rootId = workspaceOf(client, OPERATION);
+  checkTenant(OPERATION, client, tenant);
   const { signal } = settings;
-  const settledAt = performance.now() + settleMs;
+  const readTree = async (): Promise<WorkspaceTree> =>
+    (await WorkspaceTree.search(client, rootId, signal)).findUnlisted();
   const run = {
     client,
     signal,
     settleMs,
+    retryUncertain,
+    dryRun,
     journal: new Journal(client, store),
     configs: webhookConfigs(opened, desired ?? statesOfPlans.get(plan as object)),
-    outwaitLag: () => sleep(Math.max(0, settledAt - performance.now()), signal),
-    readDirectory: sharedRead(async () =>
-      (await Directory.search(client, tenant.workspace, signal)).lookCloser(),
-    ),
+    trees: new TreeReadings(readTree, settleMs, signal),
+    channels: new ChannelAdmins(client, rootId, signal),
   };
 
   const customers = byCustomer(changes);
   const begun = new Map<CustomerChange[], Promise<CustomerChangeResult[]>>();
   /** A customer's turn, or that of a customer under it, whichever is first. */
   function applyOnce(group: CustomerChange[]): Promise<CustomerChangeResult[]> {
-    const results = begun.get(group) ?? parentIdOf(group).then((id) => applyCustomer(run, group, id));
+    const results = begun.get(group) ?? parentOf(group).then((parent) => applyCustomer(run, group, parent));
     begun.set(group, results);
     return results;
   }
-  async function parentIdOf([first]: CustomerChange[]): Promise<string | undefined> {
-    if (first?.action !== 'create_workspace') return undefined;
-    const { parent } = first.after;
-    return parent.workspaceId ?? (await applyOnce(customers.get(customerKey(parent)) ?? []))[0]?.workspaceId;
+  async function parentOf([first]: CustomerChange[]): Promise<KnownWorkspace> {
+    const parent = first?.action === 'create_workspace' ? first.after.parent : undefined;
+    if (!parent || parent.workspaceId) return { id: parent?.workspaceId, isNew: false };
+    const [creation] = await applyOnce(customers.get(customerKey(parent)) ?? []);
+    return { id: creation?.workspaceId, isNew: creation?.status === 'done' };
   }
 
   const tasks = await runTasks(
@@ -107,35 +126,17 @@ export async function applyCustomerPlan(
       error,
     });
     for (const result of (await begun.get(task.item)) ?? task.item.map(skipped))
-      results.set(result.change, result);
+      results.set(result.change, { ...result, summary: summaryOf(result.change) });
   }
   const inOrder = changes.flatMap((change) => results.get(change) ?? []);
-  return { ok: errors.length === 0 && inOrder.every(isDone), results: inOrder, notPlanned: errors };
-}
-
-function checkTenant(client: SecurityApiClient, tenant: CustomerPlan['tenant']): void {
-  const workspace = workspaceOf(client, OPERATION);
-  if (tenant.workspace === workspace && tenant.baseUrl === client.baseUrl) return;
-  const message = `is ${clip(tenant.workspace)} at ${clip(tenant.baseUrl)}, but the client is for ${workspace} at ${client.baseUrl}. Use the client that the plan was made with`;
-  throw invalidInput(OPERATION, [{ path: ['tenant'], message }]);
+  if (!dryRun) await awaitListing(inOrder, run.trees, run);
+  const unresolved = [...unknown, ...drift.filter(({ unmet }) => unmet)];
+  const ok = errors.length + unresolved.length === 0 && inOrder.every(holds);
+  return { ok, results: inOrder, notPlanned: errors, unresolved };
 }
 
 /** The pool counts failures, and sees an outage, by what its tasks throw. */
 function throwFailure(results: CustomerChangeResult[]): void {
-  const failures = results.filter((result) => !isDone(result));
+  const failures = results.filter(wentWrong);
   if (failures.length > 0) throw failures.map(widerError).find(Boolean) ?? new Error(failures[0]?.message);
-}
-
-/** Each caller gets a read that began after its call. Those who call while one is running share the next. */
-function sharedRead<Value>(read: () => Promise<Value>): () => Promise<Value> {
-  let last: Promise<unknown> = Promise.resolve();
-  let next: Promise<Value> | undefined;
-  return () => {
-    next ??= last.then(() => {
-      next = undefined;
-      return read();
-    });
-    last = next.catch(() => {});
-    return next;
-  };
 }

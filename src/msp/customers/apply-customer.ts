@@ -1,22 +1,33 @@
 import { BadRequestError, InputValidationError } from '../../errors/classes.js';
 import type { SecurityApiClient } from '../../index.js';
-import { applyChange, type CustomerChangeResult, type Ending, type Patience } from './apply-change.js';
+import {
+  applyChange,
+  type CustomerChangeResult,
+  DUE,
+  type Ending,
+  previewChange,
+  type SendOptions,
+  wentWrong,
+} from './apply-change.js';
 import type { CustomerChange } from './customer-plan.js';
 import type { WebhookConfig } from './ensure-webhook.js';
 import { checkAdmin } from './parts/admins.js';
 import { checkBundles } from './parts/bundles.js';
+import type { ChannelAdmins } from './parts/channel-admins.js';
+import { checkCreation, type KnownWorkspace } from './parts/creation.js';
 import { CustomerProblem, type Verdict } from './parts/part.js';
 import { checkSettings } from './parts/settings.js';
 import { checkSubscription } from './parts/subscription.js';
 import { checkWebhook } from './parts/webhooks.js';
-import { type Creating, checkCreation } from './parts/workspace.js';
+import type { TreeReadings } from './tree-readings.js';
 
-export interface ApplyRun extends Patience, Pick<Creating, 'readDirectory' | 'outwaitLag'> {
+export interface ApplyRun extends SendOptions {
+  dryRun: boolean;
+  trees: TreeReadings;
+  channels: ChannelAdmins;
   client: SecurityApiClient;
   configs: Map<CustomerChange, WebhookConfig>;
 }
-
-export const isDone = ({ status }: Ending): boolean => status === 'done' || status === 'already_done';
 
 /** An error that is not about one change, and that the customer's next change would meet too. */
 export function widerError({ error }: Ending): unknown {
@@ -24,23 +35,29 @@ export function widerError({ error }: Ending): unknown {
   return error instanceof BadRequestError || error instanceof InputValidationError ? undefined : error;
 }
 
-/** Applies one customer's changes in order. `parentId` is for a customer that the plan creates. */
+/** Applies one customer's changes in order. `parent` is for a customer that the plan creates. */
 export async function applyCustomer(
   run: ApplyRun,
   changes: CustomerChange[],
-  parentId: string | undefined,
+  parent: KnownWorkspace,
 ): Promise<CustomerChangeResult[]> {
-  const customer: Creating['customer'] = { id: changes[0]?.workspaceId, isNew: false };
+  const customer: KnownWorkspace = { id: changes[0]?.workspaceId, isNew: false };
   const results: CustomerChangeResult[] = [];
   for (const change of changes) {
-    const target = change.action === 'create_workspace' ? parentId : customer.id;
+    const target = change.action === 'create_workspace' ? parent.id : customer.id;
     const obstacle = results.find(
-      (earlier) => !isDone(earlier) && (!target || standsInTheWay(earlier, change)),
+      (earlier) => wentWrong(earlier) && (!target || standsInTheWay(earlier, change)),
     );
-    const ending: Ending =
-      target && !obstacle
-        ? await applyChange(nameOf(change, target), () => look(run, change, target, customer), run)
-        : { status: 'not_attempted', message: notAttempted(obstacle) };
+    let ending: Ending;
+    if (target && !obstacle) {
+      const step = run.dryRun ? previewChange : applyChange;
+      ending = await step(
+        writeName(change, target),
+        () => look(run, change, target, { parent, customer }),
+        run,
+      );
+    } else if (run.dryRun && !obstacle) ending = DUE;
+    else ending = { status: 'not_attempted', message: notAttempted(obstacle) };
     results.push({ change, ...ending, ...(customer.id && { workspaceId: customer.id }) });
   }
   return results;
@@ -55,7 +72,7 @@ const standsInTheWay = (earlier: CustomerChangeResult, change: CustomerChange): 
   (change.action === 'start_subscription' && earlier.change.action !== 'create_workspace');
 
 /** The same for any plan that would send this write. */
-function nameOf(change: CustomerChange, workspaceId: string): string {
+function writeName(change: CustomerChange, workspaceId: string): string {
   if (change.action === 'create_workspace') return `${change.action}:${change.domain}`;
   const name = `${change.action}:${workspaceId}`;
   if (change.action === 'invite_admin') return `${name}:${change.after.toLowerCase()}`;
@@ -66,14 +83,14 @@ async function look(
   run: ApplyRun,
   change: CustomerChange,
   id: string,
-  customer: Creating['customer'],
+  { parent, customer }: Record<'parent' | 'customer', KnownWorkspace>,
 ): Promise<Verdict> {
-  const { journal, signal } = run;
+  const { journal, signal, retryUncertain } = run;
   const client = run.client.forWorkspace(id);
-  const live = { client, id, journal, options: { signal }, isNew: customer.isNew };
+  const live = { client, id, journal, retryUncertain, options: { signal }, isNew: customer.isNew };
   switch (change.action) {
     case 'create_workspace':
-      return checkCreation(change, { ...run, client, customer });
+      return checkCreation(change, { ...run, client, parent, customer });
     case 'update_settings':
       return checkSettings(change, live);
     case 'add_bundles':
@@ -81,7 +98,7 @@ async function look(
     case 'start_subscription':
       return checkSubscription(change, live);
     case 'invite_admin':
-      return checkAdmin(change, live);
+      return checkAdmin(change, live, run.channels);
     case 'set_webhook':
       return checkWebhook(change, live, run.configs.get(change) as WebhookConfig);
   }

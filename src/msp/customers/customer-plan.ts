@@ -1,10 +1,8 @@
-// Stored data: a change to these shapes needs a new version, and must still read this one.
+// Stored data: any change but a new optional field needs a new version, and must still read this one.
 import * as z from 'zod/mini';
 import { NewPortalUser, NotificationsLevel } from '../../index.js';
-import { checkInput } from '../../schema/check.js';
 import { clip, rule, Text } from '../../schema/validation.js';
-import { readJson } from '../table/read-json.js';
-import type { UserFile } from '../table/source.js';
+import { openPlan, PlanVersion } from '../job/open-plan.js';
 
 const Email = NewPortalUser.shape.email;
 
@@ -84,6 +82,8 @@ const CustomerChange = z.discriminatedUnion('action', [
     grantsAdmin: z.literal(true),
     before: z.null(),
     after: Email,
+    /** The person inherits rights from a channel above, and `inviteInheritedAdmins` invites them all the same. */
+    inherited: z.optional(z.literal(true)),
   }),
   z.object({
     action: z.literal('set_webhook'),
@@ -99,7 +99,14 @@ export type CustomerChange = z.infer<typeof CustomerChange>;
 export type ChangeOf<Action> = Extract<CustomerChange, { action: Action }>;
 export type CustomerRef = z.infer<z.ZodMiniObject<typeof customerShape>>;
 
-const CustomerNote = z.object({ ...customerShape, message: z.string() });
+const CustomerNote = z.object({
+  ...customerShape,
+  message: z.string(),
+  /** On drift: something that is stated does not hold. Other drift is an admin or a bundle beyond those stated. */
+  unmet: z.optional(z.literal(true)),
+  /** On unknown: an apply sent a start that may not have arrived. `retryUncertain` sends it again. */
+  uncertain: z.optional(z.literal(true)),
+});
 /** Something about one customer that applying the plan will not change. */
 export interface CustomerNote extends z.infer<typeof CustomerNote> {}
 
@@ -119,38 +126,30 @@ const createdBeforeUse = rule<CustomerChange[]>((changes) => {
   return undefined;
 });
 
-const Heading = z.object({
-  kind: z.literal('customers', "must be 'customers'. This is not a plan from planCustomers"),
-  version: z.literal(1, 'must be the number 1; a later version needs a later release of this package'),
-});
-
 const CustomerPlan = z.object({
-  ...Heading.shape,
+  kind: z.literal('customers'),
+  version: PlanVersion,
   /** The service and the workspace that the plan was made for. */
   tenant: z.object({ baseUrl: Text, workspace: Text }),
   /** An ISO time. */
   createdAt: z.string(),
-  /** Empty when nothing has drifted that the API can mend. */
+  /** Empty when nothing has drifted that the API can fix. */
   changes: z.array(CustomerChange).check(createdBeforeUse),
-  /** Differences that a plan does not mend, such as an admin who should not be there. */
+  /** Differences that a plan does not fix, such as an admin who should not be there. */
   drift: z.array(CustomerNote),
   /** What was stated, but cannot be known now. */
   unknown: z.array(CustomerNote),
   /** Customers that could not be planned. They have no changes. */
   errors: z.array(CustomerNote),
+  /** What to know before applying. They stop nothing. Present if there are any. */
+  warnings: z.optional(z.array(CustomerNote)),
 });
 /** What `applyCustomerPlan` would do. It is plain JSON with no secret in it: save it, review it, apply it later. */
 export interface CustomerPlan extends z.infer<typeof CustomerPlan> {}
 
 /** Checks a plan, or the JSON that one was saved as. */
-export function openCustomerPlan(operation: string, plan: CustomerPlan | UserFile): CustomerPlan {
-  const name = 'the plan';
-  const isFile = typeof plan === 'string' || ArrayBuffer.isView(plan) || plan instanceof ArrayBuffer;
-  const value = isFile ? readJson({ operation, name }, plan) : plan;
-  // By itself first, so that another kind or version is not buried in complaints about its fields.
-  checkInput(operation, Heading, value, name);
-  return checkInput(operation, CustomerPlan, value, name);
-}
+export const openCustomerPlan = (operation: string, plan: unknown): CustomerPlan =>
+  openPlan(operation, 'customers', CustomerPlan, plan);
 
 /** What tells one customer of a plan from another. */
 export const customerKey = ({ workspaceId, domain }: CustomerRef): string => workspaceId ?? `new ${domain}`;

@@ -1,32 +1,29 @@
 import * as z from 'zod/mini';
 import { type Bundle, type Issue, NewPortalUser, NotificationsLevel } from '../../index.js';
 import { Count, clip, rule, strictObject, Text } from '../../schema/validation.js';
+import { DOMAIN, normalizeDomain } from '../workspaces/domain.js';
 import { WebhookConfig } from './ensure-webhook.js';
 
 const Email = NewPortalUser.shape.email;
 const Name = z
   .string()
   .check(z.trim(), z.minLength(1), z.regex(/^\P{Cc}*$/u, 'must be one line of plain text'));
-const DOMAIN = /^[\p{L}\p{N}\p{M}_-]+(\.[\p{L}\p{N}\p{M}_-]+)+\.?$/u;
 
-/** One spelling for a domain, whatever its letter case, and in Unicode or Punycode. */
-export function domainKey(domain: string): string {
-  const name = domain.trim().toLowerCase().replace(/\.$/, '');
-  return DOMAIN.test(name) && URL.canParse(`http://${name}`) ? new URL(`http://${name}`).hostname : name;
-}
-
-const noRepeats = <Item>(field: string, keyOf: (item: Item) => string) =>
+const noRepeats = <Item>(field: string, identify: (item: Item) => string) =>
   rule<Item[]>((items) => {
     const seen = new Set<string>();
-    const index = items.findIndex((item) => seen.size === seen.add(keyOf(item)).size);
+    const index = items.findIndex((item) => seen.size === seen.add(identify(item)).size);
     const item = items[index];
-    return item && { path: [index, field], message: `repeats ${clip(keyOf(item))}. State each once` };
+    return item && { path: [index, field], message: `repeats ${clip(identify(item))}. State each once` };
   });
 
 const FRACTION = 'must be a fraction from 0 to 1, such as 0.1 for 10%';
 
 const baselineShape = {
-  /** **Grants admin rights.** Whoever is missing is invited, and any other admin is reported as drift. */
+  /**
+   * **Grants admin rights.** Whoever is missing is invited, unless they inherit their rights from a channel above.
+   * Any other admin is reported as drift.
+   */
   admins: z.optional(z.readonly(z.array(Email))),
   /** **Changes billing.** A missing bundle is added, and any other is reported as drift. */
   bundles: z.optional(z.readonly(z.array(Text as z.ZodMiniType<string, Bundle | (string & {})>))),
@@ -66,7 +63,7 @@ export const DesiredCustomer = strictObject({
   domain: z.string().check(z.trim(), z.regex(DOMAIN, 'must be a bare domain, such as acme.example')),
   /** Needed to create the customer. */
   companyName: z.optional(Name),
-  /** For a new customer, the default is `companyName`. */
+  /** For a new customer, the default is `companyName`. The console allows 30 characters. */
   displayName: z.optional(Name),
   /** Needed to create the customer, which **grants admin rights** to this person. It invites nobody later. */
   adminEmail: z.optional(Email),
@@ -81,24 +78,28 @@ export interface DesiredCustomer extends z.input<typeof DesiredCustomer> {}
 
 export const DesiredCustomers = strictObject({
   baseline: z.optional(CustomerBaseline),
+  self: z.optional(strictObject({ webhooks: baselineShape.webhooks })),
   customers: z.optional(
-    z.readonly(z.array(DesiredCustomer).check(noRepeats('domain', ({ domain }) => domainKey(domain)))),
+    z.readonly(z.array(DesiredCustomer).check(noRepeats('domain', ({ domain }) => normalizeDomain(domain)))),
   ),
 }).check(
-  z.refine(({ baseline, customers }) => baseline || customers, 'must have baseline, customers or both'),
+  z.refine(
+    ({ baseline, customers, self }) => baseline || customers || self,
+    'must have baseline, customers or both, or self',
+  ),
 );
 /** The state that `planCustomers` compares the service with. */
 export interface DesiredCustomers {
   /** Holds for each of `customers`. Without that list, it holds for every customer that you have. */
   baseline?: CustomerBaseline | undefined;
   customers?: readonly DesiredCustomer[] | undefined;
+  /** What should hold for your own workspace, which the baseline never covers. */
+  self?: Pick<CustomerBaseline, 'webhooks'> | undefined;
 }
 
 /** The first item with each key. */
-export const distinct = <Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] =>
-  items.filter((item, index) => items.findIndex((other) => keyOf(other) === keyOf(item)) === index);
-
-export const lowerCase = (text: string): string => text.toLowerCase();
+export const distinct = <Item>(items: readonly Item[], identify: (item: Item) => string): Item[] =>
+  items.filter((item, index) => items.findIndex((other) => identify(other) === identify(item)) === index);
 
 /** Everything that is stated for one customer. */
 export function withBaseline(baseline: CustomerBaseline = {}, customer: DesiredCustomer): DesiredCustomer {

@@ -50,7 +50,7 @@ function linesOf(change: CustomerChange): string[] {
     case 'start_subscription':
       return [`~ subscription: ${change.before}${change.asOf ? ` (as of ${change.asOf})` : ''} -> started`];
     case 'invite_admin':
-      return [`+ admin ${change.after}`];
+      return [`+ admin ${change.after}${change.inherited ? ', whose inherited role this overrides' : ''}`];
     case 'set_webhook':
       return [webhookLine(change)];
   }
@@ -61,22 +61,37 @@ function markOf(change: CustomerChange): string {
   return 'grantsAdmin' in change ? ' [GRANTS ADMIN]' : '';
 }
 
+/** One change on one line. */
+export const summaryOf = (change: CustomerChange): string =>
+  clip(linesOf(change).join('; '), MAX_LINE) + markOf(change);
+
 /** A plan, or its saved JSON, as text to review: customer by customer, with before and after. */
 export function formatCustomerPlan(plan: CustomerPlan | string | Uint8Array): string {
-  const { tenant, changes, drift, unknown, errors } = openCustomerPlan('formatCustomerPlan', plan);
+  const {
+    tenant,
+    changes,
+    drift,
+    unknown,
+    errors,
+    warnings = [],
+  } = openCustomerPlan('formatCustomerPlan', plan);
   // Every line is clipped, so that no text can move the cursor, fake a line or push a mark away.
   const entries = [
     ...changes.map((change) => ({
       ...change,
       lines: linesOf(change).map((line) => clip(line, MAX_LINE) + markOf(change)),
     })),
-    ...Object.entries({ '! drift': drift, '? unknown': unknown, 'x error': errors }).flatMap(
-      ([label, notes]) =>
-        notes.map((note) => ({ ...note, lines: [clip(`${label}: ${note.message}`, MAX_LINE)] })),
+    ...Object.entries({
+      '! drift': drift,
+      '? unknown': unknown,
+      'x error': errors,
+      '* warning': warnings,
+    }).flatMap(([label, notes]) =>
+      notes.map((note) => ({ ...note, lines: [clip(`${label}: ${note.message}`, MAX_LINE)] })),
     ),
   ];
   const marked = (mark: string): number => changes.filter((change) => mark in change).length;
-  const counts = `${changes.length} to change (${marked('bills')} billing, ${marked('grantsAdmin')} granting admin rights), ${drift.length} to mend by hand, ${unknown.length} unknown, ${errors.length} not planned`;
+  const counts = `${changes.length} to change (${marked('bills')} billing, ${marked('grantsAdmin')} granting admin rights), ${drift.length} to fix by hand, ${unknown.length} unknown, ${errors.length} not planned`;
   const customers = [...byCustomer(entries).values()].map((group) =>
     [titleOf(group[0] as CustomerRef), ...group.flatMap(({ lines }) => lines)].join('\n  '),
   );

@@ -1,6 +1,8 @@
 import * as z from 'zod/mini';
 import type { SecurityApiClient } from '../../index.js';
+import { type Lease, waitForLease } from '../../state/lease.js';
 import type { Store } from '../../state/store.js';
+import { ifDamaged } from '../../state/unreadable-entry.js';
 import { readStored } from '../job/read-stored.js';
 import { DAY_MS } from '../job/time.js';
 
@@ -10,12 +12,15 @@ export const USAGE_WINDOW_MS = 3 * DAY_MS;
 /** How long a write with no known outcome keeps others from sending it again. */
 export const CLAIM_MINUTES = 15;
 
+/** How long a killed apply keeps the next one waiting. */
+const LEASE_MS = 5000;
+
 // Stored data: a change to this shape or to the keys needs a new version, and must still read this one.
 const Entry = z.object({
   version: z.literal(1),
   /** Epoch milliseconds. */
   at: z.number(),
-  /** On `created`. */
+  /** On `created`: the service answered with this id. */
   workspaceId: z.optional(z.string()),
   /** On `started`: the service answered with success. */
   accepted: z.optional(z.boolean()),
@@ -24,8 +29,13 @@ type Entry = z.infer<typeof Entry>;
 
 const FORMAT = { operation: 'applyCustomerPlan', schema: Entry, version: 1, otherCure: 'delete it' };
 
-/** `created` is kept by domain, and `started` by workspace id. */
-type Fact = 'created' | 'started';
+/** `created` is kept by domain, and `started` by workspace id. Each is noted before it is sent, and again after its reply. */
+export type Fact = 'created' | 'started';
+
+/** A damaged entry shows only that its write was begun. */
+const BEGUN: Entry = { version: 1, at: 0 };
+
+const UNSHARED: Pick<Lease, 'isHeld' | 'release'> = { isHeld: () => true, release: async () => {} };
 
 const notesByClient = new WeakMap<SecurityApiClient, Map<string, Entry>>();
 
@@ -51,7 +61,7 @@ export class Journal {
     const key = this.#key(fact, id);
     const own = this.#ownNotes.get(key);
     if (own && own.at + USAGE_WINDOW_MS > Date.now()) return own;
-    return this.#store && readStored(this.#store, key, FORMAT);
+    return this.#store && readStored(this.#store, key, FORMAT).catch(ifDamaged(BEGUN));
   }
 
   /** Kept until usage is sure to show it. */
@@ -66,18 +76,30 @@ export class Journal {
     await this.#store?.delete(this.#key(fact, id));
   }
 
-  /** Whether this run alone may send a write. */
-  async claim(write: string): Promise<boolean> {
-    const entry: Entry = { version: 1, at: Date.now() };
-    return (await this.#store?.setIfAbsent(this.#key('claim', write), entry, CLAIM_MINUTES * 60_000)) ?? true;
+  /** The right to look at a write and send it. Gives `undefined` if another apply that is alive keeps it. */
+  async lease(write: string, signal: AbortSignal | undefined): Promise<typeof UNSHARED | undefined> {
+    return this.#store
+      ? waitForLease(this.#store, this.#key('lease', write), LEASE_MS, { signal })
+      : UNSHARED;
   }
 
-  async release(write: string): Promise<void> {
+  /** Whether an apply has sent this write without learning its outcome. */
+  async isClaimed(write: string): Promise<boolean> {
+    return (await this.#store?.get(this.#key('claim', write)).catch(ifDamaged(BEGUN))) !== undefined;
+  }
+
+  /** Records that a write is about to be sent. Unlike a lease, this outlives a kill. */
+  async claim(write: string): Promise<void> {
+    const entry: Entry = { version: 1, at: Date.now() };
+    await this.#store?.set(this.#key('claim', write), entry, CLAIM_MINUTES * 60_000);
+  }
+
+  async dropClaim(write: string): Promise<void> {
     // A claim that cannot be deleted expires.
     await this.#store?.delete(this.#key('claim', write)).catch(() => {});
   }
 
-  #key(kind: Fact | 'claim', id: string): string {
+  #key(kind: Fact | 'claim' | 'lease', id: string): string {
     return `${this.#prefix}:${kind}:${id}`;
   }
 }

@@ -1,56 +1,60 @@
 import type { SecurityApiClient, Workspace } from '../../index.js';
-import type { CustomerRef } from './customer-plan.js';
+import { emailKey } from '../sync/email-key.js';
 import type { DesiredCustomer } from './desired-state.js';
-import { type Directory, type Placed, refOf } from './directory.js';
 import type { Journal } from './journal.js';
-import { planAdmins } from './parts/admins.js';
+import { type PlannedChannel, planAdmins } from './parts/admins.js';
 import { planBundles } from './parts/bundles.js';
+import type { Channel, ChannelAdmins } from './parts/channel-admins.js';
+import { consoleWarnings } from './parts/console-rules.js';
 import type { Findings, Planning } from './parts/part.js';
 import { planSettings } from './parts/settings.js';
 import { planSubscription } from './parts/subscription.js';
 import { planWebhooks } from './parts/webhooks.js';
-import { findCustomer, newRef, placeDrift, planCreation, type Stated } from './parts/workspace.js';
+import { parentRef, placeDrift, planCreation, type Stated } from './parts/workspace.js';
+import { refOfSubject, type Subject } from './subjects.js';
+import type { WorkspaceTree } from './tree.js';
 
 export interface PlanRun {
   client: SecurityApiClient;
-  directory: Directory;
+  tree: WorkspaceTree;
   stated: Stated;
+  /** Those of the stated customers that this plan covers. */
+  planned: Set<DesiredCustomer>;
   journal: Journal;
+  channels: ChannelAdmins;
   signal: AbortSignal | undefined;
+  retryUncertain: boolean;
+  inviteInheritedAdmins: boolean;
   judgeBundles: (bundles: string[]) => Promise<unknown>;
 }
 
-export interface Subject {
-  wanted: DesiredCustomer;
-  /** Its workspace, once that is found. */
-  placed?: Placed | undefined;
-}
-
-export const refOfSubject = ({ wanted, placed }: Subject): CustomerRef =>
-  placed ? refOf(placed.workspace) : newRef(wanted);
-
 /** Each part reads only if something is stated for it. The changes come in the order to apply them in. */
 export async function planCustomer(run: PlanRun, subject: Subject): Promise<Required<Findings>> {
-  const { directory, stated } = run;
-  subject.placed ??= findCustomer(directory, subject.wanted.domain);
+  const { tree, stated, inviteInheritedAdmins } = run;
+  if (subject.problem) throw subject.problem;
   const { wanted, placed } = subject;
   const planning = { ref: refOfSubject(subject), wanted, live: placed && liveOf(run, placed.workspace.id) };
   const parts = [
-    placed ? placeDrift(directory, placed, wanted) : planCreation(directory, stated, wanted),
+    placed ? placeDrift(tree, placed, wanted) : planCreation(tree, stated, wanted),
     await planSettings(planning),
     await planBundles(planning, run.judgeBundles),
     await planSubscription(planning),
-    await planAdmins(planning),
+    await planAdmins(planning, { channelsAbove: () => channelsAbove(run, subject), inviteInheritedAdmins }),
     await planWebhooks(planning),
   ];
+  const changes = parts.flatMap((part) => part.changes ?? []);
   return {
-    changes: parts.flatMap(({ changes = [] }) => changes),
+    changes,
     drift: parts.flatMap(({ drift = [] }) => drift),
     unknown: parts.flatMap(({ unknown = [] }) => unknown),
+    warnings: [
+      ...consoleWarnings(changes, placed?.workspace),
+      ...parts.flatMap(({ warnings = [] }) => warnings),
+    ],
   };
 }
 
-function liveOf({ client: root, journal, signal }: PlanRun, id: string): Planning['live'] {
+function liveOf({ client: root, journal, signal, retryUncertain }: PlanRun, id: string): Planning['live'] {
   const client = root.forWorkspace(id);
   // The search gave this record too, but a search can lag.
   let record: Promise<Workspace> | undefined;
@@ -58,5 +62,29 @@ function liveOf({ client: root, journal, signal }: PlanRun, id: string): Plannin
     record ??= client.workspaces.get({ signal });
     return record;
   };
-  return { client, id, journal, options: { signal }, workspace };
+  return { client, id, journal, retryUncertain, options: { signal }, workspace };
+}
+
+/** The channels above a customer, those that are still to be created included, with the admins stated for them. */
+async function channelsAbove(run: PlanRun, { wanted, placed }: Subject): Promise<PlannedChannel[]> {
+  const { tree, stated } = run;
+  const toCreate = new Map<string, Channel>();
+  let parent = placed ? undefined : parentRef(tree, stated, wanted);
+  while (parent && !parent.workspaceId && !toCreate.has(parent.domain)) {
+    const channel = stated.byDomain.get(parent.domain) as DesiredCustomer;
+    toCreate.set(parent.domain, { ref: parent, admins: new Set([emailKey(channel.adminEmail ?? '')]) });
+    parent = parentRef(tree, stated, channel);
+  }
+  const existing = await run.channels.upFrom(placed?.parentId ?? parent?.workspaceId);
+
+  return [...toCreate.values(), ...existing].map(({ ref, admins }) => {
+    const channel = stated.byDomain.get(ref.domain);
+    const toInvite = channel?.admins?.map(emailKey).filter((email) => !admins.has(email)) ?? [];
+    const isPlanned = channel && run.planned.has(channel);
+    return {
+      ref,
+      admins: new Set([...admins, ...toInvite]),
+      notYetAdmins: new Set(isPlanned ? [] : toInvite),
+    };
+  });
 }

@@ -4,25 +4,33 @@ import { messageOf } from '../../errors/message-of.js';
 import type { SecurityApiClient } from '../../index.js';
 import { printsAs } from '../../platform/printing.js';
 import { checkInput } from '../../schema/check.js';
-import { strictObject } from '../../schema/validation.js';
+import { strictObject, Text } from '../../schema/validation.js';
 import { StoreOption } from '../../state/store.js';
-import { jobShape, stopsTheJob, workspaceOf } from '../job/options.js';
+import { type JobSettings, jobShape, stopsTheJob, workspaceOf } from '../job/options.js';
 import { runTasks, type TaskResult } from '../job/run-tasks.js';
-import { isChannel } from '../workspaces/survey.js';
-import type { CustomerPlan } from './customer-plan.js';
-import { DesiredCustomers, domainKey, withBaseline } from './desired-state.js';
-import { Directory, refOf } from './directory.js';
+import { normalizeDomain } from '../workspaces/domain.js';
+import { type CustomerNote, type CustomerPlan, customerKey } from './customer-plan.js';
+import { DesiredCustomers } from './desired-state.js';
 import { formatCustomerPlan } from './format-plan.js';
 import { Journal } from './journal.js';
+import { ChannelAdmins } from './parts/channel-admins.js';
 import type { Findings } from './parts/part.js';
 import { namedBy } from './parts/workspace.js';
-import { type PlanRun, planCustomer, refOfSubject, type Subject } from './plan-customer.js';
+import { type PlanRun, planCustomer } from './plan-customer.js';
+import { choose, customersOf, refOfSubject, type Subject, selfOf } from './subjects.js';
+import { refOf, WorkspaceTree } from './tree.js';
 import { statesOfPlans } from './webhook-secrets.js';
 
 const PlanCustomersOptions = strictObject({
   ...jobShape,
   /** The store that applies use. The plan then knows what they did before the service shows it. It is only read. */
   store: z.optional(StoreOption),
+  /** Plans only these customers, each by its id, domain or name: a pilot of the desired state. */
+  only: z.optional(z.readonly(z.array(Text))),
+  /** Also invites admins who inherit their rights from a channel above. **Their local role then overrides that one.** */
+  inviteInheritedAdmins: z._default(z.boolean(), false),
+  /** Plans a start again that was sent and may not have arrived. The apply needs this option too. */
+  retryUncertain: z._default(z.boolean(), false),
 });
 /** The options of `planCustomers`. */
 export interface PlanCustomersOptions extends z.input<typeof PlanCustomersOptions> {}
@@ -37,9 +45,13 @@ export async function planCustomers(
   options: PlanCustomersOptions = {},
 ): Promise<CustomerPlan> {
   const state = checkInput('planCustomers', DesiredCustomers, desired, 'the desired state');
-  const { store, ...settings } = checkInput('planCustomers', PlanCustomersOptions, options);
+  const { store, only, inviteInheritedAdmins, retryUncertain, ...settings } = checkInput(
+    'planCustomers',
+    PlanCustomersOptions,
+    options,
+  );
   const { baseline, customers } = state;
-  const { signal, concurrency } = settings;
+  const { signal } = settings;
   const workspace = workspaceOf(client, 'planCustomers');
   const tenant = { baseUrl: client.baseUrl, workspace };
   const journal = new Journal(client, store);
@@ -55,23 +67,28 @@ export async function planCustomers(
     errors: [],
   };
 
-  const directory = await Directory.search(client, workspace, signal);
-  const parents = customers?.flatMap(({ parent }) => parent ?? []) ?? [];
-  const byDomain = new Map(customers?.map((customer) => [domainKey(customer.domain), customer]));
-  const missing = [...new Set([...byDomain.keys(), ...parents])].filter(
-    (name) => namedBy(directory, name).length === 0,
-  );
-  if (missing.length > 0) {
-    const created = await pMap(missing, (name) => journal.recall('created', domainKey(name)), {
-      concurrency,
-    });
-    await directory.lookCloser(created.flatMap((entry) => entry?.workspaceId ?? []));
-  }
+  const tree = await readTree(client, workspace, state, journal, settings);
+  const everyone = customersOf(tree, state);
+  const covered = [...selfOf(tree, state), ...everyone];
+  const subjects = only ? choose(covered, only) : covered;
+  if (baseline && !customers) plan.errors.push(...unlistedChannels(tree));
 
-  const subjects = customers?.map((wanted): Subject => ({ wanted })) ?? everyCustomer(directory, plan);
-  for (const subject of subjects) subject.wanted = withBaseline(baseline, subject.wanted);
-  const stated = { byDomain, parents: new Set(parents.map(domainKey)) };
-  const run = { client, directory, stated, journal, signal, judgeBundles: bundleJudge(client, signal) };
+  const stated = {
+    byDomain: new Map(customers && everyone.map(({ wanted }) => [normalizeDomain(wanted.domain), wanted])),
+    parents: new Set(customers?.flatMap(({ parent }) => (parent ? normalizeDomain(parent) : []))),
+  };
+  const run = {
+    client,
+    tree,
+    stated,
+    planned: new Set(subjects.map(({ wanted }) => wanted)),
+    journal,
+    channels: new ChannelAdmins(client, workspace, signal),
+    signal,
+    retryUncertain,
+    inviteInheritedAdmins,
+    judgeBundles: bundleJudge(client, signal),
+  };
   const results = await runTasks(subjects, (subject) => planCustomer(run, subject), settings);
   for (const result of results)
     if ('error' in result && stopsTheJob(result.error, signal)) throw result.error;
@@ -81,16 +98,29 @@ export async function planCustomers(
   return printsAs(plan, () => formatCustomerPlan(plan));
 }
 
-/** A channel whose customers cannot be listed is an error of the plan. */
-function everyCustomer(directory: Directory, { errors }: CustomerPlan): Subject[] {
-  for (const [id, error] of directory.unreadable) {
-    const message = `Its customers could not be listed: ${messageOf(error)}`;
-    errors.push({ ...refOf(directory.byId.get(id)?.workspace ?? { id }), message });
-  }
-  return [...directory.byId.values()]
-    .filter(({ workspace }) => !isChannel(workspace))
-    .map((placed) => ({ wanted: { domain: placed.workspace.domain ?? '' }, placed }));
+/** Searches the tree, and looks further if the search lacks a workspace that is stated. */
+async function readTree(
+  client: SecurityApiClient,
+  rootId: string,
+  { customers = [], self }: DesiredCustomers,
+  journal: Journal,
+  { signal, concurrency }: JobSettings,
+): Promise<WorkspaceTree> {
+  const tree = await WorkspaceTree.search(client, rootId, signal);
+  const named = new Set(customers.flatMap(({ domain, parent }) => (parent ? [domain, parent] : [domain])));
+  const missing = [...named].filter((name) => namedBy(tree, name).length === 0);
+  if (missing.length === 0 && !self) return tree;
+  const created = await pMap(missing, (name) => journal.recall('created', normalizeDomain(name)), {
+    concurrency,
+  });
+  return tree.findUnlisted(created.flatMap((entry) => entry?.workspaceId ?? []));
 }
+
+const unlistedChannels = ({ unreadable, index }: WorkspaceTree): CustomerNote[] =>
+  [...unreadable].map(([id, error]) => ({
+    ...refOf(index.withId(id)?.workspace ?? { id }),
+    message: `Its customers could not be listed: ${messageOf(error)}`,
+  }));
 
 /** Asks once about each list of bundles that the service accepts. */
 function bundleJudge(client: SecurityApiClient, signal: AbortSignal | undefined): PlanRun['judgeBundles'] {
@@ -107,21 +137,25 @@ function bundleJudge(client: SecurityApiClient, signal: AbortSignal | undefined)
 /** Adds each customer in turn, but one whose parent is new waits for that parent. */
 function addResults(plan: CustomerPlan, results: TaskResult<Subject, Required<Findings>>[]): void {
   const created = new Set<string>();
+  // Many customers can give the same warning about their channel.
+  const distinctWarnings = new Map<string, CustomerNote>();
   const add = (result: (typeof results)[number]): boolean => {
     const ref = refOfSubject(result.item);
     if (result.status !== 'succeeded') {
       plan.errors.push({ ...ref, message: messageOf(result.error) });
       return true;
     }
-    const { changes, drift, unknown } = result.value;
+    const { changes, drift, unknown, warnings } = result.value;
     if (changes[0]?.action === 'create_workspace') {
       const { workspaceId, domain } = changes[0].after.parent;
       if (!workspaceId && !created.has(domain)) return false;
       created.add(ref.domain);
     }
     plan.changes.push(...changes);
-    plan.drift.push(...drift.map((message) => ({ ...ref, message })));
-    plan.unknown.push(...unknown.map((message) => ({ ...ref, message })));
+    plan.drift.push(...drift.map((note) => ({ ...ref, ...note })));
+    plan.unknown.push(...unknown.map((note) => ({ ...ref, ...note })));
+    for (const { about = ref, ...note } of warnings)
+      distinctWarnings.set(`${customerKey(about)} ${note.message}`, { ...about, ...note });
     return true;
   };
 
@@ -129,7 +163,8 @@ function addResults(plan: CustomerPlan, results: TaskResult<Subject, Required<Fi
   for (let before = 0; waiting.length !== before; waiting = waiting.filter((result) => !add(result)))
     before = waiting.length;
   for (const { item } of waiting) {
-    const message = `Its parent ${item.wanted.parent} cannot be created: it has an error, or the parents form a circle.`;
+    const message = `Its parent ${item.wanted.parent} cannot be created: it has an error, it was left out of this run, or the parents form a circle.`;
     plan.errors.push({ ...refOfSubject(item), message });
   }
+  if (distinctWarnings.size > 0) plan.warnings = [...distinctWarnings.values()];
 }

@@ -31,6 +31,8 @@ const ApplyOptions = strictObject({
    * are `not_attempted`.
    */
   store: z.optional(StoreOption),
+  /** Only reads. Each change that would be sent is `not_attempted`. */
+  dryRun: z._default(z.boolean(), false),
   /** How long to wait for the list of users to show a change that the service accepted. The default is 10,000. */
   maxListLagMs: z._default(z.number().check(z.gte(0)), DEFAULT_MAX_LIST_LAG_MS),
 });
@@ -75,7 +77,7 @@ async function syncAlone(
   settings: Settings,
 ): Promise<void> {
   const { store, signal } = settings;
-  if (!store) return sync(client, changes, settings);
+  if (!store || settings.dryRun) return sync(client, changes, settings);
   const key = `user-sync:${encodeURIComponent(client.baseUrl)}:${encodeURIComponent(workspace)}:lease`;
   const lease = await waitForLease(store, key, LEASE_MS, { signal });
   if (!lease) {
@@ -97,6 +99,10 @@ async function sync(client: SecurityApiClient, changes: Change[], settings: Sett
   const { concurrency, signal } = settings;
   const before = await usersByEmail(client, signal);
   const needed = changes.filter((change) => !isSettled(change, before));
+  if (settings.dryRun) {
+    for (const { result } of needed) result.status = 'not_attempted';
+    return;
+  }
   const recordOf = ({ person }: Change): ProtectedUser | undefined => before.get(emailKey(person.email));
   const update = (change: Change): Promise<ProtectedUser> => {
     const { email } = recordOf(change) ?? change.person;

@@ -59,6 +59,13 @@ function overwrite(workspace: MockWorkspace, settings: z.infer<typeof Settings>)
 
 const isListed = ({ archivedAt }: MockWorkspace): boolean => archivedAt === undefined;
 
+/** The console does not add a first admin who is an admin above already. That the API does the same is a guess. */
+function isAdminFrom(context: RouteContext, channel: MockWorkspace | undefined, email: string): boolean {
+  if (!channel) return false;
+  const isAdmin = channel.admins.some((admin) => admin.email.toLowerCase() === email.toLowerCase());
+  return isAdmin || isAdminFrom(context, context.tree.byId.get(channel.parentId ?? ''), email);
+}
+
 function show({ tree }: RouteContext, workspace: MockWorkspace): object {
   const { id, companyName, displayName, type, domain, notificationsLevel, limited, admins } = workspace;
   const { maxProtectedUsers, overCapacityAllowance, maxDevicesLimit } = workspace;
@@ -105,7 +112,8 @@ export const workspaceRoutes = {
       if (parent.type !== 'channel') refuse(400, 'Only a channel can own workspaces');
       const workspace = { ...blankWorkspace(random.id(), parent.id, now), type, domain };
       overwrite(workspace, settings);
-      workspace.admins.push({ id: random.id(), email: adminEmail, inviteSentOn: now, pending: true });
+      if (!isAdminFrom(context, parent, adminEmail))
+        workspace.admins.push({ id: random.id(), email: adminEmail, inviteSentOn: now, pending: true });
       context.tree.add(workspace);
       context.history.written(workspace, now);
       context.audit('workspaceCreated', workspace.id);

@@ -23,7 +23,7 @@ test('creates a customer under a parent that it creates too, and then has nothin
   const reseller = {
     domain: 'reseller.example',
     companyName: 'Reseller',
-    adminEmail: OPS,
+    adminEmail: 'it@reseller.example',
     parent: 'channel-1.example',
   };
   const desired = {
@@ -234,4 +234,63 @@ test('applies that run side by side on one store send each write once', async ()
     applyCustomerPlan(new SecurityApiClient(mock.clientOptions), plan, { store: fileStore(folder) });
   await Promise.all(times(3, apply));
   expect([(await apply()).ok, writes().length]).toEqual([true, 8]);
+});
+
+test.each([
+  ['with', clockedStore()],
+  ['without', undefined],
+])('planning and creating 20 customers reads the tree three times, %s a store', async (_, store) => {
+  const { msp, sent } = tenant();
+  const customers = times(20, (n) => ({ ...ACME, domain: `new-${n}.example` }));
+  const plan = await planCustomers(msp, { customers }, { store });
+  const oneReading = sent('workspaces.search').length;
+  expect((await applyCustomerPlan(msp, plan, { store })).ok).toBe(true);
+  expect(sent('workspaces.search').length).toBe(3 * oneReading);
+});
+
+test('a write that may not have arrived is held back, until retryUncertain sends it', async () => {
+  const { mock, msp, withDomain } = tenant();
+  const plan = await planCustomers(msp, { customers: [ACME] });
+  const store = clockedStore();
+  const apply = async (options) =>
+    statuses(await applyCustomerPlan(msp, plan, { store, settleMs: 0, ...options }));
+  mock.inject({ operation: 'workspaces.create', status: 504 });
+  for (const options of [{}, {}, { dryRun: true }])
+    expect(await apply(options)).toEqual(['create_workspace uncertain']);
+  expect(withDomain(ACME.domain)).toEqual([]);
+  expect(await apply({ retryUncertain: true })).toEqual(['create_workspace done']);
+});
+
+test('settings whose outcome is not known are simply sent again', async () => {
+  const { mock, msp } = tenant({}, { maxRetries: 0 });
+  const plan = await planCustomers(msp, { customers: [{ ...ONE, notificationsLevel: 'none' }] });
+  const options = { store: clockedStore(), settleMs: 0 };
+  mock.inject({ operation: 'workspaces.replace', status: 504 });
+  for (const status of ['uncertain', 'done'])
+    expect(statuses(await applyCustomerPlan(msp, plan, options))).toEqual([`update_settings ${status}`]);
+});
+
+test.each([
+  [{ subscribed: false }, false],
+  [{ parent: 'channel-1' }, false],
+  [{ type: 'channel' }, false],
+  [{ admins: [], bundles: [] }, true],
+])('with the drift of %j, ok is %s', async (stated, ok) => {
+  const { msp } = tenant();
+  const plan = await planCustomers(msp, { customers: [{ domain: 'customer-3.example', ...stated }] });
+  expect(plan.drift).not.toEqual([]);
+  expect(await applyCustomerPlan(msp, plan)).toMatchObject({ ok, unresolved: ok ? [] : plan.drift });
+});
+
+test("self sets a webhook on your own workspace, which gets none of the baseline's", async () => {
+  const { mock, msp, writes } = tenant();
+  const desired = {
+    self: { webhooks: [HOOK] },
+    baseline: { webhooks: [{ ...HOOK, secret: 'other' }] },
+    customers: [],
+  };
+  const saved = JSON.stringify(await planCustomers(msp, desired));
+  expect((await applyCustomerPlan(msp, saved, { desired })).ok).toBe(true);
+  expect([mock.workspace('msp').webhooks, writes().length]).toMatchObject([[{ secret: HOOK.secret }], 1]);
+  expect((await planCustomers(msp, { self: desired.self })).changes).toEqual([]);
 });

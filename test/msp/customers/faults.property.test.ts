@@ -6,11 +6,11 @@ import { HOOK } from '../../support/setup.js';
 import { ACME, clockedStore, OPS, tenant } from './support.js';
 
 const DESIRED = {
-  baseline: { admins: [OPS], bundles: ['sase'], webhooks: [HOOK], subscribed: true },
+  baseline: { bundles: ['sase'], webhooks: [HOOK], subscribed: true },
   customers: [
-    { ...ACME, parent: 'reseller.example', maxProtectedUsers: 20 },
-    { ...ACME, domain: 'reseller.example' },
-    { domain: 'customer-7.example', notificationsLevel: 'none' },
+    { ...ACME, parent: 'reseller.example', maxProtectedUsers: 20, admins: [OPS] },
+    { ...ACME, domain: 'reseller.example', admins: ['ops@reseller.example'] },
+    { domain: 'customer-7.example', notificationsLevel: 'none', admins: [OPS] },
   ],
 };
 const ONCE_ONLY = [
@@ -47,7 +47,7 @@ const attempt = fc.record({
   /** Requests and store calls until the process dies. */
   lifetime: fc.option(fc.integer({ min: 1, max: 120 }), { nil: Infinity }),
   searchLags: fc.boolean(),
-  plansAnew: fc.boolean(),
+  plansAgain: fc.boolean(),
 });
 
 /** The client and the store of a process that dies: from then on, nothing leaves it and nothing comes back. */
@@ -85,19 +85,21 @@ test.each(['with', 'without'])(
       const options = { desired: DESIRED, settleMs: 0, maxOutageMs: 0 };
 
       let saved = JSON.stringify(await planCustomers(msp, DESIRED));
-      for (const { faults, lifetime, searchLags, plansAnew } of attempts) {
+      for (const { faults, lifetime, searchLags, plansAgain } of attempts) {
         const lags = () => [
           lag('usage.list', staleUsage),
           ...(searchLags ? [lag('workspaces.search', staleSearch)] : []),
         ];
         const lifts = lags();
-        if (plansAnew) saved = JSON.stringify(await planCustomers(msp, DESIRED, { store }));
+        if (plansAgain) saved = JSON.stringify(await planCustomers(msp, DESIRED, { store }));
         for (const lift of lifts) lift();
 
         const undo = [...faults.map(([where, how]) => mock.inject({ ...where, ...how })), ...lags()];
         const process = mortal(mock, store, lifetime);
         await applyCustomerPlan(process.client, saved, { ...options, store: process.store });
         for (const lift of undo) lift();
+        // A dead process leaves its leases behind.
+        store?.passMinutes(1);
       }
 
       store?.passMinutes(16);

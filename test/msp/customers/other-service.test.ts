@@ -164,7 +164,7 @@ describe('usage that lags behind a start', () => {
     expect(starts()).toBe(1);
   });
 
-  test('leaves a start whose reply was lost unknown', async () => {
+  test('leaves a start whose reply was lost uncertain', async () => {
     const { client, starts } = Object.assign(await otherService(), { loses: 'PUT /v1/subscriptions/start' });
     const store = clockedStore();
     const plan = await planCustomers(client, desired, { store });
@@ -173,8 +173,38 @@ describe('usage that lags behind a start', () => {
       expect(statuses(report)).toEqual(['start_subscription uncertain']);
       store.passMinutes(12 * 60);
     }
-    expect(await planCustomers(client, desired, { store })).toMatchObject({ changes: [], unknown: [OLD] });
-    expect(starts()).toBe(1);
+    const next = await planCustomers(client, desired, { store });
+    expect(next).toMatchObject({ changes: [], unknown: [{ ...OLD, uncertain: true }] });
+    expect([(await applyCustomerPlan(client, next, { store })).ok, starts()]).toEqual([false, 1]);
+  });
+
+  test('sends a start that may not have arrived again with retryUncertain, once', async () => {
+    const service = Object.assign(await otherService(), { loses: 'PUT /v1/subscriptions/start' });
+    const { client, starts } = service;
+    const options = { store: clockedStore(), retryUncertain: true };
+    await applyCustomerPlan(client, await planCustomers(client, desired), { ...options, settleMs: 0 });
+    service.loses = undefined;
+    const plan = await planCustomers(client, desired, options);
+    for (const status of ['done', 'already_done'])
+      expect(statuses(await applyCustomerPlan(client, plan, options))).toEqual([
+        `start_subscription ${status}`,
+      ]);
+    expect(starts()).toBe(2);
+  });
+
+  test('starts a customer whose create got no reply, though usage has no snapshot of it', async () => {
+    const service = Object.assign(await otherService({ searchLag: 1 }), { loses: 'POST /v1/workspaces' });
+    const { client, all, starts } = service;
+    const [store, state] = [clockedStore(), { customers: [{ ...ACME, subscribed: true }] }];
+    const run = async () =>
+      statuses(
+        await applyCustomerPlan(client, await planCustomers(client, state, { store }), {
+          store,
+          settleMs: 0,
+        }),
+      );
+    expect(await run()).toEqual(['create_workspace uncertain', 'start_subscription not_attempted']);
+    expect([await run(), all.size, starts()]).toEqual([['start_subscription done'], 3, 1]);
   });
 
   test("says nothing sure on a workspace's first day", async () => {
@@ -192,7 +222,7 @@ test('a limit that is off does not count, and a setting that is not sent is unkn
   expect(plan.changes).toMatchObject([
     { before: { maxProtectedUsers: null }, after: { maxProtectedUsers: 7 } },
   ]);
-  expect(notes(plan.unknown)).toEqual(['old.example: The service did not send notificationsLevel.']);
+  expect(notes(plan.unknown)).toEqual([expect.stringMatching(/^old.example: .*notificationsLevel/)]);
 });
 
 describe('adding a bundle', () => {

@@ -16,6 +16,12 @@ describe('finding a customer', () => {
     ]);
   });
 
+  test('takes www for the same customer, and never plans it twice', async () => {
+    const customers = [{ domain: 'www.customer-1.example' }, { domain: 'customer-1.example' }];
+    const plan = await planCustomers(tenant().msp, { baseline: { notificationsLevel: 'none' }, customers });
+    expect(plan).toMatchObject({ changes: [{ workspaceId: 'customer-1' }], errors: [customers[1]] });
+  });
+
   test('two matches are an error for that customer alone', async () => {
     const { mock, msp } = tenant();
     mock.workspace('customer-5').domain = 'Customer-1.example';
@@ -70,7 +76,7 @@ test.each([
   expect(others.map(({ operation }) => operation)).toEqual(reads);
 });
 
-test('reports what it cannot mend as drift, and changes none of it', async () => {
+test('reports what it cannot fix as drift, and changes none of it', async () => {
   const { mock, msp } = tenant();
   const client = msp.forWorkspace('customer-3');
   await client.webhooks.create(HOOK);
@@ -185,4 +191,45 @@ test("the service's text cannot move the cursor or fake a line", async () => {
   const text = formatCustomerPlan(await planCustomers(msp, { customers: [customer] }));
   expect(text.split('\n')).toHaveLength(6);
   expect(text.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\u2028]/u);
+});
+
+describe('a pilot', () => {
+  const baseline = { notificationsLevel: 'none' };
+
+  test.each([
+    [['Harbor Dental'], ['customer-1']],
+    [['customer-2,CUSTOMER-5.example'], ['customer-2', 'customer-5']],
+  ])('of %j plans nobody else', async (only, ids) => {
+    const { changes } = await planCustomers(tenant().msp, { baseline, self: { webhooks: [HOOK] } }, { only });
+    expect(changes.map(({ workspaceId }) => workspaceId).sort()).toEqual(ids);
+  });
+
+  test('still creates a parent as a channel, though its customer is left out', async () => {
+    const customers = [ACME, { ...ACME, companyName: 'Child', domain: 'child.example', parent: ACME.domain }];
+    const { changes } = await planCustomers(tenant().msp, { customers }, { only: [ACME.domain] });
+    expect(changes).toMatchObject([{ after: { type: 'channel' } }]);
+  });
+
+  test('refuses a customer that the state is not for, and names the nearest', async () => {
+    const desired = { baseline, customers: [{ domain: 'customer-1.example' }] };
+    for (const [text, message] of [
+      ['Harbor', /"Harbor".*Harbor Dental/],
+      ['Alpine Logistics', /"Alpine Logistics"/],
+    ])
+      expect(await failure(planCustomers(tenant().msp, desired, { only: [text] }))).toMatchObject({
+        code: 'input_validation',
+        message: expect.stringMatching(message),
+      });
+  });
+});
+
+test.each([
+  [{ ...ACME, companyName: 'x'.repeat(31) }, /31.*30.*displayName/],
+  [{ domain: 'customer-1.example', displayName: 'é'.repeat(31) }, /31.*30.*displayName/],
+  [{ domain: 'channel-1.example', maxProtectedUsers: 500 }, /maxProtectedUsers/],
+  [{ ...ACME, displayName: 'x'.repeat(30), maxProtectedUsers: 5 }, undefined],
+])('a rule of the console warns, and refuses nothing: %j', async (customer, warning) => {
+  const plan = await planCustomers(tenant().msp, { customers: [customer] });
+  expect([plan.changes.length > 0, plan.errors]).toEqual([true, []]);
+  expect(plan.warnings?.map(({ message }) => message)).toEqual(warning && [expect.stringMatching(warning)]);
 });

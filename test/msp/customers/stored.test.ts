@@ -5,7 +5,7 @@ import { HOOK, NEW_WORKSPACE } from '../../support/setup.js';
 import { ACME, clockedStore, statuses, tenant } from './support.js';
 
 const SAVED = readFileSync(new URL('plan-v1.json', import.meta.url), 'utf8');
-const TEXT = `Customers of msp at https://api.mock.invalid: 6 to change (2 billing, 2 granting admin rights), 1 to mend by hand, 1 unknown, 1 not planned
+const TEXT = `Customers of msp at https://api.mock.invalid: 6 to change (2 billing, 2 granting admin rights), 1 to fix by hand, 1 unknown, 1 not planned
 
 Café Acme (acme.example)
   + create child Acme Ltd under Reseller 1 (channel-1.example, channel-1), first admin it@acme.example, notificationsLevel parent [GRANTS ADMIN]
@@ -51,10 +51,7 @@ const edited = (changes) => ({ ...JSON.parse(SAVED), ...changes });
 const [CREATE, ...REST] = JSON.parse(SAVED).changes;
 
 test.each([
-  [
-    edited({ version: 2, changes: 'new' }),
-    /: version must be the number 1; a later version needs .* package\.$/,
-  ],
+  [edited({ version: 2, changes: 'new' }), /: version must be the number 1;[^:]*$/],
   [{ version: 1, workspace: 'acme', add: [] }, /not a plan from planCustomers\.$/],
   [edited({ changes: REST }), /changes.0 needs acme.example, which no earlier change creates/],
   [edited({ changes: [CREATE, CREATE] }), /changes.1 repeats a customer/],
@@ -79,6 +76,22 @@ test('store entries 1 are understood, and a later version is refused', async () 
   expect(plan.errors).toMatchObject([
     { workspaceId: 'customer-9', message: expect.stringContaining('format 2') },
   ]);
-  expect(statuses(await applyCustomerPlan(msp, plan, { store }))).toEqual(['start_subscription uncertain']);
+  expect(statuses(await applyCustomerPlan(msp, plan, { store, settleMs: 0 }))).toEqual([
+    'start_subscription uncertain',
+  ]);
   expect(mock.workspace(id).subscriptionType).toBe('initial');
+});
+
+test('a damaged note of a start makes it uncertain, and retryUncertain replaces the note', async () => {
+  const { msp, writes } = tenant();
+  const store = clockedStore();
+  await store.set('customers:https%3A%2F%2Fapi.mock.invalid:msp:started:customer-7', {}, 1000);
+  const desired = { customers: [{ domain: 'customer-7.example', subscribed: true }] };
+  expect(await planCustomers(msp, desired, { store })).toMatchObject({
+    changes: [],
+    unknown: [{ uncertain: true }],
+  });
+  const options = { store, retryUncertain: true };
+  const { ok } = await applyCustomerPlan(msp, await planCustomers(msp, desired, options), options);
+  expect([ok, writes().length]).toEqual([true, 1]);
 });

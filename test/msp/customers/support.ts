@@ -2,6 +2,8 @@ import { onMock } from '../../support/setup.js';
 
 export const ACME = { domain: 'acme.example', companyName: 'Acme Ltd', adminEmail: 'it@acme.example' };
 export const OPS = 'ops@msp.example';
+/** An admin of the mock's root, unlike `OPS`. */
+export const OWN_ADMIN = 'admin@msp.example';
 
 /** `customer-7` is on trial, `customer-9` is frozen, `customer-4` has limits, and `customer-5` is under `channel-1`. */
 export function tenant(mockOptions = {}, clientOptions = {}) {

@@ -1,16 +1,32 @@
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import type { FlagsOf } from '../../flags/global.js';
-import { applyFlag, yesFlag } from '../../flags/shared.js';
+import { applyFlag, delimiterFlag, encodingFlag, yesFlag } from '../../flags/shared.js';
+import { repeated } from '../../flags/values.js';
+import { retryUncertainFlag } from '../baseline/flags.js';
 
 export const command = () =>
   new Command('apply')
     .description('make the changes of a plan that roster or baseline saved')
     .argument('<plan>', 'the file from --save')
-    .option('--baseline <file>', 'the file that the plan was made from, if it sets a webhook')
+    .addOption(
+      new Option('--dry-run', 'show what is still to do, and change nothing').implies({ apply: false }),
+    )
+    .addOption(
+      new Option(
+        '--baseline <file>',
+        'what the plan was made from, if it sets a webhook; may be repeated',
+      ).argParser<string[]>(repeated),
+    )
+    .addOption(retryUncertainFlag())
     .addOption(yesFlag())
+    .addOption(encodingFlag())
+    .addOption(delimiterFlag())
     // The command's name says it already.
     .addOption(applyFlag().default(true).hideHelp());
 
-export const examples = ['apply plan.json', 'apply plan.json --baseline baseline.json'];
+export const examples = [
+  'apply plan.json --dry-run',
+  'apply plan.json --baseline baseline.json --baseline customers.csv',
+];
 
 export type Flags = FlagsOf<typeof command>;

@@ -1,4 +1,10 @@
-import { type CustomerPlan, formatUserSyncPlan, type UserSyncPlan } from '../../../msp/index.js';
+import {
+  type CustomerPlan,
+  formatCustomerPlan,
+  formatUserSyncPlan,
+  type UserSyncPlan,
+} from '../../../msp/index.js';
+import { checkTenant, kindOfPlan, readPlan } from '../../../msp/job/open-plan.js';
 import { isObject } from '../../../schema/validation.js';
 import { about, BadInput } from '../../errors.js';
 import { Directory } from '../../scope.js';
@@ -8,24 +14,19 @@ import { applyCustomers } from '../baseline/customer-plans.js';
 import { applySyncs, tellWarnings } from '../roster/sync-plans.js';
 import type { Flags } from './flags.js';
 
-const notAPlan = (file: string): Error =>
-  new BadInput(`${file} is not a whole plan in JSON. Make one with --save of roster or baseline.`);
-
-async function readPlan({ files }: Session, file: string): Promise<unknown> {
-  const text = await files.readText(file);
-  try {
-    return JSON.parse(text);
-  } catch {
-    // The parser's message quotes the file, which could be one with secrets.
-    throw notAPlan(file);
-  }
-}
+const OPERATION = 'applyPlan';
 
 /** One roster's plan, or a folder's list of them. All are checked before any is applied. */
-async function applyRosters(session: Session, file: string, saved: unknown[]): Promise<void> {
-  if (!saved.every((plan) => isObject(plan) && 'version' in plan)) throw notAPlan(file);
+async function applyRosters(session: Session, flags: Flags, file: string, saved: unknown[]): Promise<void> {
+  if (saved.length === 0 || !saved.every((plan) => isObject(plan) && 'version' in plan))
+    throw new BadInput(`${file} is not a plan. Make one with --save of roster or baseline.`);
   const plans = saved as UserSyncPlan[];
-  for (const plan of plans) formatUserSyncPlan(plan);
+  for (const plan of plans) {
+    // It throws unless the plan is sound.
+    formatUserSyncPlan(plan);
+    const { workspace, tenant } = plan;
+    checkTenant(OPERATION, session.client.forWorkspace(workspace), { ...tenant, workspace });
+  }
   if (new Set(plans.map(({ workspace }) => workspace)).size < plans.length)
     throw new BadInput(`${file} has two plans for one customer. Plan again.`);
 
@@ -38,13 +39,21 @@ async function applyRosters(session: Session, file: string, saved: unknown[]): P
     );
   });
   for (const sync of syncs) tellWarnings(session, sync);
-  await applySyncs(session, syncs);
+  await applySyncs(session, syncs, flags.dryRun);
 }
 
-export async function run(session: Session, { baseline }: Flags, file: string): Promise<void> {
-  const saved = await readPlan(session, file);
-  if (!isObject(saved) || saved['kind'] !== 'customers')
-    return about(file, () => applyRosters(session, file, [saved].flat()));
-  const desired = baseline ? await readBaseline(session, baseline) : undefined;
-  await about(file, () => applyCustomers(session, saved as unknown as CustomerPlan, desired));
+export async function run(session: Session, flags: Flags, file: string): Promise<void> {
+  const bytes = await session.files.readBytes(file);
+  const saved = await about(file, () => readPlan(OPERATION, bytes));
+  if (kindOfPlan(saved) === 'users')
+    return about(file, () => applyRosters(session, flags, file, [saved].flat()));
+
+  const plan = saved as CustomerPlan;
+  const desired = flags.baseline && (await readBaseline(session, flags.baseline, flags));
+  await about(file, () => {
+    // Checked before the question that a terminal asks.
+    formatCustomerPlan(plan);
+    checkTenant(OPERATION, session.client, plan.tenant);
+    return applyCustomers(session, plan, desired, flags);
+  });
 }

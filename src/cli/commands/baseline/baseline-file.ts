@@ -3,15 +3,38 @@ import { about, BadInput } from '../../errors.js';
 import type { FileFlags } from '../../flags/shared.js';
 import type { Surroundings } from '../../session.js';
 
-/** Reads a baseline. In a webhook's URL, secret and headers, `${NAME}` stands for that variable. */
+/** Reads one desired state from its files, such as a baseline in JSON and a CSV of customers. */
 export async function readBaseline(
+  surroundings: Surroundings,
+  files: string[],
+  flags: FileFlags,
+): Promise<DesiredCustomers> {
+  const joined: DesiredCustomers = {};
+  for (const file of files) {
+    // Beside a spreadsheet's CSV, the encoding is meant for that file.
+    const isPlainJson = files.length > 1 && /\.json$/i.test(file);
+    const { baseline, self, customers } = await readOne(surroundings, file, isPlainJson ? {} : flags);
+    if ((baseline && joined.baseline) || (self && joined.self))
+      throw new BadInput(
+        `${file} states ${baseline && joined.baseline ? 'baseline' : 'self'} a second time. Keep it in one file.`,
+      );
+    joined.baseline ??= baseline;
+    joined.self ??= self;
+    if (customers) joined.customers = [...(joined.customers ?? []), ...customers];
+  }
+  return joined;
+}
+
+/** In a webhook's URL, secret and headers, `${NAME}` stands for that variable. */
+async function readOne(
   { files, env }: Surroundings,
   file: string,
-  flags: FileFlags = {},
+  { encoding, delimiter }: FileFlags,
 ): Promise<DesiredCustomers> {
   const bytes = await files.readBytes(file);
-  const { encoding, delimiter } = flags;
-  const { baseline, customers } = await about(file, () => parseCustomers(bytes, { encoding, delimiter }));
+  const { baseline, self, customers } = await about(file, () =>
+    parseCustomers(bytes, { encoding, delimiter }),
+  );
 
   const fill = (text: string): string =>
     text.replace(/\$\{(\w+)\}/g, (_, name: string) => {
@@ -33,5 +56,9 @@ export async function readBaseline(
         headers && Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, fill(value)])),
     })),
   });
-  return { baseline: baseline && filled(baseline), customers: customers?.map(filled) };
+  return {
+    baseline: baseline && filled(baseline),
+    self: self && filled(self),
+    customers: customers?.map(filled),
+  };
 }

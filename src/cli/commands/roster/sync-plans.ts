@@ -1,9 +1,10 @@
 import type { Workspace } from '../../../index.js';
 import { applyUserSync, mapWorkspaces, type UserSyncPlan, type UserSyncResult } from '../../../msp/index.js';
+import { holds } from '../../../msp/job/status.js';
 import { explain } from '../../errors.js';
-import { summarize } from '../../output/summary.js';
 import { labelOf, ownerOf } from '../../scope.js';
 import type { Session } from '../../session.js';
+import { summaryOfRun } from '../apply/summary.js';
 
 export interface CustomerSync {
   workspace: Workspace;
@@ -19,7 +20,10 @@ const COLUMNS = ['customer', 'workspaceId', 'action', 'email', 'status', 'note']
 /** For the failures that come with no error. */
 const NOTES: Partial<Record<Change['status'], string>> = {
   still_protected:
-    'The service kept the protection. Take the user out of any protected group in the console.',
+    'The service kept the protection. In the console, take the user out of any protected group, and check that they are not an admin.',
+  failed:
+    'The service answered, but did not make the change. Check the user and the seat limit in the console.',
+  not_attempted: 'The run ended before all changes were sent. Run the command again.',
   unconfirmed: 'The change was sent, but does not show yet. Run the command again later.',
 };
 
@@ -32,40 +36,69 @@ export function tellWarnings({ messages }: Session, { workspace, plan }: Custome
   for (const { message } of plan.warnings ?? []) messages.tell(`${labelOf(workspace)}: warning: ${message}`);
 }
 
-/** Prints each customer's changes. Those that did not hold are told as failures. */
-export async function printChanges(session: Session, changesOf: [Workspace, Change[]][]): Promise<void> {
+/** Prints each customer's changes. Those that did not hold are reported as failures. */
+export async function printChanges(
+  session: Session,
+  changesOf: [Workspace, Change[]][],
+  dryRun?: boolean,
+): Promise<void> {
   const { messages, signal } = session;
   const records = changesOf.flatMap(([workspace, changes]) =>
     changes.map(({ action, email, status, error }) => {
-      const note = error && error !== signal.reason ? explain(error) : NOTES[status];
-      // What stopped a run is told once, not for each person.
+      const wasStopped = status === 'not_attempted' && signal.aborted;
+      const reason = error && error !== signal.reason ? explain(error) : NOTES[status];
+      const note = holds({ status }) || wasStopped ? undefined : reason;
+      // What stopped a run is reported once, not for each person.
       const who = status === 'not_attempted' ? '' : `: ${action} ${email}`;
       if (note) messages.fail(note, labelOf(workspace) + who);
       return { ...ownerOf(workspace), action, email, status, note: note ?? null };
     }),
   );
-  messages.tell(summarize(records));
+  messages.tell(summaryOfRun(records, dryRun));
   await session.results.write(records, COLUMNS);
 }
 
+async function confirmUnprotecting(session: Session, syncs: CustomerSync[]): Promise<void> {
+  const losing = syncs.filter(({ plan }) => plan.unprotect.length > 0);
+  const [first, second] = losing;
+  if (!first) return;
+  const users = losing.reduce((sum, { plan }) => sum + plan.unprotect.length, 0);
+  const where = second ? `${losing.length} customers` : labelOf(first.workspace);
+  await session.confirm(
+    `This turns protection off for ${users} ${users === 1 ? 'user' : 'users'} of ${where}, and closes their tickets.`,
+  );
+}
+
+const WAITING =
+  'Still working. The run waits for any other run on the same customer, and until the list of users shows the changes.';
+
 /** Applies one plan for each customer, and prints what came of it. */
-export async function applySyncs(session: Session, syncs: CustomerSync[]): Promise<void> {
+export async function applySyncs(session: Session, syncs: CustomerSync[], dryRun?: boolean): Promise<void> {
   const { job, signal, messages } = session;
+  const options = { store: session.store(), dryRun };
+  if (!dryRun) await confirmUnprotecting(session, syncs);
   const plans = new Map(syncs.map(({ workspace, plan }) => [workspace.id, plan]));
   // The bar counts people for one customer, and customers for many.
   const [perPerson, perCustomer] = syncs.length === 1 ? [job, { signal }] : [{ signal }, job];
-  const { succeeded, failed, notAttempted } = await mapWorkspaces(
+  const applying = mapWorkspaces(
     session.client,
-    (client, { id }) => applyUserSync(client, plans.get(id) as UserSyncPlan, perPerson),
+    (client, { id }) => applyUserSync(client, plans.get(id) as UserSyncPlan, { ...perPerson, ...options }),
     { ...perCustomer, workspaces: syncs.map(({ workspace }) => workspace) },
   );
+  const { succeeded, failed, notAttempted } = await (dryRun ? applying : messages.during(WAITING, applying));
   for (const { workspace, error } of [...failed, ...notAttempted]) messages.fail(error, labelOf(workspace));
-  const reports = new Map(succeeded.map(({ workspace, value }) => [workspace.id, value.results]));
+
+  const asShown = (result: UserSyncResult): Change =>
+    dryRun && !holds(result) ? { ...result, status: 'planned' } : result;
+  const reports = new Map(
+    succeeded.map(({ workspace, value }) => [workspace.id, value.results.map(asShown)]),
+  );
   await printChanges(
     session,
     syncs.map(({ workspace, plan }) => [
       workspace,
       reports.get(workspace.id) ?? plannedChanges(plan, 'not_attempted'),
     ]),
+    dryRun,
   );
 }

@@ -1,38 +1,92 @@
-import type { Workspace } from '../../../index.js';
+import { emailKey } from '../../sync/email-key.js';
 import type { ChangeOf } from '../customer-plan.js';
-import { distinct, lowerCase } from '../desired-state.js';
-import { ALREADY_DONE, type Findings, type Live, type Planning, type Verdict } from './part.js';
+import { distinct } from '../desired-state.js';
+import { adminsOf, type Channel, type ChannelAdmins } from './channel-admins.js';
+import { ALREADY_DONE, type Findings, type Live, type Planning, unmet, type Verdict } from './part.js';
 
-/** Addresses in lower case. Someone who was invited and has not yet accepted counts. */
-async function adminsOf({ adminEmails, pendingAdminEmails }: Workspace, live: Live): Promise<Set<string>> {
-  const listed =
-    adminEmails && pendingAdminEmails ? [] : await live.client.portalUsers.list({}, live.options).toArray();
-  const emails = [adminEmails ?? [], pendingAdminEmails ?? [], listed.flatMap(({ email }) => email ?? [])];
-  return new Set(emails.flat().map(lowerCase));
+/** A channel above, as it will be once the desired state holds. */
+export interface PlannedChannel extends Channel {
+  /** Those of `admins` who are only stated, for a channel that this plan leaves out. */
+  notYetAdmins: Set<string>;
 }
 
-export async function planAdmins({ ref, wanted, live }: Planning): Promise<Findings> {
+interface Inheritance {
+  channelsAbove: () => Promise<PlannedChannel[]>;
+  inviteInheritedAdmins: boolean;
+}
+
+export async function planAdmins(
+  { ref, wanted, live }: Planning,
+  { channelsAbove, inviteInheritedAdmins }: Inheritance,
+): Promise<Findings> {
   const { admins, adminEmail } = wanted;
   if (!admins && !adminEmail) return {};
   const workspace = await live?.workspace();
-  const firstAdmin = (adminEmail ?? workspace?.mainAdminEmail)?.toLowerCase();
-  const current = live && workspace ? await adminsOf(workspace, live) : new Set([firstAdmin]);
-  const stated = new Set(admins?.map(lowerCase));
+  const current = live && workspace ? await adminsOf(workspace, live) : new Set<string>();
+  const firstAdmin = emailKey(adminEmail ?? workspace?.mainAdminEmail ?? '');
+  const stated = new Set(admins?.map(emailKey));
+  const findings: Required<Findings> = { changes: [], drift: [], unknown: [], warnings: [] };
+  const inheritsFrom = async (email: string): Promise<PlannedChannel | undefined> =>
+    (await channelsAbove()).findLast((channel) => channel.admins.has(emailKey(email)));
 
-  const drift = [...(admins ? current : [])]
-    .filter((email) => email && email !== firstAdmin && !stated.has(email))
-    .map((email) => `${email} is an admin, but is not stated. Only the console can remove an admin.`);
-  // The first admin may have been removed on purpose, so only `admins` invites.
-  if (adminEmail && !current.has(lowerCase(adminEmail)) && !stated.has(lowerCase(adminEmail)))
-    drift.push(`adminEmail ${adminEmail} is not an admin. To invite them, state them in admins.`);
-  const changes = distinct(admins ?? [], lowerCase)
-    .filter((email) => !current.has(lowerCase(email)))
-    .map((after) => ({ action: 'invite_admin', ...ref, grantsAdmin: true, before: null, after }) as const);
-  return { changes, drift };
+  // The service may list inherited admins among a customer's own.
+  for (const email of admins ? current : []) {
+    if (email === firstAdmin || stated.has(email) || (await inheritsFrom(email))) continue;
+    const message = `${email} is an admin, but is not stated. Only the console can remove an admin.`;
+    findings.drift.push({ message });
+  }
+
+  if (adminEmail && !current.has(firstAdmin)) {
+    const channel = await inheritsFrom(adminEmail);
+    if (!live && !channel) current.add(firstAdmin);
+    if (!live && channel)
+      findings.warnings.push({
+        message: `adminEmail ${adminEmail} is an admin of ${channel.ref.name}, and may not be added here. To give the customer an admin of its own, state another address.`,
+      });
+    // The first admin may have been removed on purpose, so only `admins` invites.
+    if (live && !channel && !stated.has(firstAdmin))
+      findings.drift.push({
+        message: `adminEmail ${adminEmail} is not an admin. To invite them, state them in admins.`,
+      });
+  }
+
+  for (const email of distinct(admins ?? [], emailKey)) {
+    if (current.has(emailKey(email))) continue;
+    const channel = await inheritsFrom(email);
+    if (!channel || inviteInheritedAdmins) {
+      const invitation = {
+        action: 'invite_admin',
+        ...ref,
+        grantsAdmin: true,
+        before: null,
+        after: email,
+      } as const;
+      findings.changes.push({ ...invitation, ...(channel && { inherited: true }) });
+    } else if (channel.notYetAdmins.has(emailKey(email))) {
+      const message = `${email} is to inherit rights from ${channel.ref.name}, and is not an admin there yet. Include that channel in the run.`;
+      findings.drift.push(unmet(message));
+    } else {
+      const message = `${email} is an admin here, inherits those rights in the customers below, and is not invited to them. A local role would override the inherited one; inviteInheritedAdmins invites all the same.`;
+      findings.warnings.push({ about: channel.ref, message });
+    }
+  }
+  return findings;
 }
 
-export async function checkAdmin({ after: email }: ChangeOf<'invite_admin'>, live: Live): Promise<Verdict> {
-  const current = await adminsOf(await live.client.workspaces.get(live.options), live);
-  if (current.has(lowerCase(email))) return ALREADY_DONE;
+export async function checkAdmin(
+  { after: email, inherited }: ChangeOf<'invite_admin'>,
+  live: Live,
+  channels: ChannelAdmins,
+): Promise<Verdict> {
+  const workspace = await live.client.workspaces.get(live.options);
+  if ((await adminsOf(workspace, live)).has(emailKey(email))) return ALREADY_DONE;
+  // An invitation cannot be taken back, and the plan may be older than this person's rights above.
+  const above = inherited ? [] : await channels.upFrom(workspace.parentWorkspaceId);
+  const channel = above.find(({ admins }) => admins.has(emailKey(email)));
+  if (channel)
+    return {
+      status: 'already_done',
+      message: `${email} inherits rights from ${channel.ref.name}, and was not invited.`,
+    };
   return { status: 'due', write: (options) => live.client.portalUsers.add({ email }, options) };
 }

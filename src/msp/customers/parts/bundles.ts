@@ -31,9 +31,9 @@ export async function planBundles(
   if (!wanted.bundles) return {};
   const stated = distinct(wanted.bundles, bundleKey).map((name) => knownBundle(name) ?? name);
   const before = (await live?.client.subscriptions.get(live.options))?.bundles ?? [];
-  const drift = without(before, stated).map(
-    (name) => `It has the bundle ${name}, which is not stated. A plan never removes a bundle.`,
-  );
+  const drift = without(before, stated).map((name) => ({
+    message: `It has the bundle ${name}, which is not stated. A plan never removes a bundle.`,
+  }));
   const added = without(stated, before);
   if (added.length === 0) return { drift };
   await judge(added);
@@ -59,6 +59,7 @@ export async function checkBundles(
   const modules = mergeModules(subscription.modules, oldNeeds, newNeeds) as Subscription['modules'];
   return {
     status: 'due',
+    adviceIfRefused: 'A channel above can limit the bundles on offer: check its rules in the console.',
     write: (options) => live.client.subscriptions.replace({ ...subscription, modules, bundles }, options),
   };
 }

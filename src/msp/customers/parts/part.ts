@@ -1,9 +1,9 @@
 // Each part of a customer (settings, bundles and so on) has a function that plans it, and one that looks at it
 // again just before a change. This file holds what they have in common.
 import type { CallOptions, SecurityApiClient, Workspace } from '../../../index.js';
-import type { CustomerChange, CustomerRef } from '../customer-plan.js';
+import type { CustomerChange, CustomerNote, CustomerRef } from '../customer-plan.js';
 import type { DesiredCustomer } from '../desired-state.js';
-import type { Journal } from '../journal.js';
+import type { Fact, Journal } from '../journal.js';
 
 /** A customer that exists. */
 export interface Live {
@@ -11,6 +11,7 @@ export interface Live {
   client: SecurityApiClient;
   id: string;
   journal: Journal;
+  retryUncertain: boolean;
   options: { signal: AbortSignal | undefined };
 }
 
@@ -21,27 +22,41 @@ export interface Planning {
   live: (Live & { workspace: () => Promise<Workspace> }) | undefined;
 }
 
+/** A note on the customer that is being planned. */
+export type Note = Omit<CustomerNote, keyof CustomerRef>;
+
 export interface Findings {
   changes?: CustomerChange[];
-  drift?: string[];
-  unknown?: string[];
+  drift?: Note[];
+  unknown?: Note[];
+  /** One that is `about` a channel above is listed under that channel. */
+  warnings?: (Note & { about?: CustomerRef })[];
 }
+
+/** Drift in which something that is stated does not hold. */
+export const unmet = (message: string): Note => ({ message, unmet: true });
 
 export interface Applying extends Live {
   /** This run created it, so whatever the service gave it counts as its "before". */
   isNew: boolean;
 }
 
+export interface DueWrite {
+  status: 'due';
+  write: (options: CallOptions) => Promise<unknown>;
+  /** A second write would change nothing more, so one with an unknown outcome does not hold it back. */
+  isRepeatable?: boolean;
+  /** Noted before the write is sent, so that a run which is killed leaves word of it. */
+  fact?: [Fact, string];
+  /** What to add to the service's refusal. */
+  adviceIfRefused?: string;
+}
+
 /** What a fresh look says about a change. */
 export type Verdict =
-  | { status: 'already_done' }
+  | { status: 'already_done'; message?: string }
   | { status: 'refused' | 'uncertain'; message: string }
-  | {
-      status: 'due';
-      write: (options: CallOptions) => Promise<unknown>;
-      /** Runs if the write threw, and is sure to have changed nothing. */
-      ifNotApplied?: () => Promise<void>;
-    };
+  | DueWrite;
 
 export const ALREADY_DONE: Verdict = { status: 'already_done' };
 

@@ -46,7 +46,7 @@ export async function planSettings({ ref, wanted, live }: Planning): Promise<Fin
   const current = settingsOf((await live?.workspace()) ?? {});
   const unknown = stated
     .filter((name) => current[name] === undefined)
-    .map((name) => `The service did not send ${name}.`);
+    .map((name) => ({ message: `The service did not send ${name}. Check it in the console.` }));
   const differing = stated.filter(
     (name) => current[name] !== undefined && current[name] !== rounded(wanted[name]),
   );
@@ -73,5 +73,9 @@ export async function checkSettings({ before, after }: Change, live: Applying): 
   if (due.length === 0) return ALREADY_DONE;
   const moved = due.find((name) => current[name] !== before[name]);
   if (moved && !live.isNew) return changedSince(`${moved} is now ${shown(current[moved])}`);
-  return { status: 'due', write: (options) => live.client.workspaces.update(after, options) };
+  return {
+    status: 'due',
+    isRepeatable: true,
+    write: (options) => live.client.workspaces.update(after, options),
+  };
 }

@@ -8,20 +8,33 @@ import {
   changedSince,
   type Findings,
   type Live,
+  type Note,
   type Planning,
+  unmet,
   type Verdict,
 } from './part.js';
 
 type Change = ChangeOf<'start_subscription'>;
 type State =
-  { type: 'subscription' } | { type: Change['before']; asOf?: string } | { type: 'unknown'; reason: string };
+  { type: 'subscription' } | { type: Change['before']; asOf?: string } | { type: 'unknown'; note: Note };
 
 const iso = (time: number): string => new Date(time).toISOString();
 
 const unknown = (why: string): State => ({
   type: 'unknown',
-  reason: `Whether the subscription runs shows only in usage, and ${why}. Plan again in a day, or look in the console.`,
+  note: {
+    message: `Whether the subscription runs shows only in usage, and ${why}. Check it in the console, or run again tomorrow.`,
+  },
 });
+
+const UNCERTAIN: State = {
+  type: 'unknown',
+  note: {
+    message:
+      'A start of the subscription was sent, and may not have arrived. Check it in the console. If it does not run, plan and apply with retryUncertain.',
+    uncertain: true,
+  },
+};
 
 async function newestSnapshot({ client, id, options }: Live): Promise<UsageItem | undefined> {
   // The end lies ahead, in case the service's clock does.
@@ -38,9 +51,13 @@ async function stateOf(domain: string, live: Live, workspace: () => Promise<Work
 
   const started = await live.journal.recall('started', live.id);
   if (started?.accepted && (snapshot?.time ?? 0) < started.at + DAY_MS) return { type: 'subscription' };
-  if (started) return unknown(`that does not show the start that was sent at ${iso(started.at)}`);
+  if (started?.accepted)
+    return unknown(`that does not show the start that was accepted at ${iso(started.at)}`);
+  if (started && !live.retryUncertain) return UNCERTAIN;
 
-  const isOurs = (await live.journal.recall('created', domain))?.workspaceId === live.id;
+  // A create whose reply never came has no id. The domain was free when it was sent, so this is its workspace.
+  const created = await live.journal.recall('created', domain);
+  const isOurs = started || (created && (created.workspaceId ?? live.id) === live.id);
   if (!snapshot) return isOurs ? { type: 'initial' } : unknown('there is no recent snapshot');
   if (type !== 'initial' && type !== 'trial' && type !== 'freeze')
     return unknown(`the newest snapshot has the state ${type ?? 'missing'}`);
@@ -53,11 +70,15 @@ async function stateOf(domain: string, live: Live, workspace: () => Promise<Work
 export async function planSubscription({ ref, wanted, live }: Planning): Promise<Findings> {
   if (wanted.subscribed === undefined) return {};
   const state: State = live ? await stateOf(ref.domain, live, live.workspace) : { type: 'initial' };
-  if (state.type === 'unknown') return { unknown: [state.reason] };
+  if (state.type === 'unknown') return { unknown: [state.note] };
   if (state.type === 'subscription')
     return wanted.subscribed
       ? {}
-      : { drift: ['Its subscription runs, but subscribed is false. A plan never stops one.'] };
+      : {
+          drift: [
+            unmet('Its subscription runs, but subscribed is false. A plan never stops one: use the console.'),
+          ],
+        };
   if (!wanted.subscribed) return {};
   const { type: before, ...asOf } = state;
   return {
@@ -68,18 +89,17 @@ export async function planSubscription({ ref, wanted, live }: Planning): Promise
 export async function checkSubscription({ domain, before }: Change, live: Applying): Promise<Verdict> {
   const state = await stateOf(domain, live, () => live.client.workspaces.get(live.options));
   if (state.type === 'subscription') return ALREADY_DONE;
-  if (state.type === 'unknown') return { status: 'uncertain', message: state.reason };
+  if (state.type === 'unknown') return { status: 'uncertain', message: state.note.message };
   // A trial begins by itself, with the first device or application.
   if (state.type !== before && !(before === 'initial' && state.type === 'trial'))
     return changedSince(`The subscription's state is now ${state.type}`);
   const { client, id, journal } = live;
   return {
     status: 'due',
+    fact: ['started', id],
     async write(options) {
-      await journal.note('started', id);
       await client.subscriptions.start(options);
       await journal.note('started', id, { accepted: true });
     },
-    ifNotApplied: () => journal.forget('started', id),
   };
 }

@@ -8,7 +8,15 @@ import {
   type WebhookConfig,
   writeWebhook,
 } from '../ensure-webhook.js';
-import { ALREADY_DONE, changedSince, type Findings, type Live, type Planning, type Verdict } from './part.js';
+import {
+  ALREADY_DONE,
+  changedSince,
+  type Findings,
+  type Live,
+  type Planning,
+  unmet,
+  type Verdict,
+} from './part.js';
 
 type Change = ChangeOf<'set_webhook'>;
 
@@ -43,16 +51,20 @@ const changedFields = (existing: Webhook, config: WebhookConfig): string[] =>
 export async function planWebhooks({ ref, wanted, live }: Planning): Promise<Findings> {
   if (!wanted.webhooks?.length) return {};
   const current = (await live?.client.webhooks.list(live.options)) ?? [];
-  const findings: Required<Findings> = { changes: [], drift: [], unknown: [] };
+  const findings: Required<Omit<Findings, 'warnings'>> = { changes: [], drift: [], unknown: [] };
   for (const config of wanted.webhooks) {
     const existing = live && findWebhook('planCustomers', current, live.id, config.name);
     const isOff = existing && staysOff(existing, config);
     if (isOff)
-      findings.drift.push(`The webhook ${config.name} is disabled. State status: 'enabled' to turn it on.`);
-    if (existing && hidesSecret(existing))
-      findings.unknown.push(`The service did not send the secret of the webhook ${config.name}.`);
+      findings.drift.push(
+        unmet(`The webhook ${config.name} is disabled. State status: 'enabled' to turn it on.`),
+      );
     const changed = existing ? changedFields(existing, config) : [];
-    if (existing && changed.length === 0) continue;
+    if (existing && changed.length === 0) {
+      const message = `The service did not send the secret of the webhook ${config.name}. Check it in the console.`;
+      if (hidesSecret(existing)) findings.unknown.push({ message });
+      continue;
+    }
     const [before, after] = [outlineOfExisting(existing), outline(config, isOff ? 'disabled' : 'enabled')];
     findings.changes.push({ action: 'set_webhook', ...ref, before, after, changed });
   }
@@ -68,5 +80,9 @@ export async function checkWebhook(change: Change, live: Live, config: WebhookCo
     JSON.stringify([outlineOfExisting(existing), changed]) !== JSON.stringify([change.before, change.changed])
   )
     return changedSince(`The webhook ${config.name} is ${existing ? 'different now' : 'gone'}`);
-  return { status: 'due', write: (options) => writeWebhook(live.client, existing, config, options) };
+  return {
+    status: 'due',
+    isRepeatable: existing !== undefined,
+    write: (options) => writeWebhook(live.client, existing, config, options),
+  };
 }

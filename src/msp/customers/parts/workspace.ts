@@ -1,78 +1,86 @@
 import { messageOf } from '../../../errors/message-of.js';
-import type { CallOptions, SecurityApiClient } from '../../../index.js';
+import { normalizeDomain } from '../../workspaces/domain.js';
 import { isChannel } from '../../workspaces/survey.js';
-import type { ChangeOf, CustomerRef } from '../customer-plan.js';
-import { type DesiredCustomer, domainKey } from '../desired-state.js';
-import { type Directory, type Placed, refOf } from '../directory.js';
-import type { Journal } from '../journal.js';
-import { ALREADY_DONE, CustomerProblem, changedSince, type Findings, type Verdict } from './part.js';
-
-type Change = ChangeOf<'create_workspace'>;
+import type { CustomerRef } from '../customer-plan.js';
+import type { DesiredCustomer } from '../desired-state.js';
+import { type Placed, refOf, type WorkspaceTree } from '../tree.js';
+import { CustomerProblem, type Findings, type Note, unmet } from './part.js';
 
 const idsOf = (matches: Placed[]): string => matches.map(({ workspace }) => workspace.id).join(', ');
 
 /** The one workspace with this domain, or `undefined` if there is sure to be none. */
-export function findCustomer(directory: Directory, domain: string): Placed | undefined {
-  const everyMatch = directory.withDomain(domain);
-  const matches = everyMatch.filter(({ workspace }) => workspace.id !== directory.rootId);
+export function customerWithDomain(tree: WorkspaceTree, domain: string): Placed | undefined {
+  const everyMatch = tree.index.withDomain(domain);
+  const matches = everyMatch.filter(({ workspace }) => workspace.id !== tree.rootId);
   if (matches.length > 1)
     throw new CustomerProblem(
       `${matches.length} workspaces have this domain (${idsOf(matches)}). Archive all but one.`,
     );
   if (matches[0]) return matches[0];
   if (everyMatch.length > 0)
-    throw new CustomerProblem("This is your own workspace's domain, not a customer's.");
-  const [blind] = directory.unreadable;
+    throw new CustomerProblem(
+      "This is your own workspace's domain, not a customer's. State its webhooks under self.",
+    );
+  const [blind] = tree.unreadable;
   if (!blind) return undefined;
   const why = `It was not found, and is not created, because ${blind[0]} could not be searched: ${messageOf(blind[1])}`;
   throw new CustomerProblem(why, { cause: blind[1] });
 }
 
 /** The workspaces that `parent`, an id or a domain, can mean. */
-export function namedBy(directory: Directory, parent: string): Placed[] {
-  const byId = directory.byId.get(parent);
-  return byId ? [byId] : directory.withDomain(parent);
+export function namedBy(tree: WorkspaceTree, parent: string): Placed[] {
+  const byId = tree.index.withId(parent);
+  return byId ? [byId] : tree.index.withDomain(parent);
 }
 
 /** The API cannot move a workspace or change its type. */
 export function placeDrift(
-  directory: Directory,
+  tree: WorkspaceTree,
   { workspace, parentId }: Placed,
   wanted: DesiredCustomer,
 ): Findings {
-  const drift: string[] = [];
-  if (wanted.parent && !namedBy(directory, wanted.parent).some((parent) => parent.workspace.id === parentId))
-    drift.push(`It is under ${parentId}, not ${wanted.parent}. The API cannot move a workspace.`);
+  const drift: Note[] = [];
+  if (wanted.parent && !namedBy(tree, wanted.parent).some((parent) => parent.workspace.id === parentId))
+    drift.push(
+      unmet(
+        `It is under ${parentId}, not ${wanted.parent}. The API cannot move a workspace: correct parent.`,
+      ),
+    );
   if (wanted.type && (wanted.type === 'channel') !== isChannel(workspace))
-    drift.push(`It is not a ${wanted.type}. The API cannot change a workspace's type.`);
+    drift.push(unmet(`It is not a ${wanted.type}. The API cannot change a workspace's type: correct type.`));
   return { drift };
 }
 
-/** The customers that a plan states, by domain, and the domains that they name as parents. */
+/** The customers that are stated, by domain and with the baseline, and the domains that they name as parents. */
 export interface Stated {
   byDomain: Map<string, DesiredCustomer>;
   parents: Set<string>;
 }
 
 export const newRef = ({ domain, displayName, companyName }: DesiredCustomer): CustomerRef => ({
-  domain: domainKey(domain),
+  domain: normalizeDomain(domain),
   name: displayName ?? companyName ?? domain,
 });
 
-function parentRef(directory: Directory, stated: Stated, parent: string): CustomerRef {
-  const matches = namedBy(directory, parent);
+/** The channel that a new customer goes under. */
+export function parentRef(
+  tree: WorkspaceTree,
+  stated: Stated,
+  { parent = tree.rootId }: DesiredCustomer,
+): CustomerRef {
+  const matches = namedBy(tree, parent);
   const channels = matches.filter(({ workspace }) => isChannel(workspace));
   if (channels.length > 1)
     throw new CustomerProblem(`Its parent ${parent} can be any of ${idsOf(channels)}. State the id.`);
   if (channels[0]) return refOf(channels[0].workspace);
-  const planned = stated.byDomain.get(domainKey(parent));
+  const planned = stated.byDomain.get(normalizeDomain(parent));
   if (matches.length > 0 || planned?.type === 'child')
     throw new CustomerProblem(`Its parent ${parent} is not a channel, so it cannot own a workspace.`);
   if (planned) return newRef(planned);
   throw new CustomerProblem(`Its parent ${parent} was not found. State a channel's domain or id.`);
 }
 
-export function planCreation(directory: Directory, stated: Stated, wanted: DesiredCustomer): Findings {
+export function planCreation(tree: WorkspaceTree, stated: Stated, wanted: DesiredCustomer): Findings {
   const { companyName, adminEmail, notificationsLevel } = wanted;
   if (!companyName || !adminEmail)
     throw new CustomerProblem(
@@ -85,61 +93,7 @@ export function planCreation(directory: Directory, stated: Stated, wanted: Desir
     type: wanted.type ?? (stated.parents.has(ref.domain) ? 'channel' : 'child'),
     adminEmail,
     ...(notificationsLevel && { notificationsLevel }),
-    parent: parentRef(directory, stated, wanted.parent ?? directory.rootId),
+    parent: parentRef(tree, stated, wanted),
   };
   return { changes: [{ action: 'create_workspace', ...ref, grantsAdmin: true, before: null, after }] };
-}
-
-export interface Creating {
-  /** A client of the parent. */
-  client: SecurityApiClient;
-  journal: Journal;
-  readDirectory: () => Promise<Directory>;
-  /** Resolves once a search has had time to show what was created before this run. */
-  outwaitLag: () => Promise<void>;
-  /** Filled in as they are learnt. */
-  customer: { id: string | undefined; isNew: boolean };
-}
-
-/** A run that crashed may have created it a moment ago. If only the search can tell, the search gets time. */
-async function findAgain(domain: string, creating: Creating): Promise<Placed | undefined> {
-  const { client, journal, customer, readDirectory } = creating;
-  const directory = await readDirectory();
-  const found = findCustomer(directory, domain);
-  if (found || customer.isNew || journal.knowsOtherRuns || directory.namesChildren(client.workspace ?? ''))
-    return found;
-  await creating.outwaitLag();
-  return findCustomer(await readDirectory(), domain);
-}
-
-export async function checkCreation({ domain, after }: Change, creating: Creating): Promise<Verdict> {
-  const { client, journal, customer } = creating;
-  const { parent: _, ...settings } = after;
-  const learn = async (id: string): Promise<void> => {
-    customer.id = id;
-    if (customer.isNew) await journal.note('created', domain, { workspaceId: id });
-  };
-
-  const found = await findAgain(domain, creating);
-  if (found) {
-    const { id, companyName } = found.workspace;
-    const isPlanned =
-      found.parentId === client.workspace && (companyName ?? after.companyName) === after.companyName;
-    if (!isPlanned && id !== customer.id) return changedSince(`The workspace ${id} now has this domain`);
-    await learn(id);
-    return ALREADY_DONE;
-  }
-  const created = await journal.recall('created', domain);
-  if (created?.workspaceId) {
-    customer.id = created.workspaceId;
-    return {
-      status: 'uncertain',
-      message: `It was created as ${customer.id}, but no search shows it. Plan again later.`,
-    };
-  }
-  const write = async (options: CallOptions): Promise<void> => {
-    customer.isNew = true;
-    await learn((await client.workspaces.create({ ...settings, domain }, options)).id);
-  };
-  return { status: 'due', write };
 }

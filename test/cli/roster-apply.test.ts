@@ -1,0 +1,88 @@
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { expect, test } from 'vitest';
+import { sink, tenant } from './support.js';
+
+/** A roster of the first customer, with one joiner and one leaver. */
+async function withRoster() {
+  const service = await tenant();
+  const people = ['user1', 'user2', 'user3', 'user4', 'new'].map((name) => `${name}@customer-1.example`);
+  for (const user of service.mock.workspace('customer-1').users)
+    Object.assign(user, { protectedUser: true, protectedByGroup: false });
+  const path = service.file('staff.csv', `Email\n${people.join('\n')}\n`);
+  const roster = `roster ${path} --customer customer-1 --unprotect-missing`;
+  return { ...service, roster, plan: join(service.folder, 'plan.json') };
+}
+
+test('two runs at once on one state folder send each change once', async () => {
+  const { cli, mock, roster, writes } = await withRoster();
+  mock.inject({ operation: 'users.update', delayMs: 200 });
+  const runs = await Promise.all([cli(`${roster} --apply`), cli(`${roster} --apply`)]);
+  expect([runs.map(({ code }) => code), writes().length]).toEqual([[0, 0], 2]);
+});
+
+test('a saved plan is refused by another tenant that has the same workspace id', async () => {
+  const [{ cli, roster, plan }, other] = [await withRoster(), await withRoster()];
+  await cli(`${roster} --save ${plan}`);
+  const { code, stderr } = await other.cli(`apply ${plan}`);
+  expect([code, stderr, other.writes()]).toEqual([
+    2,
+    expect.stringContaining(other.env.SECURITY_API_BASE_URL),
+    [],
+  ]);
+});
+
+test('--dry-run shows what is still to do, and changes nothing', async () => {
+  const { cli, json, mock, roster, plan, writes } = await withRoster();
+  await cli(`${roster} --save ${plan}`);
+  mock.workspace('customer-1').users[4].protectedUser = false;
+  expect([await json(`apply ${plan} --dry-run`), writes()]).toMatchObject([
+    {
+      code: 0,
+      records: [
+        { action: 'add', status: 'planned' },
+        { action: 'unprotect', status: 'already_done' },
+      ],
+    },
+    [],
+  ]);
+});
+
+test('a 200 that protects nobody is a failure', async () => {
+  const { json, mock, file } = await tenant();
+  const [user] = mock.workspace('customer-1').users;
+  user.protectedUser = false;
+  const rewrite = (reply) => ({
+    ...reply,
+    protectedUser: Object.assign(user, { protectedUser: false }).protectedUser,
+  });
+  mock.inject({ operation: 'users.update', rewrite });
+  expect(
+    await json(`roster ${file('staff.csv', `Email\n${user.email}\n`)} --customer customer-1 --apply`),
+  ).toMatchObject({
+    code: 1,
+    records: [{ status: 'failed' }],
+    stderr: expect.stringContaining(user.email),
+  });
+});
+
+test('a file with no plan in it is refused', async () => {
+  const { cli, file } = await tenant();
+  expect((await cli(`apply ${file('plan.json', '[]')}`)).code).toBe(2);
+});
+
+test.each([
+  ['n', 1, 0],
+  ['y', 0, 2],
+])('a terminal is asked before protection is turned off: %s', async (answer, code, sent) => {
+  const { cli, env, roster, writes } = await withRoster();
+  const [stdin, stderr] = [Readable.from([`${answer}\n`]), sink()].map((each) =>
+    Object.assign(each, { isTTY: true }),
+  );
+  const result = await cli(`${roster} --apply`, { stdin, stderr, env: { ...env, TERM: 'dumb' } });
+  expect([result.code, writes().length, result.stderr]).toEqual([
+    code,
+    sent,
+    expect.stringMatching(/\b1 user .*Harbor Dental/),
+  ]);
+});
