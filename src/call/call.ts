@@ -1,6 +1,6 @@
 import { withEither } from '../async/abort.js';
 import { notify } from '../async/listener.js';
-import { WATCH_WRITE, type WatchWrite } from '../async/watch-write.js';
+import { type CallWatcher, WATCH_CALL, type WatchCall } from '../async/watch-call.js';
 import {
   type AddProgress,
   ConfigurationError,
@@ -21,8 +21,8 @@ import type { History } from '../http/stage.js';
 import { describeIssues, isObject, type Schema, validate } from '../schema/validation.js';
 import { CallOptions } from './call-options.js';
 import { encodeBody, encodePath, encodeQuery } from './encode.js';
-import type { Exchange } from './exchange.js';
 import type { PathTemplate } from './path.js';
+import type { RequestSpec } from './request-spec.js';
 import type { Scope } from './scope.js';
 
 /**
@@ -34,6 +34,9 @@ export type Safety = 'read' | 'idempotent' | 'unsafe';
 // The service answers some writes with nothing, or with a status name such as 100 CONTINUE.
 const A_FEW_WORDS = /^[\w\s.,:!'-]{0,200}$/;
 
+const hookOf = (holder: unknown): WatchCall[typeof WATCH_CALL] =>
+  (holder as WatchCall | undefined)?.[WATCH_CALL];
+
 /** One use of one SDK method. It checks the input, sends, checks the reply, and tells how it ended. */
 export class Call {
   readonly options: CallOptions;
@@ -43,7 +46,7 @@ export class Call {
   readonly #log: CallLog;
   /** Of a write. */
   readonly #effect: Effect | undefined;
-  readonly #tellWatcher: ((failure: { error: unknown } | undefined) => void) | undefined;
+  readonly #watcher: CallWatcher | undefined;
   /** What is known of the latest reply, for errors that a method raises after it. */
   #lastReply: ErrorDetails = {};
 
@@ -54,7 +57,7 @@ export class Call {
     this.#safety = safety;
     this.#log = new CallLog(scope.transport.emit, operation, scope.workspace);
     this.#effect = safety === 'read' ? undefined : new Effect();
-    this.#tellWatcher = this.#effect && (options as WatchWrite | undefined)?.[WATCH_WRITE]?.();
+    this.#watcher = (hookOf(options) ?? hookOf(options?.onEnd))?.(this.#effect ?? {});
     // Unchecked at first, so that `onEnd` also hears of bad options.
     this.options = options ?? {};
     try {
@@ -82,11 +85,11 @@ export class Call {
   }
 
   end(failure?: { error: unknown }): void {
-    this.#tellWatcher?.(failure);
     const { onEnd } = this.options;
-    if (!onEnd && !this.#log.emit) return;
+    if (!onEnd && !this.#watcher && !this.#log.emit) return;
     const outcome = this.#effect && (failure ? this.#effect.outcome : 'applied');
     const end = this.#log.end(failure && this.#codeOf(failure.error), outcome);
+    this.#watcher?.end(end, failure);
     notify(onEnd, { ...end, progress: this.#effect?.progress });
   }
 
@@ -151,27 +154,28 @@ export class Call {
   async send<Result = unknown>(
     method: string,
     path: string | PathTemplate,
-    exchange: Exchange<Result> = {},
+    spec: RequestSpec<Result> = {},
   ): Promise<Result> {
     const { transport, workspace } = this.#scope;
-    if (workspace === undefined && !exchange.workspaceOptional) {
+    if (workspace === undefined && !spec.workspaceOptional) {
       const cure =
         'Pass the workspace option, set SECURITY_API_WORKSPACE for fromEnv(), or use forWorkspace(id).';
       throw this.error(ConfigurationError, `no workspace is set. ${cure}`);
     }
     const { auth } = transport.settings;
     const history = this.#log.newRequest([
-      ...(exchange.secrets ?? []),
+      ...(spec.secrets ?? []),
       typeof auth === 'object' ? auth.clientSecret : '',
     ]);
-    const effect = exchange.preparatory ? undefined : this.#effect;
+    const effect = spec.preparatory ? undefined : this.#effect;
     effect?.track(history);
 
     let reply: Reply;
     try {
-      reply = await this.#transmit(method, path, exchange, history);
+      const transmit = (): Promise<Reply> => this.#transmit(method, path, spec, history);
+      reply = await (this.#watcher ? this.#watcher.request(transmit) : transmit());
     } catch (error) {
-      if (exchange.verdictInBody) effect?.overrule('unknown');
+      if (spec.verdictInBody) effect?.overrule('unknown');
       if (!(error instanceof Fault)) throw error;
       throw this.error(error.errorClass, error.message, { attempts: history.attempts, ...error.details });
     }
@@ -179,26 +183,26 @@ export class Call {
     const { status, headers, traceId } = reply;
     this.#lastReply = { status, traceId, attempts: history.attempts };
     notify(this.options.onResponse, { status, headers, traceId });
-    return this.#decode(reply.text, exchange, history, effect);
+    return this.#decode(reply.text, spec, history, effect);
   }
 
   #transmit(
     method: string,
     path: string | PathTemplate,
-    exchange: Exchange<unknown>,
+    spec: RequestSpec<unknown>,
     history: History,
   ): Promise<Reply> {
     const { transport, workspace } = this.#scope;
     const { headers, timeoutMs, maxRetries, stopSignal } = this.options;
-    const wireSignal = exchange.signal ?? this.options.signal;
-    const repeatable = this.#safety !== 'unsafe' || Boolean(exchange.preparatory);
+    const wireSignal = spec.signal ?? this.options.signal;
+    const repeatable = this.#safety !== 'unsafe' || Boolean(spec.preparatory);
     const request = {
       workspace,
       method,
       path: encodePath(path, this),
-      query: encodeQuery(exchange.query, this.options.query, this),
+      query: encodeQuery(spec.query, this.options.query, this),
       headers,
-      body: encodeBody(exchange.body, this),
+      body: encodeBody(spec.body, this),
       repeatable,
       signal: wireSignal ?? stopSignal,
       wireSignal,
@@ -206,6 +210,7 @@ export class Call {
       maxRetries,
       emit: this.#log.emit,
       history,
+      watcher: this.#watcher,
     };
     const send = (): Promise<Reply> =>
       wireSignal && stopSignal
@@ -216,17 +221,17 @@ export class Call {
 
   #decode<Result>(
     text: string,
-    exchange: Exchange<Result>,
+    spec: RequestSpec<Result>,
     { secrets, attempts }: History,
     effect: Effect | undefined,
   ): Result {
-    const { returns, reshape, usable = isObject } = exchange;
+    const { returns, reshape, usable = isObject } = spec;
     const received = decodeBody(text);
     const body = reshape ? reshape(received) : received;
     const checked = returns ? validate(returns, body) : { data: body as Result };
     // Such as a proxy's sign-in page, which shows nothing of what the service did.
     const isUnreadable =
-      effect && !exchange.anyText && received === text && (checked.issues || !A_FEW_WORDS.test(text));
+      effect && !spec.anyText && received === text && (checked.issues || !A_FEW_WORDS.test(text));
     if (!isUnreadable && !checked.issues) return checked.data;
 
     const found = (!isUnreadable && checked.issues) || [{ path: [], message: 'is not JSON' }];
@@ -237,7 +242,7 @@ export class Call {
       issues,
       traceId: this.#lastReply.traceId,
     });
-    if (isUnreadable || exchange.verdictInBody) effect?.overrule('unknown');
+    if (isUnreadable || spec.verdictInBody) effect?.overrule('unknown');
     else if (this.#scope.transport.settings.responseValidation === 'warn' && usable(body))
       return body as Result;
 

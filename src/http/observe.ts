@@ -1,8 +1,11 @@
 import { afterAttempt } from './outcome.js';
 import type { Stage } from './stage.js';
 
-/** Counts each attempt, notes what it did at the service, and tells `onEvent`. */
-export const observe: Stage = async (request, next) => {
+/** Counts each attempt, notes what it did at the service, and reports it to `onEvent` and to a job that watches. */
+export const observe: Stage = (request, next) =>
+  request.watcher ? request.watcher.attempt(() => logAttempt(request, next)) : logAttempt(request, next);
+
+const logAttempt: Stage = async (request, next) => {
   const { method, path, history, emit, signal } = request;
   signal?.throwIfAborted();
   const attempt = ++history.attempts;

@@ -1,3 +1,4 @@
+import type { CallWatcher } from '../async/watch-call.js';
 import type { Outcome } from '../errors/classes.js';
 import type { Turn } from '../limit/turn.js';
 import type { EmitForCall } from './events.js';
@@ -22,6 +23,7 @@ export interface ApiRequest {
   /** Absent when nobody listens. */
   readonly emit: EmitForCall | undefined;
   readonly history: History;
+  readonly watcher?: CallWatcher | undefined;
 }
 
 export interface Wire {

@@ -91,7 +91,9 @@ export async function acquireLease(store: Store, key: string, ttlMs: number): Pr
     stopTimers();
     if (released) return;
     lost.abort(
-      new Error(`The lease ${clip(key)} could not be renewed, so another process may have taken over.`),
+      new Error(
+        `The lease ${clip(key)} could not be renewed, so another process may have taken over. Check that the store is up and has not lost its data, since a rerun repeats what it has lost.`,
+      ),
     );
   }
 

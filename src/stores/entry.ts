@@ -11,7 +11,7 @@ const Entry = z.object({
   value: z.unknown(),
   /** Epoch milliseconds. Redis keeps the time itself. */
   expiresAt: z.optional(z.number()),
-  /** The lifetime that `expiresAt` was set from. Older entries lack it. */
+  /** The lifetime that it was given, which shows when a clock has been set back. Older entries lack it. */
   ttlMs: z.optional(z.number()),
   /** In a file, whose name is only a hash. */
   key: z.optional(z.string()),
@@ -27,7 +27,7 @@ export function checkLifetime(store: string, ttlMs: number | undefined): number 
   return checked && Math.ceil(checked);
 }
 
-export function formatEntry(store: string, entry: Omit<Entry, 'version'>): string {
+export function formatEntry(store: string, entry: Omit<Entry, 'version'> & { writeId?: string }): string {
   try {
     if (!['undefined', 'function', 'symbol'].includes(typeof entry.value)) {
       return JSON.stringify({ version: VERSION, ...entry });

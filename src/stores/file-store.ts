@@ -118,3 +118,7 @@ function explain(error: unknown, folder: string): Error {
     { cause: error },
   );
 }
+
+/** Whether a `fileStore` could not use its folder, as when that is read-only or its disk is full. */
+export const isFolderError = (error: unknown): error is ConfigurationError =>
+  error instanceof ConfigurationError && 'syscall' in Object(error.cause);

@@ -25,16 +25,18 @@ export function commandSender(owner: string, redis: RedisClient): SendCommand {
   const client = checkSetting(owner, Client, redis, 'the client');
   return async (command, ...args) => {
     try {
-      // ioredis has a `sendCommand` too, of another kind.
+      // ioredis has a `sendCommand` too, of another kind. Before 5.9 it prefixes only lower-case commands.
       return await ('call' in client
-        ? client.call(command, ...args)
+        ? client.call(command.toLowerCase(), ...args)
         : client.sendCommand([command, ...args]));
     } catch (error) {
       // Not kept as the cause: ioredis attaches the command, and Redis can quote it, token and all.
       const reason = String(error).replace(/, with args .*/s, '');
-      throw new ConnectionError(
-        `${owner}: ${command} failed (${clip(reason)}). Check that the client is connected, and that Redis takes writes.`,
-      );
+      const cure =
+        /\b(MOVED|CLUSTERDOWN)\b/.test(reason) && !('isCluster' in client && client.isCluster)
+          ? "This server is part of a cluster. The command needs a single Redis node, and a program needs ioredis's Cluster client."
+          : 'Check that the client is connected, and that Redis takes writes.';
+      throw new ConnectionError(`${owner}: ${command} failed (${clip(reason)}). ${cure}`);
     }
   };
 }

@@ -3,63 +3,100 @@ import { TimeoutError } from '../errors/classes.js';
 import { clip } from '../schema/validation.js';
 import { LIST_KEYS, type ListableStore, type Store } from '../state/store.js';
 import { checkKey, checkLifetime, formatEntry, parseEntry } from './entry.js';
-import { commandSender, keyPrefixOf, prefixedKey, type RedisClient } from './redis-client.js';
+import {
+  commandSender,
+  keyPrefixOf,
+  prefixedKey,
+  type RedisClient,
+  type SendCommand,
+} from './redis-client.js';
+import { unprefixedEntries } from './unprefixed-entries.js';
 
 const NAME = 'redisStore';
 
 // Both clients queue commands while Redis is away, and an unattended job must not wait for ever.
 const REPLY_TIMEOUT_MS = 10_000;
 
+// After the server's clock was set back, an entry would outlive its lifetime by as much. So that starts again.
+const LIMIT_LIFETIME = `
+if redis.call('PTTL', KEYS[1]) > tonumber(ARGV[1]) and redis.call('GET', KEYS[1]) == ARGV[2] then
+  redis.call('PEXPIRE', KEYS[1], ARGV[1])
+end`;
+
 /** A store in Redis or Valkey, for processes on many machines. You connect and close the client. */
 export function redisStore(redis: RedisClient): Store {
-  const sendCommand = commandSender(NAME, redis);
+  const send = withTimeout(commandSender(NAME, redis));
+  const unprefixed = unprefixedEntries(redis, send);
+  const redisKey = (key: string): string => prefixedKey(redis, checkKey(NAME, key));
 
-  function sendInTime(command: string, ...args: string[]): Promise<unknown> {
+  function argumentsOfSet(
+    key: string,
+    value: unknown,
+    ttlMs: number | undefined,
+  ): [string, string, ...string[]] {
+    const lifetime = checkLifetime(NAME, ttlMs);
+    const text = formatEntry(NAME, { writeId: crypto.randomUUID(), ttlMs: lifetime, value });
+    return [redisKey(key), text, ...(lifetime ? ['PX', String(lifetime)] : [])];
+  }
+
+  const store: ListableStore = {
+    async get(key) {
+      const reply = (await send('GET', redisKey(key))) ?? (await unprefixed?.get(key));
+      if (reply === undefined) return undefined;
+      const { value, ttlMs } = parseEntry(`${NAME}: the key ${clip(key)}`, String(reply));
+      // Not awaited, since only a later read depends on it.
+      if (ttlMs)
+        send('EVAL', LIMIT_LIFETIME, '1', redisKey(key), String(ttlMs), String(reply)).catch(() => {});
+      return value;
+    },
+    async set(key, value, ttlMs) {
+      await send('SET', ...argumentsOfSet(key, value, ttlMs));
+    },
+    async delete(key) {
+      const name = redisKey(key);
+      if (unprefixed) await unprefixed.delete(key);
+      await send('DEL', name);
+    },
+    async setIfAbsent(key, value, ttlMs) {
+      const [name, text, ...expiry] = argumentsOfSet(key, value, ttlMs);
+      if (unprefixed && (await unprefixed.get(key))) return false;
+      if ((await send('SET', name, text, ...expiry, 'NX')) !== null) return true;
+      // After a dropped connection ioredis sends the command again, and it meets its own write. `writeId` shows that.
+      return String(await send('GET', name)) === text;
+    },
+    async *[LIST_KEYS](prefix) {
+      const clientPrefix = keyPrefixOf(redis);
+      const keys = new Set<string>();
+      for await (const key of scan(send, clientPrefix + prefix)) keys.add(key.slice(clientPrefix.length));
+      if (unprefixed)
+        for await (const key of scan(send, prefix)) if (await unprefixed.get(key)) keys.add(key);
+      yield* keys;
+    },
+  };
+  return store;
+}
+
+const withTimeout =
+  (send: SendCommand): SendCommand =>
+  (command, ...args) => {
     const late = (): never => {
       throw new TimeoutError(
         `${NAME}: no reply to ${command} within ${REPLY_TIMEOUT_MS / 1000} s. Check that Redis is up and can be reached.`,
       );
     };
-    return within(REPLY_TIMEOUT_MS, sendCommand(command, ...args), late, undefined);
-  }
-
-  const send = (command: string, key: string, ...args: string[]): Promise<unknown> =>
-    sendInTime(command, prefixedKey(redis, checkKey(NAME, key)), ...args);
-
-  function write(key: string, value: unknown, ttlMs: number | undefined, ...flags: string[]) {
-    const lifetime = checkLifetime(NAME, ttlMs);
-    const expiry = lifetime ? ['PX', String(lifetime)] : [];
-    return send('SET', key, formatEntry(NAME, { value }), ...expiry, ...flags);
-  }
-
-  const store: ListableStore = {
-    async get(key) {
-      const reply = await send('GET', key);
-      if (reply === null) return undefined;
-      return parseEntry(`${NAME}: the key ${clip(key)}`, String(reply)).value;
-    },
-    async set(key, value, ttlMs) {
-      await write(key, value, ttlMs);
-    },
-    async delete(key) {
-      await send('DEL', key);
-    },
-    async setIfAbsent(key, value, ttlMs) {
-      return (await write(key, value, ttlMs, 'NX')) !== null;
-    },
-    async *[LIST_KEYS](prefix) {
-      const clientPrefix = keyPrefixOf(redis);
-      const pattern = `${(clientPrefix + prefix).replace(/[\\*?[\]]/g, '\\$&')}*`;
-      const keys = new Set<string>();
-      let cursor = '0';
-      do {
-        const reply = await sendInTime('SCAN', cursor, 'MATCH', pattern, 'COUNT', '1000');
-        const [next, found] = reply as [string, string[]];
-        for (const key of found) keys.add(key.slice(clientPrefix.length));
-        cursor = next;
-      } while (cursor !== '0');
-      yield* keys;
-    },
+    return within(REPLY_TIMEOUT_MS, send(command, ...args), late, undefined);
   };
-  return store;
+
+/** Redis may give a key more than once. */
+async function* scan(send: SendCommand, prefix: string): AsyncGenerator<string> {
+  const pattern = `${prefix.replace(/[\\*?[\]]/g, '\\$&')}*`;
+  let cursor = '0';
+  do {
+    const [next, keys] = (await send('SCAN', cursor, 'MATCH', pattern, 'COUNT', '1000')) as [
+      string,
+      string[],
+    ];
+    yield* keys;
+    cursor = next;
+  } while (cursor !== '0');
 }

@@ -1,11 +1,17 @@
+import { once } from 'node:events';
+import { createServer } from 'node:tls';
 import { expect, onTestFinished, test } from 'vitest';
+import { redisStore } from 'workspace-security-sdk/stores';
+import { connectRedis as connectCommand, withPrefix } from '../../src/cli/redis.js';
+import { keysOf } from '../../src/state/store.js';
 import { connectRedis, startRedis } from '../support/redis.js';
+import { droppingProxy } from '../support/redis-proxy.js';
 import { command, tenant } from './support.js';
 
 const SCAN = 'devices malwareScan start --all --apply --rate-limit 1000/s';
 
-async function ownRedis() {
-  const server = await startRedis();
+async function ownRedis(...settings) {
+  const server = await startRedis(...settings);
   const { redis, close } = await connectRedis('ioredis', server.address);
   onTestFinished(() => server.close().finally(close));
   return { ...server, redis };
@@ -32,12 +38,81 @@ test('a wrong password, or a server that is away, is one line without the URL', 
   const refusal = (reason) => ({
     code: 1,
     stdout: '',
-    stderr: `Cannot connect to Redis (${reason}). Check the URL, and that the server runs.\n`,
+    stderr: expect.stringMatching(new RegExp(`^(?!.*(hunter2|right|socket)).*${reason}.*\n$`)),
   });
   await redis.config('SET', 'requirepass', 'right');
-  expect(await attempt('hunter2')).toEqual(refusal('WRONGPASS'));
+  expect(await attempt('hunter2')).toEqual(refusal('WRONGPASS.*percent-encoding'));
   expect(mock.requests).toEqual([]);
   expect((await attempt('right')).code).toBe(0);
   await stop();
   expect(await attempt('right')).toEqual(refusal('ECONNREFUSED'));
+});
+
+test.each(['pa#ss', '12#ss', '12/ss', '12?ss', '100%'])(
+  'the bare password %s is refused, with the cure',
+  async (password) => {
+    const { env } = await tenant();
+    const url = `redis://localhost:${password}@127.0.0.1:1`;
+    const { code, stderr } = await command(SCAN, { env: { ...env, WORKSPACE_SECURITY_REDIS_URL: url } });
+    expect([code, stderr]).toEqual([2, expect.stringContaining('percent-encoding')]);
+    expect(stderr).not.toContain(password);
+  },
+);
+
+test.each([
+  ['its lease', /"run".*NX/s],
+  ['a device', /"attempt".*NX/s],
+])('a connection that drops as a run claims %s costs nothing', async (_, request) => {
+  const proxy = await droppingProxy((await ownRedis()).address, request);
+  const ours = await tenant();
+  const { code } = await command(`${SCAN} --redis ${proxy.url}`, ours);
+  expect([code, proxy.hasDropped(), new Set(ours.actionCounts())]).toEqual([0, true, new Set([1])]);
+});
+
+test.each([
+  ['--appendonly yes', []],
+  ['--appendonly no', ['appendonly yes']],
+  ['--appendonly yes --maxmemory-policy allkeys-lru', ['noeviction']],
+])('a server with %s has the warnings %j', async (settings, cures) => {
+  const { warnings, close } = await connectCommand((await ownRedis(...settings.split(' '))).address);
+  close();
+  expect(warnings).toEqual(cures.map((cure) => expect.stringContaining(cure)));
+});
+
+test('a node of a cluster is named as such, and nothing is sent', async () => {
+  const { address } = await ownRedis('--cluster-enabled', 'yes', ...(await loopbackPorts()));
+  const ours = await tenant();
+  const { code, stderr } = await command(`${SCAN} --redis ${address}`, ours);
+  expect([code, ours.writes()]).toEqual([1, []]);
+  expect(stderr).toMatch(/cluster.*single/);
+});
+
+/** A node of a cluster will not start on a socket file alone. */
+async function loopbackPorts() {
+  const servers = [createServer().listen(0, '127.0.0.1'), createServer().listen(0, '127.0.0.1')];
+  await Promise.all(servers.map((server) => once(server, 'listening')));
+  const [port, busPort] = servers.map((server) => String(server.address().port));
+  await Promise.all(servers.map((server) => once(server.close(), 'close')));
+  return ['--bind', '127.0.0.1', '--port', port, '--cluster-port', busPort];
+}
+
+test('a rediss:// URL sends its host as the TLS server name', async () => {
+  const names = [];
+  const SNICallback = (name, done) => {
+    names.push(name);
+    done(new Error('no certificate'));
+  };
+  const server = createServer({ SNICallback }).listen(0, 'localhost');
+  onTestFinished(() => void server.close());
+  await once(server, 'listening');
+  await expect(connectCommand(`rediss://localhost:${server.address().port}`)).rejects.toThrow();
+  expect(names).toEqual(['localhost']);
+});
+
+test("a tenant's keys are listed without its prefix, and without another tenant's", async () => {
+  const store = redisStore((await ownRedis()).redis);
+  for (const key of ['ours:job:1', 'ours:name', 'theirs:job:2']) await store.set(key, true);
+  const keys = [];
+  for await (const key of keysOf(withPrefix(store, 'ours:'), 'job:')) keys.push(key);
+  expect(keys).toEqual(['job:1']);
 });

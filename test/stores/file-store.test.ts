@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { fileStore } from 'workspace-security-sdk/stores';
 import { isDamagedEntry } from '../../src/state/unreadable-entry.js';
+import { isFolderError } from '../../src/stores/file-store.js';
 import { failure, times, until } from '../support/setup.js';
 import { startChild } from './children.js';
 import { storeContract } from './contract.js';
@@ -136,7 +137,7 @@ test('format 1 opens, and is what is written', async () => {
 });
 
 test.each([
-  ['{"version":2,"value":"token-1"}', 'has format 2, and this release reads format 1. Upgrade'],
+  ['{"version":2,"value":"token-1"}', 'has format 2'],
   ['{"version":1,"value":"token-1', 'is damaged'],
   ['{"version":1}', 'is damaged'],
 ])('the file %s is refused by name, and not taken for absent', async (text, message) => {
@@ -145,6 +146,7 @@ test.each([
   for (const error of [await failure(store.get('abc')), await failure(store.setIfAbsent('abc', 1))]) {
     expect(error.message).toContain(`${join(folder, ABC)} ${message}`);
     expect(error.message).not.toContain('token-1');
+    expect(isFolderError(error)).toBe(false);
   }
   await store.delete('abc');
   expect(await store.get('abc')).toBeUndefined();
@@ -173,7 +175,9 @@ test('a full disk is named, and leaves the old value and no draft', async () => 
     writeFileSync(path, '{"vers');
     throw Object.assign(new Error('ENOSPC: no space left on device, write'), { code: 'ENOSPC' });
   });
-  await expect(store.set('abc', 'new')).rejects.toThrow(`${folder} (ENOSPC: no space left on device). Give`);
+  const error = await failure(store.set('abc', 'new'));
+  expect([isFolderError(error), error.cause.code]).toEqual([true, 'ENOSPC']);
+  expect(error.message).toContain(folder);
   expect([await store.get('abc'), filesIn(folder)]).toEqual(['old', [join(folder, ABC)]]);
 });
 

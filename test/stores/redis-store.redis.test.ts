@@ -2,8 +2,11 @@ import { inspect } from 'node:util';
 import { createCluster, createSentinel } from 'redis';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { redisStore } from 'workspace-security-sdk/stores';
+import { keysOf } from '../../src/state/store.js';
+import { isDamagedEntry } from '../../src/state/unreadable-entry.js';
 import { connectRedis, REDIS_CLIENTS, startRedis, uniquePrefix } from '../support/redis.js';
-import { failure } from '../support/setup.js';
+import { droppingProxy } from '../support/redis-proxy.js';
+import { failure, until } from '../support/setup.js';
 import { storeContract } from './contract.js';
 import { processContract } from './processes.js';
 
@@ -34,11 +37,23 @@ describe.each(REDIS_CLIENTS)('with %s', (kind) => {
     await plain.set(key, '{"version":1,"value":{"done":true}}');
     expect(await store.get('key')).toEqual({ done: true });
     await store.set('key', [1]);
-    expect(await plain.get(key)).toBe('{"version":1,"value":[1]}');
+    expect(JSON.parse(await plain.get(key))).toEqual({ version: 1, writeId: expect.any(String), value: [1] });
     await plain.set(key, '{"version":2}');
     await expect(store.get('key')).rejects.toThrow('has format 2, and this release reads format 1');
-    await plain.set(key, 'text');
-    await expect(store.get('key')).rejects.toThrow('written by another program');
+    for (const text of ['text', '']) {
+      await plain.set(key, text);
+      expect(isDamagedEntry(await failure(store.get('key')))).toBe(true);
+    }
+  });
+
+  test("an entry's lifetime starts again when the server's clock was set back", async () => {
+    const { store, place } = await open();
+    const [plain, key] = [await connect(), `${place.keyPrefix}key`];
+    await store.set('key', 1, 60_000);
+    await plain.pexpire(key, 3_660_000);
+    expect(await store.get('key')).toBe(1);
+    await until(async () => (await plain.pttl(key)) <= 60_000);
+    expect(await store.get('key')).toBe(1);
   });
 
   test('a write that Redis refuses gives its reason, and not the value', async () => {
@@ -65,6 +80,59 @@ describe.each(REDIS_CLIENTS)('with %s', (kind) => {
     await server.restart();
     await vi.waitFor(async () => expect(await store.get('key')).toBeUndefined(), 30_000);
   });
+});
+
+describe.each([
+  ['ioredis-5', false],
+  ['ioredis', false],
+  ['ioredis', true],
+])('with a keyPrefix on %s (enableAutoPipelining: %s)', (kind, enableAutoPipelining) => {
+  async function open() {
+    const [keyPrefix, key] = [uniquePrefix(), `${uniquePrefix()}key`];
+    const store = redisStore(await connect(kind, undefined, { keyPrefix, enableAutoPipelining }));
+    return { keyPrefix, key, store, plain: await connect() };
+  }
+
+  test('what 0.1.0 wrote without the prefix is found, and new writes have it', async () => {
+    const { keyPrefix, key, store, plain } = await open();
+    await plain.set(key, '{"version":1,"value":"old"}');
+    expect([await store.get(key), await store.setIfAbsent(key, 'new')]).toEqual(['old', false]);
+    const listed = [];
+    for await (const found of keysOf(store, key)) listed.push(found);
+    expect(listed).toEqual([key]);
+    await store.set(key, 'new');
+    expect([await store.get(key), await plain.exists(keyPrefix + key)]).toEqual(['new', 1]);
+    await store.delete(key);
+    expect(await plain.exists(key, keyPrefix + key)).toBe(0);
+  });
+
+  test.each([
+    ['a store with no prefix', (plain, key) => redisStore(plain).set(key, 'theirs')],
+    ['another program', (plain, key) => plain.lpush(key, 'theirs')],
+  ])('the key of %s is neither read nor deleted', async (_, write) => {
+    const { key, store, plain } = await open();
+    await write(plain, key);
+    expect([await store.get(key), await store.setIfAbsent(key, 1)]).toEqual([undefined, true]);
+    await store.delete(key);
+    expect(await plain.exists(key)).toBe(1);
+  });
+});
+
+test('a Redis user who may touch only the prefix can use the store', async () => {
+  const server = await startRedis('--user', 'jobs', 'on', '>secret', '~jobs:*', '+@all');
+  onTestFinished(server.close);
+  const options = { keyPrefix: 'jobs:', username: 'jobs', password: 'secret' };
+  const store = redisStore(await connect('ioredis', server.address, options));
+  expect([await store.get('key'), await store.setIfAbsent('key', 1)]).toEqual([undefined, true]);
+});
+
+test('a setIfAbsent whose reply is lost with its connection still says that it won', async () => {
+  const server = await startRedis();
+  onTestFinished(server.close);
+  const proxy = await droppingProxy(server.address, /NX/);
+  const store = redisStore(await connect('ioredis', proxy.url));
+  expect([await store.setIfAbsent('key', 1), await store.setIfAbsent('key', 1)]).toEqual([true, false]);
+  expect(proxy.hasDropped()).toBe(true);
 });
 
 test.each([

@@ -8,13 +8,13 @@ const CURE =
   'Install Redis (apt install redis-server, brew install redis, or micromamba install -c conda-forge redis-server) and put redis-server on the PATH.';
 
 /** Starts a redis-server of the caller's own, on a private socket and with nothing saved. End it with `close`. */
-export async function startRedis() {
+export async function startRedis(...settings) {
   const folder = mkdtempSync(join(tmpdir(), 'redis-'));
   const address = join(folder, 'socket');
   let server: ChildProcess;
 
   function start() {
-    const options = ['--port', '0', '--unixsocket', address, '--save', '', '--dir', folder];
+    const options = ['--port', '0', '--unixsocket', address, '--save', '', '--dir', folder, ...settings];
     server = spawn('redis-server', options, { stdio: ['ignore', 'pipe', 'inherit'] });
     let log = '';
     return new Promise((resolve, reject) => {

@@ -18,8 +18,9 @@ export const uniquePrefix = () => `${process.env.TEST_REDIS_RUN}:${randomUUID()}
 /** A connected client of either kind, which reconnects by itself. `options` go to its constructor. */
 export async function connectRedis(kind = 'ioredis', address = redisAddress(), options = {}) {
   const ignore = () => {};
-  if (kind === 'ioredis') {
-    const { Redis } = await import('ioredis');
+  if (kind.startsWith('ioredis')) {
+    // ioredis-5 is 5.8, the last to leave `keyPrefix` off a command in upper case.
+    const { Redis } = await (kind === 'ioredis-5' ? import('ioredis-5') : import('ioredis'));
     const redis = new Redis(address, { lazyConnect: true, ...options }).on('error', ignore);
     await redis.connect().catch((error) => {
       redis.disconnect();

@@ -9,7 +9,7 @@ export interface KeyedItem {
 }
 
 /** Gives a function that keys each item, and throws on a bad or repeated key. */
-export function keyer(keyOf: BulkSettings['key']): (item: unknown) => KeyedItem {
+export function withUniqueKey(keyOf: BulkSettings['key']): (item: unknown) => KeyedItem {
   const seen = new Set<string>();
   return (item) => {
     const key = checkInput('runBulk', Text, keyOf(item), `the key of item ${seen.size + 1}`);
@@ -28,7 +28,7 @@ export async function* streamItems(
   stopped: AbortSignal,
   onError: (error: unknown) => void,
 ): AsyncGenerator<KeyedItem, void> {
-  const keyed = keyer(key);
+  const keyed = withUniqueKey(key);
   const source = (async function* () {
     for await (const item of items) yield keyed(item);
   })();

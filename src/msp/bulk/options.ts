@@ -15,7 +15,7 @@ export interface BulkRecordOptions {
   store: Store;
 }
 
-/** Pass these to every call that `run` makes. They tell the job what each call did, and stop unsent ones. */
+/** Pass these to every call that `run` makes. They show the job what each call did, and stop unsent ones. */
 export interface BulkCallOptions extends Pick<CallOptions, 'stopSignal' | 'onEnd'> {}
 
 /** The options of `runBulk`. */
@@ -31,6 +31,8 @@ export interface BulkOptions<Item> extends BulkRecordOptions, z.input<z.ZodMiniO
   retryUncertain?: boolean | undefined;
   /** How long after its last sign of life a process counts as dead. The default is 15,000. */
   leaseMs?: number | undefined;
+  /** Called if the run has to wait for items that another run has. `ended` resolves when the wait is over. */
+  onWait?: ((ended: Promise<void>) => void) | undefined;
 }
 
 const recordShape = { name: Text, store: StoreOption };
@@ -51,5 +53,6 @@ export const BulkOptions = strictObject({
   dryRun: z._default(z.boolean(), false),
   retryUncertain: z._default(z.boolean(), false),
   leaseMs: z._default(LeaseMs, DEFAULT_LEASE_MS),
+  onWait: z.optional(callback<(ended: Promise<void>) => void>()),
 });
 export type BulkSettings = z.output<typeof BulkOptions>;

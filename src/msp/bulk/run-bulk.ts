@@ -1,8 +1,9 @@
 import pMap from 'p-map';
+import { notify } from '../../async/listener.js';
 import { checkInput } from '../../schema/check.js';
 import { ProgressCounter } from '../job/progress.js';
 import { type BulkResult, BulkRun } from './bulk-run.js';
-import { type KeyedItem, keyer, streamItems } from './items.js';
+import { type KeyedItem, streamItems, withUniqueKey } from './items.js';
 import { BulkOptions } from './options.js';
 
 /** What one run of a bulk job did. */
@@ -11,7 +12,7 @@ export interface BulkReport {
   ok: boolean;
   /** In the order of the items. If the run stopped, a stream's unread items are missing. */
   results: BulkResult[];
-  /** What stopped the run, such as an abort or a failure of the store, or else what `items` threw. */
+  /** That the store has lost records, or what stopped the run, such as an abort or a failure of the store, or else what `items` threw. */
   error?: unknown;
 }
 
@@ -23,9 +24,9 @@ const isFailure = ({ status }: BulkResult): boolean => status === 'failed' || st
  */
 export async function runBulk<Item>(options: BulkOptions<Item>): Promise<BulkReport> {
   const settings = checkInput('runBulk', BulkOptions, options);
-  const { items, concurrency, onProgress } = settings;
+  const { items, concurrency, onProgress, onWait } = settings;
   const known =
-    Array.isArray(items) || items instanceof Set ? Array.from(items, keyer(settings.key)) : undefined;
+    Array.isArray(items) || items instanceof Set ? Array.from(items, withUniqueKey(settings.key)) : undefined;
 
   const run = new BulkRun(settings);
   const results: BulkResult[] = [];
@@ -33,9 +34,9 @@ export async function runBulk<Item>(options: BulkOptions<Item>): Promise<BulkRep
   const busyElsewhere: [KeyedItem, number][] = [];
   let itemsFailure: { error: unknown } | undefined;
 
-  async function settle(entry: KeyedItem, index: number, ifBusy: 'wait' | 'skip'): Promise<void> {
+  async function runItem(entry: KeyedItem, index: number, ifBusy: 'wait' | 'skip'): Promise<void> {
     progress.total = Math.max(progress.total, index + 1);
-    const result = await run.settle(entry, ifBusy);
+    const result = await run.runItem(entry, ifBusy);
     if (!result) return void busyElsewhere.push([entry, index]);
     results[index] = result;
     if (result.status === 'not_attempted' && 'error' in result) return;
@@ -48,11 +49,16 @@ export async function runBulk<Item>(options: BulkOptions<Item>): Promise<BulkRep
     streamItems(settings, run.breaker.signal, (error) => {
       itemsFailure = { error };
     });
-  await pMap(entries, (entry, index) => settle(entry, index, 'skip'), { concurrency });
+  await pMap(entries, (entry, index) => runItem(entry, index, 'skip'), { concurrency });
   // Last, so that waiting for another process, or for a dead one's lease to end, holds up no work.
-  await pMap(busyElsewhere, ([entry, index]) => settle(entry, index, 'wait'), { concurrency });
-  await run.end();
+  const waited = pMap(busyElsewhere, ([entry, index]) => runItem(entry, index, 'wait'), { concurrency });
+  if (busyElsewhere.length > 0)
+    notify(
+      onWait,
+      waited.then(() => {}),
+    );
+  await waited;
 
-  const failure = run.breaker.stopped ?? itemsFailure;
+  const failure = (await run.end()) ?? itemsFailure;
   return { ok: !failure && !results.some(isFailure), results, ...failure };
 }

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { readBulkRecord, removeBulkRecord, runBulk } from 'workspace-security-sdk/msp';
 import { runnable } from '../../support/run-script.js';
-import { RESTART, times } from '../../support/setup.js';
+import { RESTART, times, until } from '../../support/setup.js';
 import { deviceService, devices, gate, keysOf } from './support.js';
 
 const CONCURRENCY = 4;
@@ -42,7 +42,7 @@ export function killSuite(open) {
         // This one is never answered, so every kill finds a request in flight.
         return gate().opened;
       };
-      child.send({ ...job, clientOptions: options, folder, leaseMs: 4000 });
+      child.send({ ...job, clientOptions: options, folder, leaseMs: 2000 });
       await once(child, 'exit');
       const { length } = await unsettled();
       expect(length - left).toBeGreaterThan(0);
@@ -58,9 +58,33 @@ export function killSuite(open) {
     expect(await readBulkRecord({ name, store })).toHaveLength(items.length);
 
     await removeBulkRecord({ name, store });
-    const anew = await runBulk({ ...job, store, key: String, run, dryRun: true });
-    expect(keysOf(anew, 'not_attempted')).toEqual(items);
+    const again = await runBulk({ ...job, store, key: String, run, dryRun: true });
+    expect(keysOf(again, 'not_attempted')).toEqual(items);
   }, 180_000);
+
+  test('a kill under a rate limit leaves only the request in flight uncertain', async () => {
+    const { store, name, folder } = await open();
+    const { client, options, sent } = await deviceService(() =>
+      sent.length === 1 ? gate().opened : undefined,
+    );
+    const job = { name, items: devices(20) };
+    const child = await startChild();
+    const rateLimit = { limit: 1, windowMs: 60_000 };
+    child.send({ ...job, clientOptions: { ...options, rateLimit }, folder, leaseMs: 2000 });
+    const isQueued = async (device) =>
+      (await store.get(`workspace-security-sdk:bulk:${JSON.stringify([name, 'attempt', device, 0])}`))
+        ?.queued;
+    await until(
+      async () =>
+        sent.length === 1 && (await Promise.all(job.items.map(isQueued))).filter(Boolean).length === 15,
+    );
+    child.kill('SIGKILL');
+    await once(child, 'exit');
+
+    const run = (device, options) => client.devices.performAction(device, RESTART, options);
+    expect(keysOf(await runBulk({ ...job, store, key: String, run }), 'uncertain')).toEqual([sent[0]]);
+    expect(sent.toSorted()).toEqual(job.items.toSorted());
+  });
 
   test('two processes share the work, do nothing twice, and both report it all', async () => {
     const { store, name, folder } = await open();

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { readBulkRecord, removeBulkRecord } from 'workspace-security-sdk/msp';
 import { failure, times } from '../../support/setup.js';
-import { bulkJob, devices, statuses } from './support.js';
+import { bulkJob, devices, statuses, storeKey } from './support.js';
 
 /** Passes each call on to `store`, after `before(method, key)`. */
 const watched = (store, before) =>
@@ -45,7 +45,7 @@ const FORMAT_1 = {
   },
 };
 
-test('a record of format 1 is read whole, and resumed', async () => {
+test('a record of format 1 is read completely, and resumed', async () => {
   const { job, record } = await bulkJob();
   for (const [key, value] of Object.entries(FORMAT_1)) await record.store.set(key, value);
   expect(await readBulkRecord(record)).toEqual([
@@ -64,21 +64,16 @@ test('a record of format 1 is read whole, and resumed', async () => {
   expect(statuses(await job())).toEqual(['already_done', 'done', 'uncertain']);
 });
 
-test.each([
-  [{ version: 2 }, 'has format 2, and this release reads format 1. Upgrade'],
-  ['text', 'is damaged'],
-])('the entry %j is refused, and its item is not sent', async (value, text) => {
+test('an entry of a later format is refused, and its item is not sent', async () => {
   const { job, record, sent } = await bulkJob();
   await job({ items: ['d0'] });
-  await record.store.set('workspace-security-sdk:bulk:["restart","attempt","d0",0]', value);
-  expect([(await job({ concurrency: 1 })).error.message, sent]).toEqual([
-    expect.stringContaining(text),
-    ['d0'],
-  ]);
-  expect((await failure(readBulkRecord(record))).message).toContain(text);
+  await record.store.set(storeKey('attempt', 'd0', 0), { version: 2 });
+  const report = await job({ concurrency: 1, retryUncertain: true });
+  expect([report.error.message, sent]).toEqual([expect.stringContaining('format 2'), ['d0']]);
+  expect((await failure(readBulkRecord(record))).message).toContain('format 2');
 });
 
-test('the record tells what was done, when, and under which trace id', async () => {
+test('the record shows what was done, when, and under which trace id', async () => {
   let status = 403;
   const { job, record } = await bulkJob(() => status);
   const before = Date.now();

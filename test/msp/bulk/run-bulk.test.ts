@@ -2,9 +2,9 @@ import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { readBulkRecord } from 'workspace-security-sdk/msp';
 import { failure, until } from '../../support/setup.js';
-import { bulkJob, devices, gate, keysOf, statuses } from './support.js';
+import { bulkJob, devices, gate, keysOf, plantRunning, statuses } from './support.js';
 
-test('a rerun skips what is done, retries what was refused, and repeats an uncertain item only if told', async () => {
+test('a rerun skips what is done, retries what was refused, and repeats an uncertain item only if asked', async () => {
   let faults = { d1: 403, d2: 504 };
   const { job, sent } = await bulkJob((device) => faults[device]);
   const progress = [];
@@ -46,6 +46,22 @@ test.each([
     'a refusal, with options of its own',
     'failed',
     (call, options) => call('refused', { ...options, timeoutMs: 9e4 }),
+  ],
+  [
+    'a refusal, after its options were spread into a log line',
+    'failed',
+    (call, options) => call('refused', JSON.stringify({ ...options }) && options),
+  ],
+  ['a refusal, with onEnd alone', 'failed', (call, { onEnd }) => call('refused', { onEnd })],
+  [
+    'a refusal, with a wrapped onEnd',
+    'failed',
+    (call, { onEnd }) => call('refused', { onEnd: (end) => onEnd(end) }),
+  ],
+  [
+    'a refusal beside a slow change, with onEnd alone',
+    'uncertain',
+    (call, { onEnd }) => Promise.all([call('slow', { onEnd }), call('refused', { onEnd })]),
   ],
   ['input that the client refuses', 'failed', (call, options) => call('', options)],
   [
@@ -162,6 +178,23 @@ describe('two runs at once', () => {
       ['already_done', 'done', 'done'],
       devices(3),
     ]);
+  });
+
+  test('that wait is announced, and has a limit', async () => {
+    const { job, record, sent } = await bulkJob();
+    await plantRunning(record, 'd0');
+    const waits = [];
+    const report = await job({
+      leaseMs: 100,
+      maxOutageMs: 0,
+      onWait: (ended) => waits.push(ended),
+      dryRun: true,
+    });
+    expect(report).toMatchObject({
+      ok: false,
+      error: { code: 'timeout', message: expect.stringContaining('"d0"') },
+    });
+    expect([await Promise.all(waits), sent]).toEqual([[undefined], []]);
   });
 });
 

@@ -22,10 +22,14 @@ describe('an abort', () => {
     expect([(await job({ items: devices(10) })).ok, sent.sort()]).toEqual([true, devices(10)]);
   });
 
-  test('lets an item that has made one change make the rest', async () => {
+  test.each([
+    ['as they are', (options) => options],
+    ['copied once', (options) => ({ ...options })],
+  ])('lets an item that has made one change make the rest, with its options %s', async (_, pass) => {
     const controller = new AbortController();
     const { job, sent, restart } = await bulkJob(() => controller.abort());
-    const run = async (device, options) => {
+    const run = async (device, given) => {
+      const options = pass(given);
       await restart(`${device}-first`, options);
       await restart(`${device}-second`, options);
     };
@@ -77,7 +81,8 @@ test.each([
 
 test('a store that fails after the send stops the job, and the item is not repeated', async () => {
   const { job, sent, record } = await bulkJob();
-  const report = await job({ store: failingOn(record.store, 'set', '"attempt"'), concurrency: 1 });
+  const set = (...entry) => (sent.length > 0 ? Promise.reject(full) : record.store.set(...entry));
+  const report = await job({ store: { ...record.store, set }, concurrency: 1 });
   expect([report.error, statuses(report)]).toEqual([full, ['done', 'not_attempted', 'not_attempted']]);
   expect([statuses(await job()), sent.sort()]).toEqual([['uncertain', 'done', 'done'], devices(3)]);
 });

@@ -49,3 +49,12 @@ export async function bulkJob(answer, clientOptions) {
   const job = (options) => runBulk({ ...record, items: devices(3), key: String, run: restart, ...options });
   return { ...service, folder, record, restart, job };
 }
+
+export const storeKey = (...parts) => `workspace-security-sdk:bulk:${JSON.stringify(['restart', ...parts])}`;
+
+/** Leaves `device` as a live process does that is working on it. */
+export async function plantRunning({ store }, device, more = {}) {
+  await store.set(storeKey('run', 'other'), { version: 1, holder: 'other' }, 3_600_000);
+  const attempt = { version: 1, status: 'started', runId: 'other', startedAt: 1, traceIds: [], ...more };
+  await store.set(storeKey('attempt', device, 0), attempt);
+}

@@ -9,11 +9,11 @@ import { BulkRecord } from './record.js';
 /** One attempt at one item. */
 export interface BulkAttempt {
   key: string;
-  /** From 1. An item's last attempt tells where it stands. */
+  /** From 1. An item's last attempt shows where it stands. */
   attempt: number;
   /** `failed` was surely not applied. A `running` attempt belongs to a process that is alive, or has only just died. */
   status: 'running' | 'done' | 'failed' | 'uncertain';
-  /** Epoch milliseconds, by the clock of the machine that ran it. */
+  /** Epoch milliseconds, by the clock of the machine that ran it. It is 0 if the entry is damaged. */
   startedAt: number;
   /** Absent if it is running, or its process died first. */
   endedAt: number | undefined;

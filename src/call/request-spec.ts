@@ -2,7 +2,7 @@ import type { Schema } from '../schema/validation.js';
 import type { Query } from './path.js';
 
 /** What a method says about one request and its reply. */
-export interface Exchange<Result> {
+export interface RequestSpec<Result> {
   query?: Query | undefined;
   body?: unknown;
   returns?: Schema<Result> | undefined;
