@@ -44,10 +44,12 @@ function isRedisUrl(text: string): boolean {
 
 /** Connects with ioredis, which the user installs. */
 export async function connectRedis(url: string): Promise<Connected> {
-  const { Redis } = await import('ioredis').catch((error: NodeJS.ErrnoException) => {
+  const ioredis = await import('ioredis').catch((error: NodeJS.ErrnoException) => {
     if (error.code !== 'ERR_MODULE_NOT_FOUND') throw error;
     throw new BadInput('Redis needs ioredis, installed beside this package. Run: npm install ioredis');
   });
+  // The export `Redis` is missing before 5.2.5.
+  const Redis = ioredis.default.default;
   const redis = new Redis(url, { lazyConnect: true, commandTimeout: COMMAND_TIMEOUT_MS, ...tlsOptions(url) });
   // The event has the cause, where the rejection says only that the connection closed.
   let cause: NodeJS.ErrnoException | undefined;
@@ -63,8 +65,9 @@ export async function connectRedis(url: string): Promise<Connected> {
     return { redis, warnings, close: () => redis.disconnect() };
   }
   redis.disconnect();
-  // The first word alone, such as WRONGPASS, because Redis can quote a command that holds the password.
-  const reason = cause.code ?? cause.message.replace(/ .*/s, '');
+  // Of a reply the first word alone, such as WRONGPASS, because Redis can quote a command that holds the password.
+  const reason =
+    cause.code ?? (cause.name === 'ReplyError' ? cause.message.replace(/ .*/s, '') : cause.message);
   const cure = /^(WRONGPASS|NOAUTH)$/.test(reason)
     ? `Check the user and password. ${ENCODE_PASSWORD}`
     : 'Check the URL, and that the server runs.';

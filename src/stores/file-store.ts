@@ -10,6 +10,7 @@ import { codeOf, EntryFiles } from './entry-files.js';
 import { nextTurn, sweep, WRITES_BETWEEN_SWEEPS } from './sweep.js';
 
 const NAME = 'fileStore';
+const CANNOT_USE = `${NAME}: cannot use`;
 
 // A rival writer has removed this one's draft or committed its own, or a folder is not there yet.
 const OVERTAKEN = ['ENOENT', 'ENOTEMPTY'];
@@ -114,11 +115,11 @@ function explain(error: unknown, folder: string): Error {
   // Node's message goes on to name the system call and the file, which the cause keeps.
   const [reason = ''] = (error as Error).message.split(',');
   return new ConfigurationError(
-    `${NAME}: cannot use ${clip(folder)} (${clip(reason)}). Give a folder that this user owns, on a disk with free space.`,
+    `${CANNOT_USE} ${clip(folder)} (${clip(reason)}). Give a folder that this user owns, on a disk with free space.`,
     { cause: error },
   );
 }
 
 /** Whether a `fileStore` could not use its folder, as when that is read-only or its disk is full. */
 export const isFolderError = (error: unknown): error is ConfigurationError =>
-  error instanceof ConfigurationError && 'syscall' in Object(error.cause);
+  error instanceof ConfigurationError && error.message.startsWith(CANNOT_USE);

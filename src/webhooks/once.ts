@@ -72,19 +72,27 @@ export function oncePerId({ store: given, timeoutMs, report }: OnceOptions) {
    * and to accept it would lose it if that server crashed.
    */
   async function runAlone(shared: Store, id: string, work: () => unknown): Promise<void> {
-    const deadline = performance.now() + timeoutMs;
-    for (let polls = 0; !(await isHandled(id)); polls++) {
-      const lease = await acquireLease(shared, leaseKey(id), LEASE_MS);
-      if (lease) {
-        lease.signal.addEventListener('abort', () => report(lease.signal.reason));
-        return runUnlessHandled(id, work).finally(() => lease.release());
+    // A timer, because the clock can be set back.
+    let isLate = false;
+    const timer = setTimeout(() => {
+      isLate = true;
+    }, timeoutMs);
+    try {
+      for (let polls = 0; !(await isHandled(id)); polls++) {
+        const lease = await acquireLease(shared, leaseKey(id), LEASE_MS);
+        if (lease) {
+          lease.signal.addEventListener('abort', () => report(lease.signal.reason));
+          return runUnlessHandled(id, work).finally(() => lease.release());
+        }
+        if (isLate) {
+          throw new TimeoutError(
+            `Webhook delivery ${clip(id)}: another server was still running it after ${timeoutMs} ms. Hand slow work to a queue, or raise timeoutMs.`,
+          );
+        }
+        await sleep(backoffMs(polls, FIRST_POLL_MS, MAX_POLL_MS), undefined);
       }
-      if (performance.now() >= deadline) {
-        throw new TimeoutError(
-          `Webhook delivery ${clip(id)}: another server was still running it after ${timeoutMs} ms. Hand slow work to a queue, or raise timeoutMs.`,
-        );
-      }
-      await sleep(backoffMs(polls, FIRST_POLL_MS, MAX_POLL_MS), undefined);
+    } finally {
+      clearTimeout(timer);
     }
   }
 

@@ -1,79 +1,15 @@
 import fs from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { fileStore } from 'workspace-security-sdk/stores';
 import { isDamagedEntry } from '../../src/state/unreadable-entry.js';
 import { isFolderError } from '../../src/stores/file-store.js';
+import { posixOnly } from '../support/platform.js';
 import { failure, times, until } from '../support/setup.js';
-import { startChild } from './children.js';
 import { storeContract } from './contract.js';
-import { newFolder } from './places.js';
-import { processContract } from './processes.js';
-
-// Where the key `abc` is kept: its SHA-256.
-const ABC = 'ba/ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad.json';
-
-function open() {
-  const folder = newFolder();
-  return { folder, store: fileStore(folder), place: { folder } };
-}
-
-const pathsIn = (folder) => fs.readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
-const filesIn = (folder) => pathsIn(folder).filter((path) => /\.\w+$/.test(path));
-
-function plant(folder, text, name = ABC) {
-  fs.mkdirSync(dirname(join(folder, name)), { recursive: true });
-  fs.writeFileSync(join(folder, name), text);
-}
-
-function spyOnFs(method) {
-  const spy = vi.spyOn(fs, method);
-  onTestFinished(() => spy.mockRestore());
-  return spy;
-}
-
-function skipAhead(ms) {
-  const { now } = Date;
-  const spy = vi.spyOn(Date, 'now').mockImplementation(() => now() + ms);
-  onTestFinished(() => spy.mockRestore());
-}
+import { ABC, filesIn, open, pathsIn, plant, skipAhead, spyOnFs } from './file-support.js';
 
 storeContract(() => open().store);
-processContract(open);
-
-test('a writer that froze just before its commit blocks nobody, and then loses', async () => {
-  const { store, place } = open();
-  await store.set('other', 1);
-  const child = await startChild(place);
-  const late = child.run('stopAtCommit', 'SIGSTOP', 'setIfAbsent', 'key', 'late');
-  await until(() => child.notes.length > 0);
-  expect(await store.setIfAbsent('key', 'first')).toBe(true);
-  expect([await child.thawUntil(late), await store.get('key')]).toEqual([false, 'first']);
-});
-
-test('a sweep that froze just before it removed an expired entry spares the new one', async () => {
-  const { folder, store, place } = open();
-  plant(folder, '{"version":1,"expiresAt":1,"value":"old"}');
-  const child = await startChild(place);
-  const swept = child.run('stopInSweep');
-  await until(() => child.notes.length > 0);
-  expect(await store.setIfAbsent('abc', 'new')).toBe(true);
-  await child.thawUntil(swept);
-  expect(await store.get('abc')).toBe('new');
-});
-
-test('a kill just before a commit changes nothing, and what it leaves is swept', async () => {
-  const { folder, store, place } = open();
-  await Promise.all([store.set('a', 'kept'), store.set('b', 'kept')]);
-  await (await startChild(place)).run('stopAtCommit', 'SIGKILL', 'set', 'a', 'new');
-  await (await startChild(place)).run('stopAtCommit', 'SIGKILL', 'delete', 'b');
-  expect([await store.get('a'), await store.get('b')]).toEqual(['kept', 'kept']);
-  const drafts = () => fs.readdirSync(join(folder, 'drafts'));
-  expect(drafts()).toHaveLength(2);
-  skipAhead(61_000);
-  await fileStore(folder).set('c', 1);
-  await until(() => drafts().length === 0);
-});
 
 test('what has expired is dropped unasked, and nothing else is', async () => {
   const { folder, store } = open();
@@ -96,7 +32,8 @@ test('between sweeps, a call lists no entries', async () => {
   expect(listings.mock.calls.filter(([path]) => path !== join(folder, 'drafts')).length).toBeLessThan(5);
 });
 
-test('a burst of overwrites lands in order, opens few files and closes them all', async () => {
+test('a burst of overwrites lands in order, opens few files and closes them all', async (context) => {
+  posixOnly(context, 'renaming over an open file');
   const { store } = open();
   await store.set('key', 'first');
   const [opened, closed] = [spyOnFs('openSync'), spyOnFs('close')];
@@ -109,7 +46,8 @@ test('a burst of overwrites lands in order, opens few files and closes them all'
   expect(await store.get('key')).toBe(99);
 });
 
-test('only the owner can read, whatever the umask, and a read makes nothing', async () => {
+test('only the owner can read, whatever the umask, and a read makes nothing', async (context) => {
+  posixOnly(context, 'file modes');
   const { folder, store } = open();
   const umask = process.umask(0);
   onTestFinished(() => process.umask(umask));
@@ -192,7 +130,8 @@ test('on Windows, a file that is in use is tried again', async () => {
   expect(await store.get('key')).toBe(1);
 });
 
-test('a folder that is missing from the call, or is a file, is refused', async () => {
+test('a folder that is missing from the call, or is a file, is refused', async (context) => {
+  posixOnly(context, 'ENOTDIR');
   expect(() => fileStore(undefined)).toThrow('fileStore: the folder is required.');
   const { folder, store } = open();
   fs.writeFileSync(folder, '');

@@ -27,7 +27,7 @@ export function processContract(open) {
     expect(await store.get('count')).toBe(150);
   });
 
-  test('a writer that is killed leaves a whole entry, and none that it was told of is lost', async () => {
+  test('a writer that is killed leaves a complete entry, and loses no write that had resolved', async () => {
     const { store, children } = await crowd();
     const size = 300_000;
     const readWhole = async () => {

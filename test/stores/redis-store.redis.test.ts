@@ -4,6 +4,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { redisStore } from 'workspace-security-sdk/stores';
 import { keysOf } from '../../src/state/store.js';
 import { isDamagedEntry } from '../../src/state/unreadable-entry.js';
+import { posixOnly } from '../support/platform.js';
 import { connectRedis, REDIS_CLIENTS, startRedis, uniquePrefix } from '../support/redis.js';
 import { droppingProxy } from '../support/redis-proxy.js';
 import { failure, until } from '../support/setup.js';
@@ -64,7 +65,8 @@ describe.each(REDIS_CLIENTS)('with %s', (kind) => {
     expect(inspect(error, { depth: null })).not.toContain('token-1');
   });
 
-  test('a Redis that hangs is a timeout, and the store works again when it is back', async () => {
+  test('a Redis that hangs is a timeout, and the store works again when it is back', async (context) => {
+    posixOnly(context, 'SIGSTOP');
     const { server, store } = await onOwnServer();
     server.freeze();
     vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
