@@ -1,8 +1,9 @@
+import type { CallWatcher } from '../async/watch-call.js';
 import { afterAttempt } from './outcome.js';
-import type { Stage } from './stage.js';
+import type { ApiRequest, Stage } from './stage.js';
 
 /** Counts each attempt, notes what it did at the service, and reports it to `onEvent` and to a job that watches. */
-export const observe: Stage = (request, next) =>
+export const observe: Stage = (request: ApiRequest & { watcher?: CallWatcher }, next) =>
   request.watcher ? request.watcher.attempt(() => logAttempt(request, next)) : logAttempt(request, next);
 
 const logAttempt: Stage = async (request, next) => {

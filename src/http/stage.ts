@@ -1,4 +1,3 @@
-import type { CallWatcher } from '../async/watch-call.js';
 import type { Outcome } from '../errors/classes.js';
 import type { Turn } from '../limit/turn.js';
 import type { EmitForCall } from './events.js';
@@ -23,7 +22,6 @@ export interface ApiRequest {
   /** Absent when nobody listens. */
   readonly emit: EmitForCall | undefined;
   readonly history: History;
-  readonly watcher?: CallWatcher | undefined;
 }
 
 export interface Wire {
