@@ -1,6 +1,8 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import Papa from 'papaparse';
-import { expect, test } from 'vitest';
-import { times } from '../support/setup.js';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { times, until } from '../support/setup.js';
 import { atRequest, sink, systemError, tenant } from './support.js';
 
 const LINE = 'export audit-logs --format jsonl';
@@ -30,7 +32,7 @@ test('a second run gives only what is new, and another job or --full gives all',
 test.each([
   ['table', (text) => text.slice(text.indexOf('{'))],
   ['csv', (text) => Papa.parse(text, { header: true }).data[0].record],
-])('a record is whole in %s', async (format, cellOf) => {
+])('a record is complete in %s', async (format, cellOf) => {
   const { cli, mock } = await tenant({ customers: 1 });
   const record = { text: `${'long  '.repeat(200)}\n\x9b\u202e`, nested: { list: [1, { a: null }] } };
   mock.workspace('customer-1').auditLog = [record];
@@ -38,8 +40,8 @@ test.each([
 });
 
 test.each([
-  ['EPIPE', 0, /^$/],
-  ['ENOSPC', 1, /^Cannot write the results.*\n$/],
+  ['EPIPE', 1, /^.*--full.*--output.*\n$/],
+  ['ENOSPC', 1, /^.*ENOSPC.*\n$/],
 ])('what %s kept from being written comes in the next run', async (cause, code, stderr) => {
   const { cli } = await withLogs();
   let writes = 0;
@@ -54,14 +56,111 @@ test('after Ctrl-C the same line prints the rest, and nothing twice', async () =
   const stop = new AbortController();
   atRequest(mock, 'auditLogs.search', 6, () => stop.abort());
   const first = await cli(LINE, { signal: stop.signal });
-  expect(first).toMatchObject({ code: 130, stderr: expect.stringMatching(/^Stopping.*\nStopped.*\n$/) });
+  expect([first.code, first.stderr.split('\n').length]).toEqual([130, 3]);
   expect(ascending(numbersIn(first.stdout + (await cli(LINE)).stdout))).toEqual(times(1800, (n) => n));
 });
 
-test('a customer that fails is told, and is exported by the next run', async () => {
+test('a customer that fails is reported, and is exported by the next run', async () => {
   const { json, mock } = await tenant();
   mock.inject({ operation: 'auditLogs.search', workspace: 'customer-2', status: 403 });
   const { code, records, stderr } = await json('export audit-logs');
   expect([code, records.length, (await json('export audit-logs')).records.length]).toEqual([1, 10, 5]);
   expect(stderr).toMatch(/^Alpine Logistics \(customer-2\): .*403.*\n$/);
+});
+
+test.each(['--sort key', '--fields subject'])('%s is refused before the checkpoint moves', async (flags) => {
+  const { cli, json } = await tenant();
+  expect(await cli(`export audit-logs ${flags}`)).toMatchObject({ code: 2, stdout: '' });
+  expect((await json('export audit-logs')).records).toHaveLength(15);
+});
+
+test('--below gives the customers of one reseller', async () => {
+  const { json, mock } = await tenant({ customers: 6, channels: 1 });
+  const below = [...mock.workspaces.values()].filter(({ parentId }) => parentId === 'channel-1');
+  const { code, records } = await json('export audit-logs --below channel-1');
+  expect([code, below.length > 0]).toEqual([0, true]);
+  expect(new Set(records.map(({ workspaceId }) => workspaceId))).toEqual(new Set(below.map(({ id }) => id)));
+});
+
+describe('a preview', () => {
+  test.each([
+    ['with --preview', `${LINE} --preview`, false],
+    ['on a terminal', LINE, true],
+  ])('%s shows what the next export gives', async (_, line, isTTY) => {
+    const { cli, mock } = await tenant({ customers: 1 });
+    await cli(LINE);
+    mock.workspace('customer-1').auditLog.push({ number: 7 });
+    const preview = await cli(line, { stdout: Object.assign(sink(), { isTTY }) });
+    expect([preview.code, numbersIn(preview.stdout)]).toEqual([0, [7]]);
+    expect(preview.stderr).toContain(isTTY ? '--output' : '--preview');
+    expect((await cli(LINE)).stdout).toBe(preview.stdout);
+  });
+
+  test('into head ends quietly', async () => {
+    const { cli } = await tenant();
+    const stdout = sink((_, done) => done(systemError('EPIPE')));
+    expect(await cli(`${LINE} --preview`, { stdout })).toMatchObject({ code: 0, stderr: '' });
+  });
+});
+
+test.each([
+  ['empty', () => ''],
+  ['zeroed', (bytes) => Buffer.alloc(bytes.length)],
+  ['cut', (bytes) => bytes.subarray(0, 50)],
+])('after a checkpoint that is %s, the export says once that it starts over', async (_, damage) => {
+  const { json, folder } = await tenant({ customers: 1 });
+  await json('export audit-logs');
+  const files = readdirSync(join(folder, 'state'), { recursive: true, withFileTypes: true });
+  for (const file of files.filter((each) => each.isFile())) {
+    const path = join(file.parentPath, file.name);
+    if (readFileSync(path, 'utf8').includes('checkpoint')) writeFileSync(path, damage(readFileSync(path)));
+  }
+  const [again, next] = [await json('export audit-logs'), await json('export audit-logs')];
+  expect([again.code, again.records.length]).toEqual([0, 5]);
+  expect(again.stderr).toMatch(/customer-1.*checkpoint/);
+  expect(next).toMatchObject({ code: 0, records: [], stderr: '' });
+});
+
+describe('a reader that stalls', () => {
+  /** Starts an export of one customer whose reader takes nothing until `resume`. The test moves the clocks. */
+  async function stalled() {
+    const service = await tenant({ customers: 1 });
+    const toFake = ['setTimeout', 'clearTimeout', 'setInterval', 'clearInterval', 'Date', 'performance'];
+    vi.useFakeTimers({ toFake, shouldAdvanceTime: true });
+    onTestFinished(() => vi.useRealTimers());
+    const waiting = [];
+    const [stdout, stderr] = [sink((_, done) => waiting.push(done)), sink()];
+    const first = service.cli(`${LINE} --customer customer-1`, { stdout, stderr });
+    await until(() => waiting.length > 0);
+    return { ...service, first, stderr, resume: () => waiting[0]() };
+  }
+
+  /** In steps, so that leases are renewed on the way. */
+  async function pass(seconds) {
+    for (let second = 0; second < seconds; second++) {
+      await vi.advanceTimersByTimeAsync(1000);
+      await new Promise(setImmediate);
+    }
+  }
+
+  test('is reported after five seconds, and fails the run at the deadline, which frees its workspace', async () => {
+    const { first, stderr, json } = await stalled();
+    await pass(6);
+    expect(stderr.text).toMatch(/^.+\n$/);
+    await pass(115);
+    expect(await first).toMatchObject({ code: 1, stderr: expect.stringContaining('2 minutes') });
+    expect(await json('export audit-logs')).toMatchObject({ code: 0, stderr: '', records: { length: 5 } });
+  });
+
+  test('makes another run wait, say so, and fail, while a preview goes ahead', async () => {
+    const { first, resume, cli, json } = await stalled();
+    expect((await json('export audit-logs --preview')).records).toHaveLength(5);
+    const stderr = sink();
+    const second = cli(`${LINE} --customer customer-1`, { stderr });
+    await until(() => vi.advanceTimersByTime(200) && stderr.text.includes('customer-1'));
+    await pass(68);
+    expect(await second).toMatchObject({ code: 1, stdout: '', stderr: expect.stringContaining('skipped') });
+    resume();
+    expect((await first).code).toBe(0);
+  });
 });

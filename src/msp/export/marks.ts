@@ -3,6 +3,7 @@
 // record. The same goes for runs and cycles of them, and so for all that makes a match unsure.
 import { type LogPage, opposite, outward, reachesEnd, type Side } from './log-page.js';
 
+// With these, a checkpoint is about 2 kB, or 6 kB with the longest marks, which are 166 records.
 /** Long enough to hold ordinary ties, and short enough to leave most of a page for new records. */
 const MARK_LENGTH = 64;
 /** The most of a page that a usual mark takes, and that one in a run of look-alikes does. */

@@ -19,6 +19,15 @@ describe.each(['oldest', 'newest'])('a log with the %s first', (order) => {
     return service;
   }
 
+  /** The same for 1,200 records. Many tests start there, so the first export is made once. */
+  async function exported1200() {
+    first1200 ??= exported(entries(1200));
+    const service = logService({ order, log: entries(1200) });
+    for (const [key, value] of (await first1200).store.entries) service.store.entries.set(key, value);
+    return service;
+  }
+  let first1200 = null;
+
   async function expectOnly(service, news, options) {
     service.log.push(...news);
     const result = await service.run(options);
@@ -158,7 +167,7 @@ describe.each(['oldest', 'newest'])('a log with the %s first', (order) => {
     ['has all expired', (log) => log.splice(0, log.length, ...entries(900, 5000))],
     ['gains a record in the middle', (log) => log.splice(600, 0, entry(-1))],
   ])('that %s is read again, and the report says so', async (_, change) => {
-    const service = await exported(entries(1200));
+    const service = await exported1200();
     change(service.log);
     const { lostPlace, records } = await service.run();
     expect([lostPlace, asBag(records)]).toEqual([true, asBag(service.log)]);
@@ -167,7 +176,7 @@ describe.each(['oldest', 'newest'])('a log with the %s first', (order) => {
 
   /** Of 1,200 records the oldest `expired` go, 20 arrive, and a late one lands `depth` from the new end. */
   async function withLateRecord(expired, depth, serve) {
-    const service = await exported(entries(1200), serve);
+    const service = await (serve ? exported(entries(1200), serve) : exported1200());
     service.log.splice(0, expired);
     service.log.push(...entries(20, 1200));
     service.log.splice(-depth, 0, { ...service.log.at(-depth), isLate: true });

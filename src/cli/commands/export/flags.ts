@@ -1,16 +1,22 @@
 import { Argument, Command } from 'commander';
 import type { FlagsOf } from '../../flags/global.js';
-import { allFlag, customerFlag } from '../../flags/shared.js';
+import { allFlag, belowFlag, customerFlag } from '../../flags/shared.js';
 
 export const command = () =>
   new Command('export')
-    .description('print what is new since the last export')
+    .description('print what is new since the last export, or append it to --output')
     .addArgument(new Argument('<what>', 'the kind of record').choices(['audit-logs', 'tickets']))
     .addOption(customerFlag())
     .addOption(allFlag('your workspace and all below it (the default)'))
+    .addOption(belowFlag())
     .option('--job <name>', 'each name keeps its own checkpoint, and a new name starts over', 'default')
-    .option('--full', 'print every record, new or not');
+    .option('--full', 'export every record, new or not')
+    .option('--preview', 'do not move the checkpoint; a terminal implies it');
 
-export const examples = ['export audit-logs --format jsonl', 'export tickets --job psa --format csv'];
+export const examples = [
+  'export audit-logs --output audit.jsonl',
+  'export tickets --job psa --output tickets.csv',
+  'export audit-logs --preview',
+];
 
 export type Flags = FlagsOf<typeof command>;

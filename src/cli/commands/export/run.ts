@@ -1,47 +1,112 @@
 import { withEither } from '../../../async/abort.js';
-import { exportNew } from '../../../msp/index.js';
+import { type ExportOptions, type ExportResult, exportNew } from '../../../msp/index.js';
 import { BadInput } from '../../errors.js';
+import type { Format } from '../../flags/global.js';
+import { type Destination, OutputClosed, OutputFailed } from '../../output/destination.js';
+import type { Messages } from '../../output/messages.js';
+import { STANDARD_STREAM } from '../../paths.js';
 import { labelOf, scopeOf } from '../../scope.js';
 import type { Session } from '../../session.js';
+import { appendingFile } from './appending-file.js';
+import { COLUMNS, fileLayoutOf } from './file-layout.js';
 import type { Flags } from './flags.js';
+import { exitIfStuck, OutputStalled, PipeWriter } from './pipe-writer.js';
+import { previewStore } from './preview-store.js';
 
 const LISTS = { 'audit-logs': 'auditLogs', tickets: 'tickets' } as const;
 
-// A record is exported once, so a table and a CSV hold all of it too, as JSON.
-const COLUMNS = ['workspaceId', 'key', 'record'];
+const AFTER_LOST_READER =
+  'Records that were sent to it count as exported, even if it never read them. To get them again, add --full. With --output FILE, none is lost.';
+
+export async function openOutput(path: string, flags: Flags & { format: Format }): Promise<Destination> {
+  checkFlags(flags);
+  return appendingFile(path, fileLayoutOf(flags), flags.preview === true);
+}
 
 export async function run(session: Session, flags: Flags, what: keyof typeof LISTS): Promise<void> {
-  const { client, messages, results } = session;
-  // Sorting holds records back, and the checkpoint would move past them before they are written.
-  if (flags.sort) throw new BadInput('An export cannot be sorted. Leave out --sort.');
-  const scope = flags.customer && (await scopeOf(session, flags));
+  const { messages, results, signal } = session;
+  checkFlags(flags);
+  const isPreview = flags.preview === true || results.isTerminal;
+  const isFile = (flags.output ?? STANDARD_STREAM) !== STANDARD_STREAM;
+  const pipe = isFile ? undefined : new PipeWriter(session, !isPreview);
+  try {
+    await exportRecords(session, flags, {
+      list: LISTS[what],
+      store: isPreview ? previewStore(session.store()) : session.store(),
+      write: (batch) => pipe?.write(batch) ?? results.write(batch, COLUMNS),
+    });
+    // With nothing new, there is still a header.
+    const ending = results.write([], COLUMNS).then(() => results.end());
+    await (pipe?.waitFor(ending) ?? ending);
+  } catch (error) {
+    if (signal.aborted || error instanceof OutputStalled) exitIfStuck(signal);
+    if (error instanceof OutputStalled) throw new OutputFailed(`${error.message} ${AFTER_LOST_READER}`);
+    if (error instanceof OutputClosed && !isPreview)
+      throw new OutputFailed(`The program that reads the results ended early. ${AFTER_LOST_READER}`);
+    throw error;
+  }
+  if (!isPreview) return;
+  const cure = flags.preview ? 'leave out --preview' : 'add --output FILE';
+  messages.tell(`This was a preview, and the checkpoint did not move. To export these records, ${cure}.`);
+}
+
+/** Refuses what would move the checkpoint past records that were not written. */
+function checkFlags({ sort, fields = [] }: Flags): void {
+  if (sort) throw new BadInput('An export cannot be sorted. Leave out --sort.');
+  const unknown = fields.find((field) => !COLUMNS.includes(field) && !field.startsWith('record.'));
+  if (unknown)
+    throw new BadInput(
+      `An export has no field ${unknown}. Choose from ${COLUMNS.join(', ')}, or reach into the record with record.${unknown}.`,
+    );
+}
+
+async function exportRecords(
+  session: Session,
+  flags: Flags,
+  { list, store, write }: Pick<ExportOptions, 'list' | 'store'> & { write(batch: object[]): Promise<void> },
+): Promise<void> {
+  const { client, messages } = session;
+  const scope = (flags.customer ?? flags.below) === undefined ? {} : await scopeOf(session, flags);
   // Output that fails for one workspace would fail for every other.
   const brokenOutput = new AbortController();
-  const report = await withEither(session.signal, brokenOutput.signal, (signal) =>
+
+  const { results } = await withEither(session.signal, brokenOutput.signal, (signal) =>
     exportNew(client, {
       ...session.job,
       ...scope,
       signal,
-      list: LISTS[what],
+      list,
+      store,
       name: flags.job,
       full: flags.full,
-      store: session.store(),
       write: (batch) =>
-        results.write(batch, COLUMNS).catch((error: unknown) => {
+        write(batch).catch((error: unknown) => {
           brokenOutput.abort(error);
           throw error;
         }),
+      onWait: (workspace, ended) =>
+        messages.during(
+          `${labelOf(workspace)}: waiting for another export to finish. If that one was killed, this takes a minute.`,
+          ended,
+        ),
     }),
   );
 
-  for (const { workspace, status, error, lostPlace } of report.results) {
-    const label = labelOf(workspace);
-    if (error && error !== brokenOutput.signal.reason) messages.fail(error, label);
-    if (status === 'skipped') messages.tell(`${label}: skipped, because another export is at work on it.`);
-    if (lostPlace)
-      messages.tell(`${label}: the last export's place was not found, so old records may repeat.`);
-  }
+  for (const result of results) report(result, brokenOutput.signal.reason, messages);
   brokenOutput.signal.throwIfAborted();
-  // With nothing new, there is still a header.
-  await results.write([], COLUMNS);
+}
+
+function report(result: ExportResult, outputFailure: unknown, messages: Messages): void {
+  const { workspace, status, error, lostPlace } = result;
+  const label = labelOf(workspace);
+  if (lostPlace)
+    messages.tell(
+      `${label}: the checkpoint was damaged or no longer fits the list, so the export starts over. Old records may repeat.`,
+    );
+  if (status === 'skipped')
+    messages.fail(
+      'skipped, because another export is still running. Run this one again when it has ended.',
+      label,
+    );
+  else if (status !== 'done' && error !== outputFailure) messages.fail(error, label);
 }

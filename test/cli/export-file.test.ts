@@ -1,0 +1,119 @@
+import { appendFileSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import Papa from 'papaparse';
+import { describe, expect, test } from 'vitest';
+import { times } from '../support/setup.js';
+import { atRequest, sink, tenant, utf16 } from './support.js';
+
+const parseCsv = (text) => Papa.parse(text, { header: true, skipEmptyLines: true }).data;
+const linesOf = (text) => text.split('\n').slice(0, -1);
+
+/** The records in a file of each ending. Each throws on a line that is no complete record. */
+const READERS = {
+  jsonl: (text) => linesOf(text).map((line) => JSON.parse(line).record),
+  csv: (text) => parseCsv(text).map(({ record }) => JSON.parse(record)),
+  txt: (text) =>
+    linesOf(text)
+      .slice(1)
+      .map((line) => JSON.parse(line.slice(line.indexOf('{')))),
+};
+
+/** One customer with records 0 to 2, and a file to export them to. */
+async function withFile(ending) {
+  const service = await tenant({ customers: 1 });
+  const log = times(3, (number) => ({ number, text: 'Müller, "M"' }));
+  service.mock.workspace('customer-1').auditLog = log;
+  const path = join(service.folder, `audit.${ending}`);
+  return {
+    ...service,
+    log,
+    path,
+    run: (...flags) => service.cli(['export', 'audit-logs', '--output', path, ...flags]),
+    records: () => READERS[ending](readFileSync(path, 'utf8')).sort((a, b) => a.number - b.number),
+  };
+}
+
+describe.each(Object.keys(READERS))('--output audit.%s', (ending) => {
+  test('gains each record once, under one header', async () => {
+    const { run, log, records } = await withFile(ending);
+    expect(await run()).toEqual({ code: 0, stdout: '', stderr: '' });
+    await run();
+    log.push({ number: 3 });
+    await run();
+    expect(records()).toEqual(log);
+  });
+
+  test('loses a last line that was cut, and keeps one that lacks only its line end', async () => {
+    const { run, log, path, records } = await withFile(ending);
+    await run();
+    const text = readFileSync(path, 'utf8');
+    appendFileSync(path, linesOf(text).at(-1).slice(0, -4));
+    log.push({ number: 3 });
+    expect(await run()).toMatchObject({ code: 0, stderr: expect.stringContaining(path) });
+    writeFileSync(path, readFileSync(path, 'utf8').trimEnd());
+    log.push({ number: 4 });
+    expect(await run()).toMatchObject({ code: 0, stderr: '' });
+    expect(records()).toEqual(log);
+  });
+
+  test('carries on in a file that >> began', async () => {
+    const { cli, run, log, path, records } = await withFile(ending);
+    writeFileSync(path, (await cli(`export audit-logs --format ${ending.replace('txt', 'table')}`)).stdout);
+    log.push({ number: 3 });
+    expect([(await run()).code, records()]).toEqual([0, log]);
+  });
+});
+
+test.each([
+  ['UTF-16', 'jsonl', utf16('{"workspaceId":"a"}\n'), [], 'UTF-16'],
+  ['another header', 'csv', 'name,email\r\nAda,ada@acme.example', [], 'workspaceId,key,record'],
+  ['another delimiter', 'csv', 'workspaceId;key;record\r\n', [], '--csv-delimiter'],
+  ['fewer columns', 'csv', 'workspaceId,key\r\n', [], '--fields'],
+  ['another format', 'jsonl', 'workspaceId,key,record\r\n', [], '--format'],
+  ['a JSON array', 'json', '[]\n', [], 'jsonl'],
+  ['records, under --preview', 'jsonl', '{"workspaceId":"a"}\n', ['--preview'], '--preview'],
+])('a file with %s is refused, and nothing is lost', async (_, ending, content, flags, fact) => {
+  const { run, path, json } = await withFile(ending);
+  writeFileSync(path, content);
+  expect(await run(...flags)).toMatchObject({ code: 2, stderr: expect.stringContaining(fact) });
+  expect(readFileSync(path)).toEqual(Buffer.from(content));
+  expect((await json('export audit-logs')).records).toHaveLength(3);
+});
+
+test.each(['', 'missing/audit.jsonl'])('the path "%s" is refused before any request', async (name) => {
+  const { cli, folder, mock } = await tenant();
+  const path = join(folder, name);
+  const refusal = await cli(['export', 'audit-logs', '--output', path]);
+  expect([refusal.code, refusal.stderr, mock.requests]).toEqual([2, expect.stringContaining(path), []]);
+});
+
+test.each([
+  ['a header that was cut', '\uFEFFworkspaceId,k'],
+  ['zeros from a power cut', '\0'.repeat(20_000)],
+])('a file that holds only %s is begun again', async (_, content) => {
+  const { run, path, log, records } = await withFile('csv');
+  writeFileSync(path, content);
+  expect([(await run()).code, records()]).toEqual([0, log]);
+});
+
+test('a chosen field with a line break stays on its line', async () => {
+  const { run, path, log } = await withFile('csv');
+  log.splice(0, 3, { text: 'one\r\n"two"' });
+  await run('--fields', 'record.text');
+  expect(readFileSync(path, 'utf8')).toBe('\uFEFFrecord.text\r\n"one\\u000d\\u000a""two"""\r\n');
+});
+
+test('a file is no preview, though the command runs on a terminal', async () => {
+  const { cli, path, json } = await withFile('jsonl');
+  await cli(['export', 'audit-logs', '--output', path], { stdout: Object.assign(sink(), { isTTY: true }) });
+  expect((await json('export audit-logs')).records).toEqual([]);
+});
+
+test.each([
+  ['rotated', (path) => renameSync(path, `${path}.1`)],
+  ['cut by another run', (path) => appendFileSync(path, 'customer-9,abc,"{')],
+])('a file that is %s during a run still gets every record', async (_, change) => {
+  const { run, mock, path, log, records } = await withFile('csv');
+  atRequest(mock, 'auditLogs.search', 1, () => change(path));
+  expect([(await run()).code, records()]).toEqual([0, log]);
+});
