@@ -21,8 +21,8 @@ async function onboarding(count) {
     ...service,
     line,
     acted,
-    async killWhen(condition, ...flags) {
-      const args = [MAIN, '--state-dir', join(folder, 'state'), ...line.split(' '), '--apply', ...flags];
+    async killWhen(condition) {
+      const args = [MAIN, '--state-dir', join(folder, 'state'), ...line.split(' '), '--apply'];
       const child = spawn(process.execPath, args, { env, stdio: 'ignore' });
       onTestFinished(() => child.kill('SIGKILL'));
       await until(condition);

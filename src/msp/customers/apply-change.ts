@@ -1,12 +1,12 @@
 import { BadRequestError } from '../../errors/classes.js';
 import { messageOf } from '../../errors/message-of.js';
-import type { CallOptions } from '../../index.js';
 import { stopsTheJob } from '../job/options.js';
 import { pollUntil } from '../job/poll.js';
 import { holds, type Uncertain, type WriteStatus } from '../job/status.js';
 import type { CustomerChange } from './customer-plan.js';
-import { CLAIM_MINUTES, type Journal } from './journal.js';
+import { CLAIM_MINUTES, type Hold, type Journal } from './journal.js';
 import type { DueWrite, Verdict } from './parts/part.js';
+import { type Sending, sendWrite } from './send-write.js';
 
 /** What became of one change. */
 export interface CustomerChangeResult {
@@ -51,6 +51,7 @@ export interface SendOptions extends SettleOptions {
 const FIRST_WAIT_MS = 50;
 
 const BUSY = 'Another apply is working on this change. Run again when it has ended.';
+const NOT_SHOWN = 'The service accepted the change, but does not show it yet. Plan again later.';
 const RETRY = 'If the console does not show it either, run again with retryUncertain.';
 const CLAIMED = `An earlier apply sent this without learning the outcome, and the service does not show it. It is held back for up to ${CLAIM_MINUTES} minutes. ${RETRY}`;
 
@@ -61,7 +62,7 @@ export async function applyChange(
   options: SendOptions,
 ): Promise<Ending> {
   const { journal, signal } = options;
-  let lease: Awaited<ReturnType<Journal['lease']>>;
+  let lease: Hold | undefined;
   try {
     signal?.throwIfAborted();
     lease = await journal.lease(name, signal);
@@ -72,10 +73,8 @@ export async function applyChange(
     let ending: Ending;
     if (verdict.status !== 'due') ending = verdict;
     else if (wasClaimed && !maySendAgain(verdict, options)) ending = await awaitEarlierWrite(look, options);
-    else ending = await send(name, verdict, look, options);
-    // The claim stays for as long as some write's outcome is not known.
-    const isKnown = holds(ending) || (!wasClaimed && ending.status !== 'uncertain');
-    if (isKnown && (wasClaimed || verdict.status === 'due')) await journal.dropClaim(name);
+    else ending = await sendAndConfirm(verdict, { name, lease, wasClaimed }, look, options);
+    if (holds(ending) && (wasClaimed || verdict.status === 'due')) await journal.dropClaim(name);
     return ending;
   } catch (error) {
     return notMade(error, signal);
@@ -115,35 +114,24 @@ async function awaitEarlierWrite(look: () => Promise<Verdict>, options: SettleOp
     : { status: 'uncertain', message: CLAIMED };
 }
 
-async function send(
-  name: string,
-  { write, fact, adviceIfRefused }: DueWrite,
+async function sendAndConfirm(
+  due: DueWrite,
+  sending: Sending,
   look: () => Promise<Verdict>,
   options: SendOptions,
 ): Promise<Ending> {
-  const { journal, signal } = options;
-  const wasNoted = fact && (await journal.recall(...fact));
-  let mayBeApplied = false;
-  const onEnd: CallOptions['onEnd'] = ({ outcome }) => {
-    mayBeApplied = outcome !== 'not_applied';
-  };
-  let fault: { error: unknown } | undefined;
-  try {
-    await journal.claim(name);
-    if (fact) await journal.note(...fact);
-    await write({ stopSignal: signal, onEnd });
-  } catch (error) {
-    fault = { error };
-  }
-  if (fault && !mayBeApplied) {
-    if (fact && !wasNoted) await journal.forget(...fact);
-    return notMade(fault.error, signal, fault.error instanceof BadRequestError ? adviceIfRefused : '');
-  }
-  if ((await comesToShow(isMade(look), options)) || (signal?.aborted && !fault)) return { status: 'done' };
-  const message = fault
-    ? `${messageOf(fault.error)} The service does not show the change. ${RETRY}`
-    : 'The service accepted the change, but does not show it yet. Plan again later.';
-  return { status: 'uncertain', message, ...fault };
+  const { signal } = options;
+  const failure = await sendWrite(due, sending, options);
+  if (failure && !failure.mayBeApplied)
+    return notMade(
+      failure.error,
+      signal,
+      failure.error instanceof BadRequestError ? due.adviceIfRefused : '',
+    );
+  if ((await comesToShow(isMade(look), options)) || (signal?.aborted && !failure)) return { status: 'done' };
+  if (!failure) return { status: 'uncertain', message: NOT_SHOWN };
+  const message = `${messageOf(failure.error)} The service does not show the change. ${RETRY}`;
+  return { status: 'uncertain', message, error: failure.error };
 }
 
 const isMade = (look: () => Promise<Verdict>) => async (): Promise<boolean> =>

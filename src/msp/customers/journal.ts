@@ -35,7 +35,10 @@ export type Fact = 'created' | 'started';
 /** A damaged entry shows only that its write was begun. */
 const BEGUN: Entry = { version: 1, at: 0 };
 
-const UNSHARED: Pick<Lease, 'isHeld' | 'release'> = { isHeld: () => true, release: async () => {} };
+export type Hold = Pick<Lease, 'isHeld' | 'release'>;
+
+/** Without a store there is nobody to keep out. */
+const UNSHARED: Hold = { isHeld: () => true, release: async () => {} };
 
 const notesByClient = new WeakMap<SecurityApiClient, Map<string, Entry>>();
 
@@ -77,7 +80,7 @@ export class Journal {
   }
 
   /** The right to look at a write and send it. Gives `undefined` if another apply that is alive keeps it. */
-  async lease(write: string, signal: AbortSignal | undefined): Promise<typeof UNSHARED | undefined> {
+  async lease(write: string, signal: AbortSignal | undefined): Promise<Hold | undefined> {
     return this.#store
       ? waitForLease(this.#store, this.#key('lease', write), LEASE_MS, { signal })
       : UNSHARED;

@@ -294,3 +294,27 @@ test("self sets a webhook on your own workspace, which gets none of the baseline
   expect([mock.workspace('msp').webhooks, writes().length]).toMatchObject([[{ secret: HOOK.secret }], 1]);
   expect((await planCustomers(msp, { self: desired.self })).changes).toEqual([]);
 });
+
+test('a write that waits for the rate limit has no record, so a kill then leaves no doubt', async () => {
+  const stop = new AbortController();
+  const store = clockedStore();
+  const recorded = ['started', 'claim:start_subscription'].map(
+    (kind) => `customers:https%3A%2F%2Fapi.mock.invalid:msp:${kind}:customer-7`,
+  );
+  const seen = {};
+  const onEvent = ({ type, operation }) => {
+    if (operation !== 'subscriptions.start') return;
+    seen[type] = Promise.all(recorded.map((key) => store.get(key)));
+    if (type === 'retry') stop.abort();
+  };
+  const { mock, msp } = tenant({}, { onEvent });
+  const plan = await planCustomers(msp, { customers: [{ domain: 'customer-7.example', subscribed: true }] });
+  mock.inject({
+    operation: 'subscriptions.start',
+    status: 429,
+    headers: { 'x-rate-limit-retry-after-seconds': '50' },
+  });
+  await applyCustomerPlan(msp, plan, { store, signal: stop.signal });
+  expect(await seen.request).toMatchObject([{ version: 1 }, { version: 1 }]);
+  expect(await seen.retry).toEqual([undefined, undefined]);
+});

@@ -6,7 +6,7 @@ import {
 } from '../../../msp/index.js';
 import { checkTenant, kindOfPlan, readPlan } from '../../../msp/job/open-plan.js';
 import { isObject } from '../../../schema/validation.js';
-import { about, BadInput } from '../../errors.js';
+import { about, BadInput, explain } from '../../errors.js';
 import { Directory } from '../../scope.js';
 import type { Session } from '../../session.js';
 import { readBaseline } from '../baseline/baseline-file.js';
@@ -16,10 +16,12 @@ import type { Flags } from './flags.js';
 
 const OPERATION = 'applyPlan';
 
+const CURE = 'Make a plan with --save of roster or baseline.';
+
 /** One roster's plan, or a folder's list of them. All are checked before any is applied. */
 async function applyRosters(session: Session, flags: Flags, file: string, saved: unknown[]): Promise<void> {
   if (saved.length === 0 || !saved.every((plan) => isObject(plan) && 'version' in plan))
-    throw new BadInput(`${file} is not a plan. Make one with --save of roster or baseline.`);
+    throw new BadInput(`${file} is not a plan. ${CURE}`);
   const plans = saved as UserSyncPlan[];
   for (const plan of plans) {
     // It throws unless the plan is sound.
@@ -44,7 +46,9 @@ async function applyRosters(session: Session, flags: Flags, file: string, saved:
 
 export async function run(session: Session, flags: Flags, file: string): Promise<void> {
   const bytes = await session.files.readBytes(file);
-  const saved = await about(file, () => readPlan(OPERATION, bytes));
+  const saved = await about(file, () => readPlan(OPERATION, bytes)).catch((error: unknown) => {
+    throw new BadInput(`${explain(error)} ${CURE}`);
+  });
   if (kindOfPlan(saved) === 'users')
     return about(file, () => applyRosters(session, flags, file, [saved].flat()));
 

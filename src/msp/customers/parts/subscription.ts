@@ -69,7 +69,11 @@ async function stateOf(domain: string, live: Live, workspace: () => Promise<Work
 
 export async function planSubscription({ ref, wanted, live }: Planning): Promise<Findings> {
   if (wanted.subscribed === undefined) return {};
-  const state: State = live ? await stateOf(ref.domain, live, live.workspace) : { type: 'initial' };
+  // Only sending the start again ends the doubt about it.
+  const retryUncertain = wanted.subscribed && live?.retryUncertain === true;
+  const state: State = live
+    ? await stateOf(ref.domain, { ...live, retryUncertain }, live.workspace)
+    : { type: 'initial' };
   if (state.type === 'unknown') return { unknown: [state.note] };
   if (state.type === 'subscription')
     return wanted.subscribed
