@@ -95,3 +95,16 @@ test('a damaged note of a start makes it uncertain, and retryUncertain replaces 
   const { ok } = await applyCustomerPlan(msp, await planCustomers(msp, desired, options), options);
   expect([ok, writes().length]).toEqual([true, 1]);
 });
+
+test('the note of a create that got no reply makes its workspace one to start', async () => {
+  const { mock, msp } = tenant();
+  await msp.workspaces.create(NEW_WORKSPACE);
+  mock.inject({ operation: 'usage.list', rewrite: () => ({ items: [], totalElements: 0 }), times: Infinity });
+  const store = clockedStore();
+  const plan = () =>
+    planCustomers(msp, { customers: [{ domain: ACME.domain, subscribed: true }] }, { store });
+  expect(await plan()).toMatchObject({ changes: [], unknown: [{ domain: ACME.domain }] });
+  const key = 'customers:https%3A%2F%2Fapi.mock.invalid:msp:created:acme.example';
+  await store.set(key, { version: 1, at: 1790000000000 }, 1000);
+  expect(await plan()).toMatchObject({ changes: [{ action: 'start_subscription' }], unknown: [] });
+});
