@@ -14,7 +14,7 @@ export interface Subject {
   wanted: DesiredCustomer;
   /** Absent if it is to be created, or has a `problem`. */
   placed?: Placed | undefined;
-  /** Why its workspace could not be told. */
+  /** Why it is not known which workspace it is. */
   problem?: unknown;
 }
 
