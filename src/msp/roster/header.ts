@@ -66,7 +66,9 @@ export function splitAtHeader(all: Rows, { emailColumn, nameColumn, headerLine }
   // No email title. The rows just above the first address may be people whose address is mistyped.
   const column = rows[firstPerson]?.cells.findIndex(personIn) ?? 0;
   const isKnown = (cell: string): boolean =>
-    isChosen(cell, nameColumn) || hasRole(cell, 'login', 'displayName', 'fullName', 'name', 'lastName');
+    isChosen(cell, nameColumn) ||
+    /status$/.test(plain(cell)) ||
+    hasRole(cell, 'login', 'displayName', 'fullName', 'name', 'firstName', 'firstNameBesideName', 'lastName');
   const last = above.findLastIndex(
     ({ cells }) => !ALMOST_AN_ADDRESS.test(cells[column] ?? '') || cells.some(isKnown),
   );

@@ -8,6 +8,9 @@ export const LEAVING_DATE_TITLE =
 /** What systems write for no date. */
 const NO_DATE = /^(n\/?a|null|none|[-0./ :]+)$|\b(0001|1753|1899|1900|1970)\b/i;
 
+/** 31-Mar-2026, or March 31, 2026. */
+const MONTH_IN_WORDS = /^(\d\d?[- ][a-z]{3,9}|[a-z]{3,9} \d\d?,?)[- ]\d{4}$/i;
+
 /** A day in the past is a leaver's. One that cannot be read, or may be past or to come, is unknown. */
 export const judgeLeavingDate: Judge<'terminated'> = (cell) => {
   if (NO_DATE.test(cell)) return undefined;
@@ -19,6 +22,7 @@ export const judgeLeavingDate: Judge<'terminated'> = (cell) => {
 
 /** Every day that a cell can mean: two for 01/02/2026. */
 function daysIn(cell: string): number[] {
+  if (MONTH_IN_WORDS.test(cell)) return [Date.parse(`${cell.replaceAll('-', ' ')} UTC`)].filter(Number.isFinite);
   const [a = 0, b = 0, c = 0] = /^(\d+)[-/.](\d+)[-/.](\d+)/.exec(cell)?.slice(1).map(Number) ?? [];
   const day = (year: number, month: number, date: number): number[] =>
     year > 999 && month >= 1 && month <= 12 && date >= 1 && date <= 31

@@ -26,7 +26,7 @@ export function eachLine(table: InvoiceTable, log: ReadingLog, visit: (line: Lin
 
     const margin = titles[0] === '' ? (cells[0] ?? '') : '';
     const named = Object.values(customer).join('');
-    if (TOTAL.test(named || margin) || (heading && margin === `Total ${heading}`)) {
+    if (TOTAL.test(named || (cells[0] ?? '')) || (heading && margin === `Total ${heading}`)) {
       heading = '';
       return log.leaveOut('total');
     }

@@ -139,6 +139,7 @@ test('with no known header, the lines above the first address are listed, since 
 test.each([
   [`Our staff\nName,Email\nDesk,${A}`, {}],
   [`Our staff\nName,Account\nDesk,${A}`, {}],
+  [`Our staff\nWho,Email - Work,Job status\nDesk,${A},Active`, {}],
   [`Our staff\nWho,What\nDesk,${A}`, { headerLine: 2 }],
   [`Our staff\nWho,What\nDesk,${A}`, { emailColumn: 'What' }],
 ])('the titles above a known header are nobody: %j', (file, options) => {

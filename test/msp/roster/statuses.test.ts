@@ -45,6 +45,8 @@ test.each([
 test.each([
   [',2026-03-31', 'terminated'],
   [',31.03.2026', 'terminated'],
+  [',31-Mar-2026', 'terminated'],
+  [',"December 1, 2026"', 'active'],
   [',01/02/2026', 'terminated'],
   [',2026-06-15', 'active'],
   [',12/31/9999', 'active'],

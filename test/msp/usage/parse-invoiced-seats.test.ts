@@ -82,6 +82,7 @@ test.each([
       'SEC,Managed,Alder,Active,12.00',
       'SEC,Managed,Alder,Cancelled,9.00',
       'SEC,Managed,Total Care,Active,3.00',
+      'Total,,,,24.00',
     ],
   ],
 ])('reads %s', (_, lines) => {
