@@ -41,6 +41,15 @@ test('an unknown status is no success until a flag settles it', async () => {
   expect((await run(`${columns} --skip-status held`)).outcome).toEqual([3, 'ok', 'not_invoiced']);
 });
 
+test('figures that agree are no success while it is open which products are seats', async () => {
+  const { run } = await reconciler('Client,Plan,Qty', 'Harbor Dental,Gold,5', 'Alpine Logistics,Backup,5');
+  expect(await run()).toMatchObject({
+    outcome: [3, 'ok', 'ok'],
+    stderr: expect.stringContaining('--product'),
+  });
+  expect((await run('--product Gold --product Backup')).outcome).toEqual([0, 'ok', 'ok']);
+});
+
 test.each([
   ['Client,Menge', '', 'seats'],
   ['Kunde,Qty', '', 'name'],

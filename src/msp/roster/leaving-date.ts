@@ -22,7 +22,8 @@ export const judgeLeavingDate: Judge<'terminated'> = (cell) => {
 
 /** Every day that a cell can mean: two for 01/02/2026. */
 function daysIn(cell: string): number[] {
-  if (MONTH_IN_WORDS.test(cell)) return [Date.parse(`${cell.replaceAll('-', ' ')} UTC`)].filter(Number.isFinite);
+  if (MONTH_IN_WORDS.test(cell))
+    return [Date.parse(`${cell.replaceAll('-', ' ')} UTC`)].filter(Number.isFinite);
   const [a = 0, b = 0, c = 0] = /^(\d+)[-/.](\d+)[-/.](\d+)/.exec(cell)?.slice(1).map(Number) ?? [];
   const day = (year: number, month: number, date: number): number[] =>
     year > 999 && month >= 1 && month <= 12 && date >= 1 && date <= 31

@@ -1,4 +1,5 @@
 import { mapWorkspaces, planUserSync } from '../../../msp/index.js';
+import { readById } from '../../../msp/workspaces/customer-index.js';
 import { about, BadInput } from '../../errors.js';
 import { Directory, labelOf } from '../../scope.js';
 import type { Session } from '../../session.js';
@@ -35,7 +36,10 @@ async function planFile(
 async function planOne(session: Session, flags: Flags, file: string): Promise<CustomerSync> {
   const { customer } = flags;
   if (!customer) throw new BadInput(`Say whose roster ${file} is, with one --customer.`);
-  return planFile(session, flags, { workspace: (await Directory.read(session)).find(customer), file });
+  const workspace =
+    (await readById(session.client, customer, session.signal)) ??
+    (await Directory.read(session)).find(customer);
+  return planFile(session, flags, { workspace, file });
 }
 
 /** One customer's bad file stops no other. */

@@ -1,4 +1,5 @@
 import { type InvoicedSeats, parseInvoicedSeats } from '../../../msp/index.js';
+import { clip } from '../../../schema/validation.js';
 import { about } from '../../errors.js';
 import type { Surroundings } from '../../session.js';
 import { readingOptions } from '../roster/reading-options.js';
@@ -16,8 +17,16 @@ export async function readInvoices(
   const invoiced = await about(file, () =>
     parseInvoicedSeats(bytes, { products, columns, decimalMark, ...options }),
   );
-  const { size } = new Set(invoiced.map(({ product }) => product));
-  if (size > 1 && !products)
-    messages.tell(`${file} has ${size} products, and all are counted. Choose with --product.`);
+
+  // A customer who is invoiced for as many backups as it has users must not pass for a success.
+  const present = new Set(invoiced.flatMap(({ product }) => product?.toLowerCase() ?? []));
+  if (present.size > 1 && !products) {
+    const names = clip([...present].join(', '));
+    const doubt = `${file} has ${present.size} products, and all are counted: ${names}. Name each one that is a seat with --product.`;
+    if (flags.check) {
+      messages.tell(doubt);
+      messages.noteDrift();
+    } else messages.fail(doubt);
+  }
   return invoiced;
 }
