@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
+import { InputValidationError } from '../../errors/classes.js';
 import type { SecurityApiClient, Workspace } from '../../index.js';
-import { checkInput, invalidInput } from '../../schema/check.js';
+import { checkInput } from '../../schema/check.js';
 import type { Named } from '../../schema/named.js';
 import { callback, clip, rule, strictObject } from '../../schema/validation.js';
 import { jobShape, workspaceOf } from '../job/options.js';
@@ -64,6 +65,6 @@ async function refuseIfItHasCustomers(
   if (/^(child|regular)$/i.test(type ?? '')) return;
   const below = (await client.workspaces.search({}, { signal }).toArray()).filter((each) => each.id !== id);
   if (below.length === 0) return;
-  const message = `${clip(displayName || id)} is a channel with workspaces below it (${below.length}). Offboard those first`;
-  throw invalidInput('offboardCustomer', [{ path: [], message }]);
+  const message = `${clip(displayName || id)} is a channel with workspaces below it (${below.length}). Offboard those first.`;
+  throw new InputValidationError(message, { operation: 'offboardCustomer', issues: [{ path: [], message }] });
 }

@@ -46,7 +46,7 @@ function systemOf({ osType }: Device): string {
 
 export const isOpen = ({ ticketDetails }: Ticket): boolean => ticketDetails?.processed === false;
 
-export const hasVersion = ({ appVersion }: Device): boolean => compareVersions(appVersion, '0') !== undefined;
+const hasVersion = ({ appVersion }: Device): boolean => compareVersions(appVersion, '0') !== undefined;
 
 export const isBehind = ({ appVersion }: Device, newest: string | null): boolean =>
   (compareVersions(appVersion, newest) ?? 0) < 0;
@@ -120,7 +120,7 @@ export function reportRow(reading: CustomerReading, now: number): CustomerReport
       ? dated.reduce((days, ticket) => Math.max(days, ageInDays(ticket, now)), 0)
       : null,
     admins: reading.admins?.length ?? null,
-    error: problems.join(' ') || null,
+    error: problems.join(' | ') || null,
   };
 }
 

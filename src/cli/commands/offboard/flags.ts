@@ -1,0 +1,15 @@
+import { Command } from 'commander';
+import { applyFlag } from '../../flags/shared.js';
+
+export const command = () =>
+  new Command('offboard')
+    .description("save a customer's records, stop its subscription and archive it")
+    .requiredOption('--customer <customer>', 'an id, a domain or a name')
+    .option('--keep <folder>', 'where the records are saved; needed with --apply')
+    .option('--confirm <domain>', "the customer's domain; needed with --apply")
+    .addOption(applyFlag('offboard the customer, which cannot be undone'));
+
+export const examples = [
+  'offboard --customer acme.example',
+  'offboard --customer acme.example --keep former-customers --confirm acme.example --apply',
+];

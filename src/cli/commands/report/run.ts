@@ -1,0 +1,72 @@
+import type { Workspace } from '../../../index.js';
+import { type CustomerReport, customerReports } from '../../../msp/index.js';
+import { BadInput } from '../../errors.js';
+import type { FlagsOf } from '../../flags/global.js';
+import { STANDARD_STREAM } from '../../paths.js';
+import { labelOf, scopeOf } from '../../scope.js';
+import type { Session } from '../../session.js';
+import { aloneIfItFails } from '../../tenants.js';
+import type { command } from './flags.js';
+import { reviewPage } from './page.js';
+import { readReview } from './review.js';
+
+type Flags = FlagsOf<typeof command>;
+
+/** What fits a terminal. CSV and JSON have every field. */
+const COLUMNS = [
+  'customer',
+  'status',
+  'bundles',
+  'protectedUsers',
+  'userLimit',
+  'unprotectedUsers',
+  'devices',
+  'agentsBehind',
+  'openTickets',
+  'oldestOpenTicketDays',
+  'admins',
+];
+
+const ONE_CUSTOMER =
+  '--html writes the page of one customer. Give one --customer, and at most one --env-file.';
+
+export async function run(sessions: [Session, ...Session[]], flags: Flags): Promise<void> {
+  if (flags.html && (!flags.customer || sessions[0].tenant !== undefined)) throw new BadInput(ONE_CUSTOMER);
+  for (const session of sessions) await aloneIfItFails(session, () => report(session, flags));
+}
+
+async function report(session: Session, flags: Flags): Promise<void> {
+  const { client, job, messages, results } = session;
+  const workspaces = await chosen(session, flags);
+  const rows = flags.html
+    ? [await writePage(session, workspaces, flags.html)]
+    : await customerReports(client, { ...job, workspaces });
+
+  if (rows.length === 0) messages.tell('There are no customers to report on.');
+  for (const { error, name, workspaceId: id } of rows)
+    if (error) messages.fail(error, labelOf({ id, displayName: name }));
+  if (rows.some(({ error }) => error))
+    messages.tell('What could not be read is left empty. Fix the cause, and run the report again.');
+  const records = rows.map((row) => ({ customer: row.name ?? row.workspaceId, ...row }));
+  await results.write(records, COLUMNS, { csvHasEveryField: true });
+}
+
+/** `undefined` is every customer. */
+async function chosen(session: Session, flags: Flags): Promise<Workspace[] | undefined> {
+  if (!flags.customer && !flags.below) return undefined;
+  const workspaces = (await scopeOf(session, flags)).workspaces as Workspace[];
+  return flags.customer ? workspaces : workspaces.filter(({ type }) => type?.toLowerCase() !== 'channel');
+}
+
+async function writePage(
+  session: Session,
+  workspaces: Workspace[] | undefined,
+  path: string,
+): Promise<CustomerReport> {
+  const [workspace, ...others] = workspaces ?? [];
+  if (!workspace || others.length > 0) throw new BadInput(ONE_CUSTOMER);
+  const review = await readReview(session.client, workspace, session.signal);
+  await session.files.write(path, reviewPage(review));
+  if (path !== STANDARD_STREAM) session.messages.tell(`The review page is in ${path}.`);
+  return review.row;
+}
