@@ -1,11 +1,10 @@
 // The service for every client, in a process of its own. It speaks each SDK's own paging and retry dialect.
 import { createServer } from 'node:http';
-import { refuser } from './limits.js';
 
 let world;
 let stats;
 let pages;
-let refusalFor;
+let window;
 
 const idOf = (n) => n.toString(16).padStart(24, '0');
 const userOf = (n) => ({
@@ -32,20 +31,28 @@ function list({ pathname, searchParams: query }) {
     : { object: 'list', data: items, has_more: start + size < world.records };
 }
 
-function answer({ url, headers: { workspace } }) {
+/** Counts a request in a fixed window of a second, and gives 0 or the seconds until there is room. */
+function secondsToWait() {
+  const now = performance.now();
+  window ??= { end: now, used: 0 };
+  if (now >= window.end) window = { end: now - ((now - window.end) % 1000) + 1000, used: 0 };
+  return ++window.used > world.perSecond ? (window.end - now) / 1000 : 0;
+}
+
+function answer({ url }) {
   if (url === '/oauth/token') {
     stats.tokens++;
     return [200, '{"access_token":"bench-token","expires_in":86400}'];
   }
   stats.requests++;
-  const refusal = refusalFor(workspace, stats.requests);
-  if (refusal) {
-    const { seconds, limit } = refusal;
+  const seconds = world.perSecond ? secondsToWait() : 0;
+  if (seconds > 0) {
     stats.refused++;
     const headers = {
-      'x-rate-limit-retry-after-seconds': seconds,
-      'x-rate-limit-limit': limit,
-      'retry-after': seconds,
+      // Rounded down for us, which is harder, and up for the peers, which would not wait at all for a 0.
+      'x-rate-limit-retry-after-seconds': Math.floor(seconds),
+      'x-rate-limit-limit': world.perSecond,
+      'retry-after': Math.ceil(seconds),
       'stripe-should-retry': 'true',
     };
     return [429, '{"error":{"message":"Too many requests"}}', headers];
@@ -69,7 +76,7 @@ process.on('message', (next) => {
   process.send(stats ?? {});
   if (next.records !== world?.records || !pages) pages = new Map();
   world = next;
-  refusalFor = refuser(world);
+  window = undefined;
   stats = { requests: 0, refused: 0, tokens: 0 };
 });
 process.on('disconnect', () => process.exit());

@@ -53,7 +53,7 @@ const ClientOptions = strictObject({
       windowMs: z.number().check(z.gte(1), z.lte(MAX_TIMER_MS)),
     }),
   ),
-  /** Shares the cap, the learnt pace and the 429 pause between processes. Use `redisLimiter(redis)`. */
+  /** Shares `rateLimit` and the 429 pause between processes. Use `redisLimiter(redis)`. */
   limiter: z.optional(
     z.custom<Limiter>(isLimiter, "must be redisLimiter(redis), from 'workspace-security-sdk/stores'"),
   ),

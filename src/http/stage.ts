@@ -1,5 +1,4 @@
 import type { Outcome } from '../errors/classes.js';
-import type { Turn } from '../limit/turn.js';
 import type { EmitForCall } from './events.js';
 import type { Reply } from './reply.js';
 
@@ -38,8 +37,6 @@ export class History {
   attempts = 0;
   token: string | undefined;
   refusedTokens = 0;
-  /** The present attempt's leave to be sent. */
-  turn: Turn | undefined;
   /** How far the latest attempt got. */
   wire: Wire = { sent: false };
   /** The furthest that any attempt got. */

@@ -1,13 +1,18 @@
-import { onAbort } from '../async/abort.js';
+import { onAbort, sleep } from '../async/abort.js';
+import { RateLimitError } from '../errors/classes.js';
+import { Fault } from '../http/fault.js';
 import type { ApiRequest } from '../http/stage.js';
-import { Blame } from './blame.js';
-import type { Lane } from './lane.js';
-import { Ledger } from './ledger.js';
-import type { Member, RateLimit, Share } from './limiter.js';
-import { Refusals, type Refused } from './refusals.js';
-import { Rota } from './rota.js';
-import { mustPoll, poll, startTimer } from './timers.js';
-import type { Turn } from './turn.js';
+import { LearntCap } from './learnt-cap.js';
+import type { RateLimit, SharedRecord } from './limiter.js';
+import { type PauseResult, Pauses } from './pauses.js';
+import { RequestLog } from './request-log.js';
+import { SharedLimit } from './shared-limit.js';
+import { WaitingCalls } from './waiting-calls.js';
+
+// On workerd a timer ends with the incoming request that set it, and a request that waits with no timer of its
+// own is cancelled as hung. So there the gate sets none, and each waiting call polls.
+const mustPoll = (): boolean => globalThis.navigator?.userAgent === 'Cloudflare-Workers';
+const POLL_MS = 10;
 
 interface GateSettings {
   maxConcurrency: number;
@@ -15,129 +20,156 @@ interface GateSettings {
   rateLimit?: RateLimit | undefined;
 }
 
-/** Decides when a request may start: a free slot, its workspace's turn, no pause, and room in the cap and the pace. */
-export class Gate {
-  readonly #maxConcurrency: number;
-  readonly #rota = new Rota(() => this.#admit());
-  readonly #ledger: Ledger;
-  readonly #blame: Blame;
-  readonly #refusals: Refusals;
-  readonly #share: Share | undefined;
-  #timer: ReturnType<typeof setTimeout> | undefined;
-  #isAboutToAdmit = false;
+interface Attempt {
+  startedAt: number;
+  ticket: string | undefined;
+  /** Set by a 429. `tooLong` is there if the call may not wait. */
+  refusal?: { waitMs: number; tooLong: Fault | undefined };
+}
 
-  constructor(settings: GateSettings, join?: (member: Member) => Share) {
-    this.#maxConcurrency = settings.maxConcurrency;
-    this.#ledger = new Ledger(settings.rateLimit, settings.maxRateLimitWaitMs);
-    this.#blame = new Blame(this.#ledger);
-    this.#refusals = new Refusals(this.#ledger, this.#rota, this.#blame);
-    this.#share = join?.({
-      budget: this.#ledger.all,
-      cap: settings.rateLimit,
-      firstWaiting: () => this.#rota.first?.request,
-      wanted: () => this.#rota.countReady(this.#freeSlots),
-      wake: () => this.#admit(),
-      pause: (waitMs) => this.#refusals.adopt(waitMs),
-      narrowPace: () => this.#blame.narrowPace(),
-    });
+/** Decides when a request may start: a free slot, its workspace's turn, no pause, and room in each cap. */
+export class Gate {
+  readonly #waiting = new WaitingCalls();
+  readonly #inFlight = new Map<ApiRequest, Attempt>();
+  readonly #learnt = new LearntCap();
+  readonly #pauses: Pauses;
+  /** For the stated cap, which counts refused requests too, as some services do. */
+  readonly #sent: RequestLog;
+  readonly #shared: SharedLimit | undefined;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(
+    readonly settings: GateSettings,
+    record?: SharedRecord,
+  ) {
+    this.#pauses = new Pauses(settings.maxRateLimitWaitMs);
+    this.#sent = new RequestLog(settings.rateLimit?.limit ?? 1);
+    this.#shared =
+      record &&
+      new SharedLimit(record, settings.rateLimit, {
+        onAnswer: () => this.#admit(),
+        onPause: (waitMs) => this.#adoptPause(waitMs),
+        onUnavailable: (reason) => this.#reportUnavailable(reason),
+      });
   }
 
-  /** Takes a turn, to be given back with `leave`. */
-  enter(request: ApiRequest): Turn | Promise<Turn> {
+  /** Waits until the request may start. Call `leave` when it has ended. */
+  async enter(request: ApiRequest): Promise<Attempt> {
     const { signal } = request;
     signal?.throwIfAborted();
-    const lane = this.#ledger.laneOf(request.workspace);
-    const now = performance.now();
-    if (this.#blame.narrowPace(lane)) this.#stopTimer();
-    const isUncontended = !this.#share && !this.#rota.first && !lane.next && lane.inFlight === 0;
-    if (isUncontended && this.#freeSlots > 0 && lane.waitMs(now) === 0 && this.#waitMs(lane, now) === 0)
-      return this.#ledger.start(lane, now, undefined);
-
-    const waiting = new Promise<Turn>((resolve, reject) => {
-      const ending =
-        <Result>(settle: (result: Result) => void) =>
-        (result: Result): void => {
-          dequeue();
-          unsubscribe();
-          settle(result);
-          if (!this.#rota.first) this.#stopTimer();
-        };
-      const fail = ending(reject);
-      const dequeue = this.#rota.add(lane, { request, start: ending(resolve), fail });
+    let isWaiting = true;
+    const started = new Promise<void>((resolve, reject) => {
+      const end = (): void => {
+        isWaiting = false;
+        dequeue();
+        unsubscribe();
+        if (this.#waiting.size === 0) clearTimeout(this.#timer);
+      };
+      const start = (): void => resolve(end());
+      const fail = (reason: unknown): void => {
+        end();
+        reject(reason);
+      };
+      const dequeue = this.#waiting.add({ request, start, fail });
       const unsubscribe = onAbort(signal, () => fail(signal?.reason));
-      void this.#admitSoon();
     });
-    if (!mustPoll()) return waiting;
-    return poll(waiting, () => {
-      this.#rota.reconsider(lane);
-      this.#admit();
-    });
-  }
-
-  leave(turn: Turn, wasAccepted: boolean): void {
-    const dates = this.#ledger.end(turn, performance.now(), wasAccepted);
-    if (turn.ticket) this.#share?.settle(turn.ticket, dates);
-    this.#rota.reconsider(turn.lane);
-    this.#admit();
-  }
-
-  /** What is left of a pause that began after the turn was given. */
-  pausedMs({ lane }: Turn): number {
-    return Math.max(lane.pause.until, this.#ledger.all.pause.until) - performance.now();
-  }
-
-  /** The service answered 429. */
-  refused(
-    turn: Turn,
-    callStartedAt: number,
-    askedMs: number | undefined,
-    limit: number | undefined,
-  ): Refused {
-    const refused = this.#refusals.note(turn, callStartedAt, askedMs, limit);
-    // A workspace that is refused again may be broken, and must not stop the other processes again and again.
-    const isFirstTime = turn.number <= (turn.lane.refusals?.lastSent ?? 0);
-    if (!refused.workspaceOnly && isFirstTime) this.#share?.publishPause();
-    return refused;
-  }
-
-  get #freeSlots(): number {
-    return this.#maxConcurrency - this.#ledger.all.inFlight;
-  }
-
-  #waitMs(lane: Lane, now: number): number {
-    this.#blame.narrowPace(lane);
-    return this.#ledger.capWaitMs(now) || (this.#share ?? this.#ledger.all).waitMs(now);
-  }
-
-  /** Lets calls that are made together queue first, so that the first workspace does not take every slot. */
-  async #admitSoon(): Promise<void> {
-    if (this.#isAboutToAdmit || this.#timer) return;
-    this.#isAboutToAdmit = true;
+    started.catch(() => {});
+    // Calls that are made together queue first, so that the first workspace does not take every slot.
     await undefined;
-    this.#isAboutToAdmit = false;
+    for (this.#admit(); isWaiting && mustPoll(); this.#admit()) await sleep(POLL_MS, undefined);
+    await started;
+    return this.#inFlight.get(request) as Attempt;
+  }
+
+  leave(request: ApiRequest, wasAccepted: boolean): void {
+    const now = performance.now();
+    const { ticket } = this.#inFlight.get(request) as Attempt;
+    this.#inFlight.delete(request);
+    this.#sent.add(now);
+    if (ticket) this.#shared?.write((record) => record.settle(ticket, true));
+    if (wasAccepted) {
+      this.#learnt.accepted.add(now);
+      this.#pauses.accept(request.workspace);
+    }
     this.#admit();
+  }
+
+  pausedMs({ workspace }: ApiRequest, now = performance.now()): number {
+    return Math.max(this.#pauses.everyoneMs(now), this.#pauses.workspaceMs(workspace, now));
+  }
+
+  /** The service answered 429, with the wait and the limit that it stated. */
+  refuse(request: ApiRequest, askedMs: number | undefined, limit: number | undefined): PauseResult {
+    const now = performance.now();
+    const attempt = this.#inFlight.get(request) as Attempt;
+    const { workspace } = request;
+    const result = this.#pauses.refuse(workspace, attempt.startedAt, askedMs, now);
+    const { waitMs, workspaceOnly, isRepeat, isTooLongFor } = result;
+    if (workspaceOnly) this.#learnt.forget(workspace);
+    else if (waitMs <= this.settings.maxRateLimitWaitMs) {
+      this.#learnt.refusal = { workspace, at: now, waitMs, limit: limit && Math.floor(limit) };
+      // A workspace that is refused again may be broken, and must not stop the other processes each time.
+      if (!isRepeat) this.#shared?.write((record) => record.pause(waitMs));
+    }
+    attempt.refusal = { waitMs, tooLong: isTooLongFor(request) ? this.#failWaiting(result) : undefined };
+    return result;
   }
 
   #admit(): void {
-    this.#stopTimer();
-    while (this.#freeSlots > 0 && this.#rota.first) {
-      const now = performance.now();
-      const lane = this.#rota.next(now);
-      if (!lane) return;
-      const waitMs = this.#waitMs(lane, now);
-      // Asking can emit an event, and its listener can abort the call.
-      if (!lane.next) continue;
-      if (waitMs > 0) {
-        this.#timer = startTimer(waitMs, () => this.#admit());
-        return;
-      }
-      this.#rota.toBack(lane);
-      lane.next.start(this.#ledger.start(lane, now, this.#share?.takeTicket()));
-    }
+    clearTimeout(this.#timer);
+    let waitMs = 0;
+    while (waitMs === 0 && this.#waiting.size > 0 && this.#inFlight.size < this.settings.maxConcurrency)
+      waitMs = this.#startNext(performance.now());
+    if (waitMs > 0 && !mustPoll()) this.#timer = setTimeout(() => this.#admit(), Math.ceil(waitMs));
   }
 
-  #stopTimer(): void {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
+  /** Starts one request and gives 0, or gives how long to wait. */
+  #startNext(now: number): number {
+    const { rateLimit, maxConcurrency } = this.settings;
+    const inFlight = this.#inFlight.size;
+    const everyoneMs =
+      this.#pauses.everyoneMs(now) ||
+      (rateLimit && this.#sent.waitMs(rateLimit, inFlight, now)) ||
+      this.#learnt.waitMs(inFlight, now);
+    if (everyoneMs > 0) return everyoneMs;
+
+    let soonestMs = Number.POSITIVE_INFINITY;
+    for (const { request, start } of this.#waiting.next()) {
+      soonestMs = Math.min(soonestMs, this.#pauses.workspaceMs(request.workspace, now));
+      if (soonestMs > 0) continue;
+      const sharedMs = this.#shared?.waitMs(Math.min(this.#waiting.size, maxConcurrency - inFlight), now);
+      if (sharedMs) return sharedMs;
+      this.#inFlight.set(request, { startedAt: now, ticket: this.#shared?.tickets.shift() });
+      start();
+      return 0;
+    }
+    return soonestMs;
+  }
+
+  /** Fails the waiting calls that may not wait that long, and returns the fault. */
+  #failWaiting({ waitMs, isTooLongFor }: PauseResult): Fault {
+    const message = `the service answered 429, and waiting ${waitMs / 1000} s more would pass maxRateLimitWaitMs (${this.settings.maxRateLimitWaitMs}). Try later, or raise it.`;
+    const fault = new Fault(RateLimitError, message, { status: 429, retryAfterMs: waitMs });
+    for (const { request, fail } of this.#waiting.all()) if (isTooLongFor(request)) fail(fault);
+    return fault;
+  }
+
+  #adoptPause(waitMs: number): void {
+    const result = this.#pauses.adopt(waitMs, performance.now());
+    this.#failWaiting(result);
+    const [call] = this.#waiting.next();
+    if (!call || !result.beganPause) return;
+    const attempt = call.request.history.attempts + 1;
+    call.request.emit?.({ type: 'rate_limit_pause', attempt, waitMs, limit: undefined, traceId: undefined });
+  }
+
+  #reportUnavailable(reason: string): void {
+    const [call] = this.#waiting.next();
+    const message = `The limiter is unavailable, so this client keeps its own limits until it is back: ${reason}`;
+    call?.request.emit?.({
+      type: 'limiter_unavailable',
+      attempt: call.request.history.attempts + 1,
+      message,
+    });
   }
 }

@@ -8,7 +8,6 @@ interface Link<Item> {
 export class Queue<Item> {
   // The ring's fixed point, which holds no item.
   readonly #ends = {} as Link<Item>;
-  size = 0;
 
   constructor() {
     this.#ends.previous = this.#ends.next = this.#ends;
@@ -22,9 +21,7 @@ export class Queue<Item> {
   add(item: Item): () => void {
     const link = { item, previous: this.#ends.previous, next: this.#ends };
     link.previous.next = link.next.previous = link;
-    this.size++;
     return () => {
-      this.size--;
       link.previous.next = link.next;
       link.next.previous = link.previous;
     };

@@ -4,61 +4,45 @@ import { headerNumber, retryAfterMs } from '../http/reply.js';
 import type { Stage } from '../http/stage.js';
 import type { Gate } from './gate.js';
 
-/** Holds a turn for the length of one attempt. After a 429 the request may try again, unless it has waited enough. */
+/** Holds a slot for the length of one attempt. After a 429 the request may try again, unless it has waited enough. */
 export const limit =
   (gate: Gate): Stage =>
   async (request, next) => {
     const { history } = request;
     const { attempts } = history;
-    const turn = await gate.enter(request);
-    history.turn = turn;
+    const attempt = await gate.enter(request);
     try {
       return await next(request);
     } catch (error) {
-      if (!turn.refused || !(error instanceof Fault)) throw error;
-      const { waitMs, tooLong } = turn.refused;
+      if (!attempt.refusal || !(error instanceof Fault)) throw error;
+      const { waitMs, tooLong } = attempt.refusal;
       error.details.retryAfterMs = waitMs;
       throw Object.assign(error, tooLong ? { message: tooLong.message } : { cured: true });
     } finally {
       const wasAnswered = history.attempts > attempts && history.wire.status !== undefined;
-      gate.leave(turn, wasAnswered && !turn.refused);
+      gate.leave(request, wasAnswered && !attempt.refusal);
     }
   };
 
-/** A pause can begin while a request that has its turn waits for a token. */
+/** A pause can begin while a request that has its slot waits for a token. */
 export const waitOutPause =
   (gate: Gate): Stage =>
   async (request, next) => {
-    const { turn } = request.history;
-    while (turn && gate.pausedMs(turn) > 0) await sleep(gate.pausedMs(turn), request.signal);
+    while (gate.pausedMs(request) > 0) await sleep(gate.pausedMs(request), request.signal);
     return next(request);
   };
 
-/** Tells the gate of a 429 as soon as it comes. */
+/** Reports a 429 to the gate as soon as it comes. */
 export const pauseOn429 =
   (gate: Gate): Stage =>
   async (request, next) => {
     const reply = await next(request);
-    const { turn, startedAt, attempts: attempt } = request.history;
     const { status, headers, traceId } = reply;
-    if (turn && status === 429) {
-      const limit = headerNumber(headers, 'x-rate-limit-limit');
-      turn.refused = gate.refused(
-        turn,
-        startedAt,
-        retryAfterMs(headers),
-        Math.floor(limit ?? 0) || undefined,
-      );
-      const { beganPause, waitMs, workspaceOnly } = turn.refused;
-      if (beganPause)
-        request.emit?.({
-          type: 'rate_limit_pause',
-          attempt,
-          waitMs,
-          limit,
-          traceId,
-          ...(workspaceOnly && { workspaceOnly }),
-        });
-    }
+    if (status !== 429) return reply;
+    const limit = headerNumber(headers, 'x-rate-limit-limit');
+    const { beganPause, waitMs, workspaceOnly } = gate.refuse(request, retryAfterMs(headers), limit);
+    const pause = { attempt: request.history.attempts, waitMs, limit, traceId };
+    if (beganPause)
+      request.emit?.({ type: 'rate_limit_pause', ...pause, ...(workspaceOnly && { workspaceOnly }) });
     return reply;
   };

@@ -1,36 +1,32 @@
-import type { Limiter, Openable } from '../limit/limiter.js';
-import { SharedLimit } from '../limit/shared-limit.js';
-import type { SharedRecord } from '../limit/shared-record.js';
+import type { Limiter, OpenableLimiter, SharedRecord } from '../limit/limiter.js';
 import { commandSender, prefixedKey, type RedisClient } from './redis-client.js';
-import { BOOK, PAUSE, RECALL, SETTLE, TEACH } from './redis-limiter-scripts.js';
+import { BOOK, PAUSE, SETTLE } from './redis-limiter-scripts.js';
 
 /**
- * For the client option `limiter`. Clients with the same base URL and client id share their `rateLimit`, the pace
- * that they have learnt and their 429 pauses. While Redis is away, each keeps its own. You connect and close `redis`.
+ * For the client option `limiter`. Clients with the same base URL and client id share their `rateLimit` and their
+ * 429 pauses. While Redis is away, each keeps its own. You connect and close `redis`.
  */
 export function redisLimiter(redis: RedisClient): Limiter {
   const send = commandSender('redisLimiter', redis);
 
   function recordOf(name: string): SharedRecord {
-    // The braces keep the three keys on one node of a cluster.
-    const keys = ['state', 'sent', 'accepted'].map((part) =>
+    // The braces keep the keys on one node of a cluster.
+    const keys = ['state', 'sent'].map((part) =>
       prefixedKey(redis, `workspace-security-sdk:limit:{${name}}:${part}`),
     );
     // Whole scripts, not their hashes: a retry after a restart would put commands out of order.
     const run = (script: string, ask: object): Promise<unknown> =>
       send('EVAL', script, String(keys.length), ...keys, JSON.stringify(ask));
     return {
-      book: async (ask) => JSON.parse(String(await run(BOOK, ask))),
-      settle: (ticket, ages) => run(SETTLE, { ticket, ...ages }),
+      book: async (tickets, cap) => JSON.parse(String(await run(BOOK, { tickets, cap }))),
+      settle: (ticket, wasUsed) => run(SETTLE, { ticket, wasUsed }),
       pause: (waitMs) => run(PAUSE, { waitMs }),
-      recall: (maxAgeMs) => run(RECALL, { maxAgeMs }) as Promise<number[]>,
-      teach: (pace, ageMs) => run(TEACH, { pace, ageMs }),
     };
   }
 
-  const limiter: Openable = {
+  const limiter: OpenableLimiter = {
     kind: 'workspace-security-sdk limiter',
-    open: (name, member) => new SharedLimit(recordOf(name), member),
+    open: recordOf,
   };
   return limiter;
 }

@@ -20,6 +20,8 @@ export const MockRateLimit = strictObject({
   algorithm: z._default(z.enum(['fixed-window', 'sliding-window', 'token-bucket']), 'fixed-window'),
   /** Gives each workspace a limit of its own. By default all requests share one. */
   perWorkspace: z._default(z.boolean(), false),
+  /** How a 429's wait becomes whole seconds. With `down`, one under a second reads 0. The default is `up`. */
+  rounding: z._default(z.enum(['up', 'down']), 'up'),
 });
 export type MockRateLimit = Named<z.input<typeof MockRateLimit>>;
 
@@ -54,7 +56,7 @@ export const MockOptions = strictObject({
   auditOrder: z._default(z.enum(['newest-first', 'oldest-first']), 'newest-first'),
   /** The address that `handlers` answer. The default is `https://api.mock.invalid`, which never resolves. */
   baseUrl: z._default(
-    z.string().check(z.refine((url) => URL.canParse(url), 'must be a whole URL')),
+    z.string().check(z.refine((url) => URL.canParse(url), 'must be a complete URL')),
     'https://api.mock.invalid',
   ),
   /** Takes every webhook delivery in place of the network. Without it, only loopback URLs are delivered to. */

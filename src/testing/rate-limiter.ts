@@ -45,6 +45,12 @@ const ALGORITHMS: Record<RateLimit['algorithm'], (rateLimit: RateLimit, start: n
   },
 };
 
+function statedSeconds(waitMs: number, { rounding, windowMs }: RateLimit): number {
+  if (rounding === 'down') return Math.floor(waitMs / 1000);
+  // Whole seconds, except for the short windows that keep tests quick.
+  return windowMs < 1000 ? Math.ceil(waitMs) / 1000 : Math.ceil(waitMs / 1000);
+}
+
 /** Returns a function that counts one request, and throws the 429 when it is one too many. */
 export function rateLimiter(rateLimit: RateLimit): (workspaceId: string | undefined) => void {
   const budgets = new Map<string | undefined, Budget>();
@@ -55,10 +61,8 @@ export function rateLimiter(rateLimit: RateLimit): (workspaceId: string | undefi
     budgets.set(key, budget);
     const waitMs = budget(now);
     if (waitMs === 0) return;
-    // Whole seconds, except for the short windows that keep tests quick.
-    const seconds = rateLimit.windowMs < 1000 ? Math.ceil(waitMs) / 1000 : Math.ceil(waitMs / 1000);
     throw new Refusal(429, ['The rate limit is reached'], {
-      'X-Rate-Limit-Retry-After-Seconds': String(seconds),
+      'X-Rate-Limit-Retry-After-Seconds': String(statedSeconds(waitMs, rateLimit)),
       'X-Rate-Limit-Limit': String(rateLimit.limit),
     });
   };

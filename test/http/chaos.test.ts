@@ -46,13 +46,14 @@ const KINDS = [
   }),
 ];
 
-test('5,000 calls over 50 workspaces, with a fifth of the attempts failing, are each told the truth', async () => {
+test('5,000 calls over 50 workspaces, with a fifth of the attempts failing, each report what happened', async () => {
   const mock = createMockApi({
     customers: 50,
     usersPerCustomer: 100,
     devicesPerCustomer: 100,
     ticketsPerCustomer: 100,
     usageDays: 0,
+    retryDelayMs: 1,
   });
   const server = await mock.listen();
   onTestFinished(server.close);
@@ -84,20 +85,22 @@ test('5,000 calls over 50 workspaces, with a fifth of the attempts failing, are 
   const results = await Promise.allSettled(calls.map(({ result }) => result));
 
   const ALLOWED = { succeeded: [1], applied: [1], not_applied: [0], unknown: [0, 1] };
-  const told = new Set();
+  const reported = new Set();
   for (const [call, { status, reason }] of results.entries()) {
     if (status === 'rejected') expect(reason).toBeInstanceOf(SecurityApiError);
     const { applied } = calls[call];
     if (!applied) continue;
     const outcome = status === 'fulfilled' ? 'succeeded' : reason.outcome;
-    expect(ALLOWED[outcome], `call ${call} was told ${outcome}`).toContain(applied());
-    told.add(`${outcome} ${applied()}`);
+    expect(ALLOWED[outcome], `call ${call} reported ${outcome}`).toContain(applied());
+    reported.add(`${outcome} ${applied()}`);
   }
 
   const sent = mock.requests.filter(({ operation }) => operation !== 'auth.token');
   expect(sent.filter(({ query, workspace }) => workspace !== calls[query.call].workspace.id)).toEqual([]);
   // The run met what it set out to meet, and most calls came through it.
-  expect([...told]).toEqual(expect.arrayContaining(['succeeded 1', 'applied 1', 'unknown 0', 'unknown 1']));
+  expect([...reported]).toEqual(
+    expect.arrayContaining(['succeeded 1', 'applied 1', 'unknown 0', 'unknown 1']),
+  );
   expect(sent.filter(({ status }) => status === 401).length).toBeGreaterThan(10);
   expect(sent.filter(({ status }) => status !== 200).length / sent.length).toBeGreaterThan(0.16);
   expect(results.filter(({ status }) => status === 'fulfilled').length).toBeGreaterThan(CALLS * 0.88);

@@ -3,11 +3,10 @@ import { ConfigurationError, SecurityApiClient } from 'workspace-security-sdk';
 import { redisLimiter } from 'workspace-security-sdk/stores';
 import { failure, RESTART, times, USER } from '../support/setup.js';
 import { busiestWindow, tooMany } from './services.js';
-import { getMany, simulated, useSimulatedClock } from './simulation.js';
+import { getMany, simulated, sleep, useSimulatedClock } from './simulation.js';
 
 useSimulatedClock();
 
-const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const HUNG_REDIS = { call: () => new Promise(() => {}) };
 
 test('the cap holds where requests arrive, however unevenly they travel, and counts retries', async () => {
@@ -43,7 +42,7 @@ test.each([
 ])(
   'a write that is aborted while it waits for %s is not applied, and leaves no timer',
   async (_, limiter, options) => {
-    const { client, run } = simulated(limiter, options);
+    const { client, run, timers } = simulated(limiter, options);
     const controller = new AbortController();
     const { signal } = controller;
     const outcomes = [];
@@ -57,7 +56,9 @@ test.each([
     controller.abort();
     await Promise.all([first, ...writes]);
     expect(outcomes).toEqual(times(3, () => 'not_applied'));
-    expect(vi.getTimerCount()).toBe(0);
+    // Redis is given a second to answer.
+    if (options.limiter) await run(sleep(1000));
+    expect(timers.size).toBe(0);
   },
 );
 
@@ -81,6 +82,17 @@ test('a listener that aborts the waiting call when the limiter fails does not bl
   await run(failure(client.users.get('u1', { signal: controller.signal })));
   await run(Promise.race([getMany(client, 2), sleep(1000)]));
   expect(requests).toHaveLength(2);
+});
+
+test('on Cloudflare Workers, where each waiting call has a timer of its own, the cap holds too', async () => {
+  vi.stubGlobal('navigator', { userAgent: 'Cloudflare-Workers' });
+  const { client, run, requests, timers } = simulated(() => 0, { rateLimit: { limit: 2, windowMs: 200 } });
+  const calls = getMany(client, 6);
+  await run(sleep(100));
+  expect(timers.size).toBe(4);
+  await run(calls);
+  const arrivals = requests.map(({ at }) => at);
+  expect([arrivals[0], busiestWindow(arrivals, 200)]).toEqual([0, 2]);
 });
 
 test.each([

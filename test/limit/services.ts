@@ -38,3 +38,12 @@ export const tooMany = (waitMs, limit) => ({
 /** The most of these dates that lie within one window. */
 export const busiestWindow = (dates, windowMs) =>
   Math.max(...dates.map((start) => dates.filter((date) => date >= start && date < start + windowMs).length));
+
+/** Gives each workspace a limiter of its own. */
+export function eachWorkspace(make) {
+  const limiters = {};
+  return (now, workspace) => {
+    limiters[workspace] ??= make();
+    return limiters[workspace](now);
+  };
+}

@@ -4,7 +4,8 @@ import { redisLimiter } from 'workspace-security-sdk/stores';
 import { connectRedis, REDIS_CLIENTS, startRedis, uniquePrefix } from '../support/redis.js';
 import { runNode } from '../support/run-script.js';
 import { failure, json, onSockets, RESTART, times, USER, until } from '../support/setup.js';
-import { busiestWindow, slidingWindow, tooMany } from './services.js';
+import { GRID, measure } from './grid.js';
+import { busiestWindow, tooMany } from './services.js';
 
 /** A service, and a way to make clients of it that each have a Redis connection of their own. */
 async function onRedis(kind, answer, address) {
@@ -74,25 +75,12 @@ describe.each(REDIS_CLIENTS)('%s', (kind) => {
     await refused;
   });
 
-  test('a client that joins later keeps to the learnt pace, with no 429 of its own', async () => {
-    const limiter = slidingWindow(6, 2000);
-    const { join } = await onRedis(kind, (_, response) => {
-      const waitMs = limiter(performance.now());
-      return waitMs ? json(response, {}, 429, tooMany(Math.ceil(waitMs / 1000) * 1000, 6)) : USER;
-    });
-    const [first, second] = await Promise.all([join(), join()]);
-    await first.get(9);
-    await second.get(9);
-    const refusals = ({ seen }) => seen('response').filter(({ status }) => status === 429).length;
-    expect([refusals(first), refusals(second)]).toEqual([3, 0]);
-  });
-
   test.each([
     ['stopped', 'stop', 'restart'],
     ['frozen', 'freeze', 'thaw'],
   ])(
     'while Redis is %s there is one event and the local cap, and then sharing resumes',
-    async (_, harm, mend) => {
+    async (_, harm, fix) => {
       const server = await startRedis();
       onTestFinished(server.close);
       const { join, calls, admin, state } = await onRedis(kind, () => USER, server.address);
@@ -108,7 +96,7 @@ describe.each(REDIS_CLIENTS)('%s', (kind) => {
         ),
       ).toBeLessThanOrEqual(5);
 
-      await server[mend]();
+      await server[fix]();
       const sent = state.replace(/state$/, 'sent');
       await until(() => get(1).then(async () => (await admin.zcard(sent)) > 16));
       expect(seen('limiter_unavailable')).toEqual([
@@ -150,10 +138,10 @@ test('processes whose clocks are hours apart keep one cap, and exit by themselve
   ).toBeLessThanOrEqual(8);
 });
 
-test('a process for a broken customer pauses the others once, and teaches them nothing', async () => {
+test('a process for a broken customer pauses the others once', async () => {
   const answer = ({ headers }, response) =>
-    headers.workspace === 'broken' ? json(response, {}, 429, tooMany(100, 2)) : USER;
-  const { join, admin, state } = await onRedis('ioredis', answer);
+    headers.workspace === 'broken' ? json(response, {}, 429, tooMany(400, 2)) : USER;
+  const { join } = await onRedis('ioredis', answer);
   const [broken, healthy] = await Promise.all([
     join({ workspace: 'broken', maxRateLimitWaitMs: 1500 }),
     join(),
@@ -162,50 +150,92 @@ test('a process for a broken customer pauses the others once, and teaches them n
   while (broken.seen('call_end').every(({ code }) => !code)) await healthy.get(1);
   expect(await error).toMatchObject({ code: 'rate_limit' });
   expect(healthy.seen('rate_limit_pause').length).toBeLessThanOrEqual(1);
-  expect(await admin.hget(state, 'pace')).toBeNull();
 });
 
-test("processes that each spend a workspace's own limit do not share that pace", async () => {
-  const limiters = { a: slidingWindow(5, 2000), b: slidingWindow(5, 2000) };
-  const { join, admin, state } = await onRedis('ioredis', ({ headers }, response) =>
-    limiters[headers.workspace](performance.now()) ? json(response, {}, 429, tooMany(2000, 5)) : USER,
-  );
-  const clients = await Promise.all([join({ workspace: 'a' }), join({ workspace: 'b' })]);
-  await Promise.all(clients.map(({ get }) => get(1)));
-  await Promise.all(clients.map(({ get }) => get(7)));
-  expect(clients.flatMap(({ seen }) => seen('retry')).length).toBeGreaterThan(1);
-  expect(await admin.hget(state, 'pace')).toBeNull();
+test.each(
+  GRID['stated, four clients'].filter(
+    ({ limit, algorithm, rounding }) =>
+      limit === 100 && algorithm === 'sliding window' && rounding === 'down',
+  ),
+)('four clients meet the targets for a stated $rate', async (gridCase) => {
+  const { redis, close } = await connectRedis('ioredis', undefined, { keyPrefix: uniquePrefix() });
+  onTestFinished(close);
+  const { times, percent } = await measure(gridCase, { SecurityApiClient, redisLimiter, redis });
+  expect(times).toBeLessThanOrEqual(gridCase.mostTimes);
+  expect(percent).toBeLessThanOrEqual(gridCase.mostPercent);
 });
 
-test('an absurd stated limit does not cost the sharing', async () => {
-  const answer = (_, response, n) =>
-    n === 2 || n === 3 ? json(response, {}, 429, tooMany(1000, '9'.repeat(25))) : USER;
-  const { join } = await onRedis('ioredis', answer);
-  const { get, seen } = await join();
-  await get(3);
-  expect(seen('limiter_unavailable')).toEqual([]);
-});
-
-test('a version 1 record opens, and every key expires', async () => {
-  const { join, calls, admin, state } = await onRedis('ioredis', () => USER);
-  const [seconds] = await admin.time();
-  const now = seconds * 1000;
+/** Writes the keys as 0.1.0 does, for a cap of 3 a second that is spent, and a pause. Gives when it began. */
+async function writeVersion1({ admin, state }, { pauseMs, aheadMs = 0 }) {
+  const startedAt = performance.now();
+  const [seconds, microseconds] = await admin.time();
+  const now = seconds * 1000 + microseconds / 1000 + aheadMs;
   await admin.hset(state, {
     version: '1',
-    pace: '{"limit":2,"windowMs":500,"even":false,"plateau":600}',
+    pace: '{"limit":2,"windowMs":500,"even":false,"plateau":4}',
     learntAt: now,
     cap: '{"limit":3,"windowMs":1000}',
-    capUntil: now + 600_000,
-    pausedAt: now - 2000,
-    pausedUntil: now - 1000,
+    capUntil: now + 61_000,
+    pausedAt: now,
+    pausedUntil: now + pauseMs,
     nextStartAt: now,
   });
-  await (await join()).get(4);
-  const dates = calls.map(({ at }) => at);
-  expect(busiestWindow(dates, 400)).toBeLessThanOrEqual(2);
-  expect(busiestWindow(dates, 900)).toBeLessThanOrEqual(3);
-  for (const part of ['state', 'sent', 'accepted'])
-    expect(await admin.pttl(state.replace(/state$/, part))).toBeGreaterThan(0);
+  const tickets = [1, 2, 3].flatMap((n) => [now, `0b0e7c52-6f0a-4b5e-9a57-3d1c8f2e4a90:${n}`]);
+  for (const part of ['sent', 'accepted']) await admin.zadd(state.replace(/state$/, part), ...tickets);
+  return startedAt;
+}
+
+describe('beside a process of 0.1.0', () => {
+  test('its cap and its requests count here, and the keys expire', async () => {
+    const service = await onRedis('ioredis', () => USER);
+    const { get } = await service.join();
+    const writtenAt = await writeVersion1(service, { pauseMs: 0 });
+    await get(4);
+    const [first, , , fourth] = service.calls.map(({ at }) => at);
+    expect(Math.min(first - writtenAt, fourth - first)).toBeGreaterThanOrEqual(900);
+    for (const part of ['state', 'sent'])
+      expect(await service.admin.pttl(service.state.replace(/state$/, part))).toBeGreaterThan(0);
+  });
+
+  test('its pause holds here, and an event gives the length', async () => {
+    const service = await onRedis('ioredis', () => USER);
+    const { client, seen } = await service.join();
+    await writeVersion1(service, { pauseMs: 200_000 });
+    const controller = new AbortController();
+    const call = failure(client.users.get('u1', { signal: controller.signal }));
+    const { waitMs } = await until(() => seen('rate_limit_pause')[0]);
+    controller.abort();
+    await call;
+    expect(waitMs).toBeGreaterThan(100_000);
+    expect(waitMs).toBeLessThanOrEqual(200_000);
+    expect(service.calls).toEqual([]);
+  });
+
+  test('the cap, the requests and the pause are written where it reads them', async () => {
+    const { join, admin, state } = await onRedis('ioredis', refuseFirst(200_000));
+    const { client } = await join({ rateLimit: { limit: 3, windowMs: 1000 } });
+    const controller = new AbortController();
+    const call = failure(client.users.get('u1', { signal: controller.signal }));
+    await until(() => admin.hget(state, 'pausedUntil'));
+    controller.abort();
+    await call;
+    const { version, cap, capUntil, pausedAt, pausedUntil } = await admin.hgetall(state);
+    const [, sentAt] = await admin.zrange(state.replace(/state$/, 'sent'), 0, -1, 'WITHSCORES');
+    const [seconds] = await admin.time();
+    expect([version, JSON.parse(cap)]).toEqual(['1', { limit: 3, windowMs: 1000 }]);
+    expect(pausedUntil - pausedAt).toBeCloseTo(200_000, 0);
+    for (const date of [sentAt, pausedAt, capUntil - 61_000])
+      expect(Math.abs(date - seconds * 1000)).toBeLessThan(50_000);
+  });
+});
+
+test("after Redis's clock is set back an hour, a call waits one window and not that hour", async () => {
+  const service = await onRedis('ioredis', () => USER);
+  const { get, seen } = await service.join();
+  const writtenAt = await writeVersion1(service, { pauseMs: 20_000, aheadMs: 3_600_000 });
+  expect(await get(1)).toEqual([USER]);
+  expect(service.calls[0].at - writtenAt).toBeGreaterThanOrEqual(990);
+  expect([...seen('rate_limit_pause'), ...seen('limiter_unavailable')]).toEqual([]);
 });
 
 test('a later version is left alone, and the event says to upgrade', async () => {

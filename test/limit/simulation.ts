@@ -1,56 +1,33 @@
-import { afterEach, beforeEach, vi } from 'vitest';
+import { afterEach, beforeEach } from 'vitest';
 import { SecurityApiClient } from 'workspace-security-sdk';
-import { times, USER } from '../support/setup.js';
-import { tooMany } from './services.js';
+import { simulatedClock } from './clock.js';
+import { simulatedService } from './simulated-service.js';
 
-/** So that a test's figures are facts about the client and not about the machine. */
+export { getMany } from './simulated-service.js';
+
+let clock: ReturnType<typeof simulatedClock>;
+
 export function useSimulatedClock() {
-  beforeEach(() => void vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] }));
-  afterEach(() => vi.useRealTimers());
+  beforeEach(() => {
+    clock = simulatedClock();
+  });
+  afterEach(() => clock.restore());
 }
 
-/** A client of a service that asks `limiter(ms, workspace)` about each request, and rounds its waits up to seconds. */
-export function simulated(limiter, { limit, latencyMs = 20, ...options } = {}) {
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** A client of a simulated service. `run` runs the clock until some work ends, and gives the seconds since this call. */
+export function simulated(limiter, { limit, latencyMs, rounding, ...options } = {}) {
   const start = performance.now();
   const seconds = () => (performance.now() - start) / 1000;
-  const requests = [];
-  const refusals = [];
+  const service = simulatedService(limiter, { limit, latencyMs, rounding });
   const events = [];
-  async function fetch(_url, { headers: { workspace } }) {
-    const request = { workspace, at: performance.now() - start };
-    requests.push(request);
-    const waitMs = limiter(request.at, workspace);
-    await new Promise((resolve) => setTimeout(resolve, latencyMs));
-    if (waitMs === 0) return Response.json(USER);
-    refusals.push(request);
-    return new Response(null, { status: 429, headers: tooMany(Math.ceil(waitMs / 1000) * 1000, limit) });
-  }
   const client = new SecurityApiClient({
-    baseUrl: 'https://pace.invalid',
-    accessToken: 'a-token',
-    workspace: 'acme',
-    fetch,
+    ...service.options,
     onEvent: (event) => events.push(event),
     ...options,
   });
-
-  /** Runs the clock until `work` ends, and gives the seconds since the client was made. */
-  async function run(work) {
-    let endedAt: number | undefined;
-    const ended = work.finally(() => {
-      endedAt = seconds();
-    });
-    ended.catch(() => {});
-    while (endedAt === undefined) await vi.advanceTimersToNextTimerAsync();
-    await ended;
-    return endedAt;
-  }
+  const run = (work) => clock.run(work).then(seconds);
   const pauses = () => events.filter(({ type }) => type === 'rate_limit_pause');
-  return { client, run, seconds, requests, refusals, pauses };
+  return { ...service, client, run, seconds, pauses, timers: clock.timers };
 }
-
-/** Makes the calls all at once, one workspace after another. */
-export const getMany = (client, calls, workspaces = 1) =>
-  Promise.all(
-    times(calls, (n) => client.forWorkspace(`w${Math.floor((n * workspaces) / calls)}`).users.get('u1')),
-  );

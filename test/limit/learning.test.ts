@@ -1,0 +1,59 @@
+import { expect, test } from 'vitest';
+import { bucket, fixedWindow } from './services.js';
+import { getMany, simulated, sleep, useSimulatedClock } from './simulation.js';
+
+useSimulatedClock();
+
+async function simulate(calls, limiter, options) {
+  const { client, run, refusals } = simulated(limiter, options);
+  return { seconds: await run(getMany(client, calls)), refused: refusals.length };
+}
+
+test.each([
+  // The service, the limit that it states, and the least seconds that it allows.
+  ['a window that is half over', fixedWindow(20, 5000, 2500), 20, 117.5],
+  ['a bucket smaller than its stated limit', bucket(10, 10), 600, 49],
+  ['a limit that another program uses half of', fixedWindow(20, 1000), 40, 24],
+  ['a limit that is not stated', fixedWindow(20, 1000), undefined, 24],
+])('500 calls keep close to %s', async (_, limiter, limit, least) => {
+  const { seconds, refused } = await simulate(500, limiter, { limit, rounding: 'down' });
+  expect(seconds).toBeLessThan(least * 1.25);
+  expect(refused / (500 + refused)).toBeLessThan(0.15);
+});
+
+test.each([
+  ['32 windows', 10, 1000, 32],
+  ['the time for 200 requests', 2, 1000, 100],
+  ['ten minutes at most', 1, 60_000, 600],
+])('a learnt cap lapses after %s', async (_, limit, windowMs, lastsSeconds) => {
+  const limiter = fixedWindow(limit, windowMs);
+  const learntAt = (2 * windowMs) / 1000;
+  const lifted = (now) => (now < 1.5 * windowMs ? limiter(now) : 0);
+  const { seconds } = await simulate(400, lifted, { limit, latencyMs: 5 });
+  expect(Math.abs(seconds - learntAt - lastsSeconds)).toBeLessThan(1);
+});
+
+test.each([
+  [16, 1],
+  [16, 200],
+  [1, 11],
+])(
+  'with %i at a time, a stray 429 on request %i costs its wait and no more',
+  async (maxConcurrency, number) => {
+    const calls = 25 * maxConcurrency;
+    const calm = await simulate(calls, () => 0, { limit: 10, maxConcurrency });
+    let count = 0;
+    const { seconds } = await simulate(calls, () => (++count === number ? 5000 : 0), {
+      limit: 10,
+      maxConcurrency,
+    });
+    expect(seconds).toBeLessThan(5 + 1.2 * calm.seconds);
+  },
+);
+
+test('a second stray 429, much later, teaches nothing either', async () => {
+  let count = 0;
+  const { client, run } = simulated(() => (++count % 100 === 20 && count < 200 ? 1000 : 0), { limit: 10 });
+  const start = await run(getMany(client, 99).then(() => sleep(600_000)));
+  expect((await run(getMany(client, 100))) - start).toBeLessThan(1.5);
+});

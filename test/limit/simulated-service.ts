@@ -1,0 +1,29 @@
+import { tooMany } from './services.js';
+
+const USER = JSON.stringify({ id: 'u1', email: 'user1@acme.example' });
+
+/** A service that asks `limiter(ms, workspace)` about each request. `options` connect a client to it. */
+export function simulatedService(limiter, { limit, latencyMs = 20, rounding = 'up' }) {
+  const round = { up: Math.ceil, down: Math.floor }[rounding];
+  const requests = [];
+  const refusals = [];
+  async function fetch(_url, { headers: { workspace } }) {
+    const request = { workspace, at: performance.now() };
+    requests.push(request);
+    const waitMs = limiter(request.at, workspace);
+    await new Promise((resolve) => setTimeout(resolve, latencyMs));
+    if (waitMs === 0) return new Response(USER);
+    refusals.push(request);
+    return new Response(null, { status: 429, headers: tooMany(round(waitMs / 1000) * 1000, limit) });
+  }
+  const options = { baseUrl: 'https://limit.invalid', accessToken: 'a-token', workspace: 'acme', fetch };
+  return { options, requests, refusals };
+}
+
+/** Makes the calls all at once, one workspace after another. */
+export const getMany = (client, calls, workspaces = 1) =>
+  Promise.all(
+    Array.from({ length: calls }, (_, n) =>
+      client.forWorkspace(`w${Math.floor((n * workspaces) / calls)}`).users.get('u1'),
+    ),
+  );
