@@ -48,3 +48,17 @@ test('imports point down the layout', () => {
   expect(imports.length).toBeGreaterThan(100);
   expect(imports.filter(({ from, to }) => !mayImport(from, to))).toEqual([]);
 });
+
+test('imports form no cycle, not even of types', () => {
+  const cycles = [];
+  const done = new Set();
+  function visit(file, trail) {
+    if (trail.includes(file)) cycles.push([...trail.slice(trail.indexOf(file)), file].join(' > '));
+    else if (!done.has(file)) {
+      for (const next of IMPORTS.get(file) ?? []) visit(next, [...trail, file]);
+      done.add(file);
+    }
+  }
+  for (const file of IMPORTS.keys()) visit(file, []);
+  expect(cycles).toEqual([]);
+});
