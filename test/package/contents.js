@@ -21,7 +21,7 @@ export async function checkContents(folder, paths) {
 
   await step('the tarball holds only what users need', () => {
     const needed =
-      /^(package\.json|README\.md|LICENSE|docs\/[\w-]+\.(md|txt)|dist\/[\w.-]+\.(c?js|d\.c?ts|md)|examples\/.+)$/;
+      /^(package\.json|README\.md|LICENSE|docs\/[\w-]+\.(md|png|txt)|dist\/[\w.-]+\.(c?js|d\.c?ts|md)|examples\/.+)$/;
     assert.deepEqual(
       paths.filter((path) => !needed.test(path)),
       [],

@@ -34,5 +34,6 @@ test('every link in the manual leads somewhere, and the README leads to every pa
   const linksOf = (page) =>
     [...read(page).matchAll(/\]\((?!https?:)([^)#]+)/g)].map(([, target]) => join(dirname(page), target));
   expect(PAGES.flatMap(linksOf).filter((target) => !existsSync(target))).toEqual([]);
-  expect(linksOf('README.md')).toEqual(expect.arrayContaining(PAGES.slice(1)));
+  const linked = ['README.md', ...linksOf('README.md')];
+  expect(PAGES.filter((page) => !linked.includes(page))).toEqual([]);
 });
