@@ -7,9 +7,8 @@ import { fileStore, redisLimiter, redisStore } from '../stores/index.js';
 import { requireTenant } from './environment.js';
 import { BadInput } from './errors.js';
 import type { GlobalFlags } from './flags/global.js';
-import type { Env } from './host.js';
 import { connectRedis, redisUrl, withPrefix } from './redis.js';
-import type { Session } from './session.js';
+import type { Session, Surroundings } from './session.js';
 
 export type Connection = Pick<Session, 'client' | 'store' | 'stateLocation'> & { close?(): unknown };
 
@@ -28,7 +27,7 @@ export async function connectToMock(options: ClientOptions): Promise<Connection>
 export async function connectToTenant(
   options: ClientOptions,
   flags: GlobalFlags,
-  env: Env,
+  { env }: Surroundings,
   envFile: string | undefined,
 ): Promise<Connection> {
   requireTenant(env, envFile);

@@ -81,8 +81,7 @@ async function open(
   const { signal, messages } = surroundings;
   const env = await readEnvironment(surroundings, envFile);
   const options = { readOnly: !flags.apply, rateLimit: flags.rateLimit };
-  const connection = await (flags.mock
-    ? connectToMock(options)
-    : connectToTenant(options, flags, env, envFile));
+  const connect = flags.mock ? connectToMock : connectToTenant;
+  const connection = await connect(options, flags, { ...surroundings, env }, envFile);
   return { ...surroundings, ...connection, env, tenant, job: { signal, onProgress: messages.progress } };
 }
