@@ -17,6 +17,9 @@ import { Service } from './service.js';
 import { blankWorkspace, type MockWorkspace } from './state.js';
 import { credentialsFor } from './tokens.js';
 
+/** A first segment that `listen` skips. With it, `mock serve` gives each run a base URL of its own. */
+const RUN_NAME = /^\/mock-\w+/;
+
 interface Connection {
   baseUrl: string;
   clientId: string;
@@ -122,7 +125,7 @@ export function createMockApi(mockOptions: MockOptions = {}): MockApi {
     clientOptions: { ...connection(ROOT_ID, baseUrl), fetch },
     clientOptionsFor: (id) => ({ ...connection(workspace(id).id, baseUrl), fetch }),
     async listen(port = 0) {
-      const server = await listen((path, init) => answer(baseUrl + path, init), port);
+      const server = await listen((path, init) => answer(baseUrl + path.replace(RUN_NAME, ''), init), port);
       return { ...server, clientOptions: connection(ROOT_ID, server.url) };
     },
     workspaces: tree.byId,

@@ -6,6 +6,7 @@ import * as customers from './customers/flags.js';
 import * as devices from './devices/flags.js';
 import * as exportNew from './export/flags.js';
 import * as list from './list/flags.js';
+import * as mock from './mock/flags.js';
 import * as roster from './roster/flags.js';
 import * as usage from './usage/flags.js';
 
@@ -23,5 +24,8 @@ export const SUBCOMMANDS: Record<string, Subcommand[]> = {
     subcommand(baseline, 'oneTenant', () => import('./baseline/run.js')),
     subcommand(apply, 'oneTenant', () => import('./apply/run.js')),
   ],
-  'Set up and test:': [subcommand(check, 'eachTenant', () => import('./check/run.js'))],
+  'Set up and test:': [
+    subcommand(check, 'eachTenant', () => import('./check/run.js')),
+    subcommand(mock, 'noTenant', () => import('./mock/run.js')),
+  ],
 };

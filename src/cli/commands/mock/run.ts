@@ -1,0 +1,30 @@
+import { randomBytes } from 'node:crypto';
+import { onAbort } from '../../../async/abort.js';
+import type { Surroundings } from '../../session.js';
+import { envText, refuseToLose } from './env-file.js';
+import type { Flags } from './flags.js';
+
+/** It resolves once the mock is ready. The open port keeps the process alive, so Ctrl-C ends it with exit code 0. */
+export async function run(
+  { files, messages, signal }: Surroundings,
+  { writeEnv, customers }: Flags,
+): Promise<void> {
+  const { createMockApi } = await import('../../../testing/index.js');
+  const server = await createMockApi({ customers }).listen();
+  // State and plans belong to a base URL, and a port can come round again. This keeps an earlier mock's apart.
+  const baseUrl = `${server.url}/mock-${randomBytes(4).toString('hex')}`;
+  try {
+    const text = envText({ ...server.clientOptions, baseUrl });
+    await refuseToLose(writeEnv, text);
+    await files.write(writeEnv, text);
+    signal.throwIfAborted();
+  } catch (error) {
+    await server.close();
+    throw error;
+  }
+  onAbort(signal, server.close);
+  messages.tell(`The mock is serving ${customers} made-up customers at ${server.url}.`);
+  messages.tell(
+    `In another window, add -e ${writeEnv} to any command. Ctrl-C stops the mock and discards its data.`,
+  );
+}
