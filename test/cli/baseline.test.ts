@@ -39,6 +39,14 @@ test("a spreadsheet's customers are checked, created once, and then have no drif
   );
 });
 
+test('it says how it read a CSV of customers, remarks included', async () => {
+  const { cli, file } = await tenant();
+  const csv = 'Domain,Max users,Notes\ncustomer-1.example,50,Renews in May\n,,Ask about the rest\n';
+  const { code, stderr } = await cli(`baseline ${file('customers.csv', csv)}`);
+  expect(code).toBe(0);
+  expect(stderr).toMatch(/customers\.csv.* 1 line.*maxProtectedUsers.*"Max users".*"Notes".* 1 /);
+});
+
 test('drift that only the console can fix gives 3, and a failure outranks it', async () => {
   const { json, file, mock } = await tenant();
   const line = `baseline ${file('baseline.json', '{"baseline":{"admins":[]}}')} --check`;

@@ -27,13 +27,13 @@ export async function readBaseline(
 
 /** In a webhook's URL, secret and headers, `${NAME}` stands for that variable. */
 async function readOne(
-  { files, env }: Surroundings,
+  { files, env, messages }: Surroundings,
   file: string,
   { encoding, delimiter }: FileFlags,
 ): Promise<DesiredCustomers> {
   const bytes = await files.readBytes(file);
   const { baseline, self, customers } = await about(file, () =>
-    parseCustomers(bytes, { encoding, delimiter }),
+    parseCustomers(bytes, { encoding, delimiter, onRead: (reading) => messages.tell(`${file}: ${reading}`) }),
   );
 
   const fill = (text: string): string =>
