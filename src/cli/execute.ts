@@ -39,8 +39,8 @@ export async function execute(
   return EXIT.stopped;
 }
 
-const formatOf = ({ format, output = '' }: GlobalFlags): Format =>
-  format ?? FORMATS.find((name) => extname(output).toLowerCase() === `.${name}`) ?? 'table';
+const formatOf = ({ format, output = '' }: GlobalFlags): Format | undefined =>
+  format ?? FORMATS.find((name) => extname(output).toLowerCase() === `.${name}`);
 
 async function runCommand(
   { use, load }: Subcommand,
@@ -49,10 +49,10 @@ async function runCommand(
   messages: Messages,
 ): Promise<void> {
   const { env, signal } = host;
-  const { run, openOutput = replacingFile } = await load();
+  const { run, openOutput = replacingFile, defaultFormat = 'table' } = await load();
   expandPaths(command);
   const given: GlobalFlags = command.optsWithGlobals();
-  const flags = { ...given, format: formatOf(given) };
+  const flags = { ...given, format: formatOf(given) ?? defaultFormat };
   const files = await Files.named(flags, host);
 
   // Opened first, so that a path that cannot be written stops the run before it changes anything.

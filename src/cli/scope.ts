@@ -1,5 +1,5 @@
 import type { Workspace } from '../index.js';
-import { type MapOptions, walkWorkspaces } from '../msp/index.js';
+import { walkWorkspaces } from '../msp/index.js';
 import { CustomerIndex, labelOf, nameOf, readById } from '../msp/workspaces/customer-index.js';
 import { BadInput, explain } from './errors.js';
 import type { ScopeFlags } from './flags/shared.js';
@@ -62,14 +62,16 @@ export class Directory extends CustomerIndex<Workspace> {
 export async function scopeOf(
   session: Session,
   flags: ScopeFlags & { apply?: boolean },
-): Promise<Pick<MapOptions, 'workspaces'>> {
+): Promise<{ workspaces?: Workspace[] }> {
   const { customer, all, below } = flags;
-  const { client, signal, messages } = session;
+  const { client, signal, messages, lookups } = session;
   const findIn = (directory: Directory, values: string[]): Workspace[] =>
-    findCustomers(directory, values, messages, flags.apply);
+    findCustomers(directory, values, messages, { willWrite: flags.apply, lookups });
 
   if (below) {
-    const channel = (await readById(client, below, signal)) ?? (await Directory.read(session)).find(below);
+    const [channel] =
+      (await readIds(session, [below])) ?? findOne(await Directory.read(session), below, lookups);
+    if (!channel) return { workspaces: [] };
     const directory = await Directory.below(session, channel);
     if (customer) return { workspaces: findIn(directory, customer) };
     for (const [unsearched, error] of directory.unsearched)
@@ -79,23 +81,25 @@ export async function scopeOf(
   }
   if (all) return {};
   if (!customer) return { workspaces: [await client.workspaces.get({ signal })] };
-  return {
-    workspaces: (await readIds(session, customer)) ?? findIn(await Directory.read(session), customer),
-  };
+  const ids = [...new Set(customer.flatMap((value) => value.split(/[,\s]+/)))];
+  return { workspaces: (await readIds(session, ids)) ?? findIn(await Directory.read(session), customer) };
 }
 
 /** Each costs a request or more, so for a longer list a search is quicker. */
 const MAX_IDS_READ_ALONE = 10;
 
-/** The workspaces of `--customer`, if it has only ids. */
-async function readIds({ client, signal }: Session, values: string[]): Promise<Workspace[] | undefined> {
-  const ids = new Set(values.flatMap((value) => value.split(/[,\s]+/)));
-  if (ids.size > MAX_IDS_READ_ALONE) return undefined;
+/** The workspaces with these ids, unless one of them is not an id. */
+async function readIds(
+  { client, signal, lookups }: Session,
+  ids: string[],
+): Promise<Workspace[] | undefined> {
+  if (ids.length > MAX_IDS_READ_ALONE) return undefined;
   const workspaces: Workspace[] = [];
   for (const id of ids) {
     const workspace = await readById(client, id, signal);
     if (!workspace) return undefined;
     workspaces.push(workspace);
+    lookups?.noteFound(id);
   }
   return workspaces;
 }
@@ -105,7 +109,7 @@ export function findCustomers<Entry>(
   index: CustomerIndex<Entry>,
   values: string[],
   messages: Session['messages'],
-  willWrite = false,
+  { willWrite, lookups }: Pick<Session, 'lookups'> & { willWrite?: boolean } = {},
 ): Entry[] {
   const fits = (text: string): boolean => index.matching(text).length > 0;
 
@@ -129,8 +133,11 @@ export function findCustomers<Entry>(
     return parts;
   }
 
-  return [...new Set(values.flatMap(partsOf).map((text) => index.find(text)))];
+  return [...new Set(values.flatMap(partsOf).flatMap((text) => findOne(index, text, lookups)))];
 }
+
+const findOne = <Entry>(index: CustomerIndex<Entry>, text: string, lookups: Session['lookups']): Entry[] =>
+  lookups?.find(index, text) ?? [index.find(text)];
 
 /** More words than any name has. It keeps a long list quick. */
 const MAX_PIECES_IN_NAME = 12;

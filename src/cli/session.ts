@@ -5,6 +5,7 @@ import type { Files } from './files.js';
 import type { Env } from './host.js';
 import type { Messages } from './output/messages.js';
 import type { Results } from './output/results.js';
+import type { SharedLookups } from './shared-lookups.js';
 
 /** What every command works with. */
 export interface Surroundings {
@@ -22,6 +23,8 @@ export interface Session extends Surroundings {
   client: SecurityApiClient;
   /** The name of its env file, if the run has several. */
   tenant: string | undefined;
+  /** Only if the run has several tenants. */
+  lookups?: SharedLookups;
   /** This tenant's state. It throws if there is nowhere to keep any. */
   store(): Store;
   /** Where that is, for people. */

@@ -26,6 +26,8 @@ interface Given {
 /** A command's `run.ts`. */
 interface Code<Use extends keyof Given, Flags, Arguments extends unknown[]> {
   run: (given: Given[Use], flags: Flags, ...args: Arguments) => Promise<void>;
+  /** In place of the table. */
+  defaultFormat?: Format;
   /** Opens `--output`, for a command that does not simply replace the file. */
   openOutput?: (path: string, flags: Flags & { format: Format }) => Promise<Destination>;
 }

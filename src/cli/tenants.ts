@@ -5,6 +5,7 @@ import { BadInput } from './errors.js';
 import type { GlobalFlags } from './flags/global.js';
 import { OutputFailed } from './output/destination.js';
 import type { Session, Surroundings } from './session.js';
+import { SharedLookups } from './shared-lookups.js';
 import type { Subcommand } from './subcommand.js';
 
 type OpenSession = Session & { close?(): unknown };
@@ -32,9 +33,13 @@ export async function withTenants(
     if (envFiles.length > 1) await openEach(envFiles, flags, surroundings, sessions);
     else sessions.push(await open(envFiles[0], undefined, flags, surroundings));
 
+    const lookups = envFiles.length > 1 ? new SharedLookups() : undefined;
+    for (const session of sessions) session.lookups = lookups;
     const [first, ...others] = sessions;
-    if (first && use === 'allTenants') return await work([first, ...others]);
-    for (const session of sessions) await aloneIfItFails(session, () => work(session));
+    if (first && use === 'allTenants') await work([first, ...others]);
+    else for (const session of sessions) await aloneIfItFails(session, () => work(session));
+    // The customer may be in the tenant that failed.
+    if (surroundings.messages.isSuccess) lookups?.refuseMisses();
   } finally {
     for (const session of sessions) await session.close?.();
   }

@@ -4,11 +4,11 @@ import { atRequest, sink, systemError, tenant } from './support.js';
 const RESTART = 'devices deviceState restart --all';
 const statuses = ({ records }) => [...new Set(records.map(({ status }) => status))].sort();
 
-test('an action waits for --apply, is done once, and is done anew only under a new name', async () => {
+test('an action waits for --apply, and a named job does it once', async () => {
   const { json, actionCounts, writes } = await tenant();
   expect([statuses(await json(RESTART)), writes()]).toEqual([['planned'], []]);
-  expect(statuses(await json(`${RESTART} --apply`))).toEqual(['done']);
-  const again = await json(`${RESTART} --apply`);
+  expect(statuses(await json(`${RESTART} --apply --job first`))).toEqual(['done']);
+  const again = await json(`${RESTART} --apply --job first`);
   expect([again.code, statuses(again), new Set(actionCounts())]).toEqual([0, ['already_done'], new Set([1])]);
   expect(again.stderr).toContain('give --job a new name');
   await json(`${RESTART} --apply --job second`);
@@ -44,7 +44,7 @@ test('an uncertain device is named in every run, and sent again only when asked'
     const { code, stderr } = await cli(`${RESTART} --apply`);
     expect([code, actionCounts()]).toEqual([1, [1]]);
     expect(stderr).toMatch(
-      /^Harbor Dental \(customer-1\): customer-1-device-1: uncertain: .*--retry-uncertain/s,
+      /^Harbor Dental \(customer-1\): customer-1-device-1: uncertain: .*--retry-uncertain/ms,
     );
   }
   expect([(await cli(`${RESTART} --apply --retry-uncertain`)).code, actionCounts()]).toEqual([0, [2]]);

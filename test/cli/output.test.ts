@@ -39,7 +39,11 @@ test.each([
   ['jsonl', ''],
 ])('an empty list in %s', async (format, stdout) => {
   const { cli } = await tenant();
-  expect(await cli(`list users --format ${format}`)).toEqual({ code: 0, stdout, stderr: '' });
+  expect(await cli(`list users --format ${format}`)).toEqual({
+    code: 0,
+    stdout,
+    stderr: expect.stringContaining('--all'),
+  });
 });
 
 test.each([

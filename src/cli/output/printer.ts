@@ -12,6 +12,8 @@ export type OutputFlags = Pick<GlobalFlags, 'fields' | 'sort' | 'csvDelimiter'> 
 export interface Layout {
   columns: Columns;
   csvHasEveryField?: boolean;
+  /** The least width of a table's columns. */
+  widths?: Record<string, number>;
 }
 
 /** Turns one list of records into the chosen format, part by part. */
@@ -48,7 +50,7 @@ export class Printer {
     if (this.#isList && this.#flags.format === 'json') await this.#send(this.#count === 0 ? '[]\n' : '\n]\n');
   }
 
-  #render(records: readonly object[], { columns, csvHasEveryField }: Layout): string {
+  #render(records: readonly object[], { columns, csvHasEveryField, widths }: Layout): string {
     const { format, fields, csvDelimiter } = this.#flags;
     const withHeader = !this.hasBegun && !this.#destination.hasHeader;
     const chosen = (record: object): object =>
@@ -60,7 +62,7 @@ export class Printer {
       case 'json':
         return records.map((record, at) => `${this.#count + at === 0 ? '[' : ','}\n${json(record)}`).join('');
       case 'table':
-        return this.#table.lines(records, fields ?? columns, withHeader);
+        return this.#table.lines(records, fields ?? columns, withHeader, widths);
       case 'csv': {
         const csv = csvText(records, fields ?? (csvHasEveryField ? undefined : columns), csvDelimiter);
         return withHeader ? csv : csv.slice(csv.indexOf('\n') + 1);

@@ -9,7 +9,13 @@ const MAX_WIDTH = 60;
 export class Table {
   readonly #widths: number[] = [];
 
-  lines(records: readonly object[], columns: Columns, withHeader: boolean): string {
+  lines(
+    records: readonly object[],
+    columns: Columns,
+    withHeader: boolean,
+    least: Record<string, number> = {},
+  ): string {
+    for (const [at, column] of columns.entries()) this.#widths[at] ??= Number(least[column]) || 0;
     const body = records.map((record) => columns.map((column) => textOf(shownAt(record, column))));
     const rows = (withHeader ? [columns, ...body] : body).map((row) =>
       row.map(escapeLine).map((text) => ({ text, width: stringWidth(text) })),

@@ -1,95 +1,59 @@
 import { type Device, DeviceAction } from '../../../index.js';
-import { type BulkResult, runBulk, type WorkspaceRecord } from '../../../msp/index.js';
-import { BadInput, explain } from '../../errors.js';
-import { summarize } from '../../output/summary.js';
-import { labelOf, ownerOf } from '../../scope.js';
+import type { Action } from '../../bulk/action.js';
+import { runAction } from '../../bulk/run-action.js';
+import { BadInput } from '../../errors.js';
+import { devices } from '../../records/kinds.js';
 import type { Session } from '../../session.js';
-import { listInScope } from '../list/run.js';
-import { checkSystems, deviceFilter } from './device-filter.js';
 import { ACTIONS, type Flags } from './flags.js';
 
-type Target = WorkspaceRecord<Device>;
+/** By the action's value. */
+const HARM: Record<string, string> = {
+  shutdown: 'shut down',
+  restart: 'restart',
+  encrypt: 'encrypt a drive of',
+  remove: 'remove the protection, and close the tickets, of',
+  disable: 'turn off the tamper protection of',
+};
 
-const COLUMNS = [
-  'customer',
-  'workspaceId',
-  'enrollmentCode',
-  'hostname',
-  'osType',
-  'appVersion',
-  'status',
-  'note',
-];
+const license: Action<Device> = {
+  kind: devices,
+  id: ['license', 'add'],
+  async send(client, { enrollmentCode }, options) {
+    const { deviceProtectionStatus: status } = await client.devices.addLicense(enrollmentCode, options);
+    if (status !== 'protected')
+      throw new Error(`The service calls the device ${status}, not protected. Check it in the console.`);
+  },
+};
 
-function actionOf(action: string, value: string, drive: string | undefined): DeviceAction {
+const unlicense: Action<Device> = {
+  kind: devices,
+  id: ['license', 'remove'],
+  harm: 'take the licence, and with it the protection, from',
+  isRepeatable: true,
+  send: (client, { enrollmentCode }, options) => client.devices.removeLicense(enrollmentCode, options),
+};
+
+function actionOf(action: string, value = '', drive = ''): Action<Device> {
   const values = ACTIONS[action] ?? [];
-  if (!values.includes(value)) throw new BadInput(`${action} takes ${values.join(' or ')}, not "${value}".`);
-  const checked = DeviceAction.safeParse({
-    action,
-    value,
-    ...(drive && { metadata: { driveLetter: drive } }),
-  });
-  if (checked.success) return checked.data;
-  throw new BadInput('driveEncryption needs --drive, such as --drive C, and no other action takes it.');
-}
+  if (values.length > 0 ? !values.includes(value) : value)
+    throw new BadInput(`${action} takes ${values.join(' or ') || 'no value'}${value && `, not "${value}"`}.`);
+  if ((action === 'driveEncryption') !== Boolean(drive))
+    throw new BadInput('driveEncryption needs --drive, such as --drive C, and no other action takes it.');
+  if (!value) return action === 'license' ? license : unlicense;
 
-/** The lists are read whole first, because an action can take a device off its list and shift the pages. */
-async function findTargets(session: Session, flags: Flags): Promise<Target[]> {
-  const passes = deviceFilter(flags);
-  const targets: Target[] = [];
-  const systems = new Set<string>();
-  for await (const target of listInScope(session, flags, (client, options) =>
-    client.devices.list({}, options),
-  )) {
-    if (target.record.osType) systems.add(target.record.osType.toLowerCase());
-    if (passes(target.record)) targets.push(target);
-  }
-  checkSystems(flags, systems);
-  return targets;
-}
-
-function recordOf({ messages }: Session, { workspace, record }: Target, { status, error }: BulkResult) {
-  const { enrollmentCode, hostname = null, osType = null, appVersion = null } = record;
-  const isFailure = status === 'failed' || status === 'uncertain';
-  if (isFailure) messages.fail(error, `${labelOf(workspace)}: ${hostname ?? enrollmentCode}: ${status}`);
+  const body = DeviceAction.parse({ action, value, ...(drive && { metadata: { driveLetter: drive } }) });
   return {
-    ...ownerOf(workspace),
-    enrollmentCode,
-    hostname,
-    osType,
-    appVersion,
-    status: status === 'not_attempted' && !error ? 'planned' : status,
-    note: isFailure ? explain(error) : null,
+    kind: devices,
+    id: [action, value, drive.toUpperCase()],
+    harm: HARM[value],
+    send: (client, { enrollmentCode }, options) =>
+      client.devices.performAction(enrollmentCode, body, options),
   };
 }
 
-export async function run(session: Session, flags: Flags, name: string, value: string): Promise<void> {
-  const { client, messages } = session;
-  const action = actionOf(name, value, flags.drive);
-  if (!flags.customer && !flags.all) throw new BadInput('Say whose devices, with --customer or --all.');
-  const targets = await findTargets(session, flags);
-  const report = await runBulk({
-    ...session.job,
-    // Stored data is found under these. The scope is not in the name, so a wider run repeats no device.
-    name: JSON.stringify(['devices', name, value, flags.drive?.toUpperCase() ?? '', flags.job]),
-    key: ({ workspace, record }) => `${workspace.id}/${record.enrollmentCode}`,
-    store: session.store(),
-    items: targets,
-    run: ({ workspace, record }, options) =>
-      client.forWorkspace(workspace.id).devices.performAction(record.enrollmentCode, action, options),
-    dryRun: !flags.apply,
-    retryUncertain: flags.retryUncertain,
-  });
-
-  const records = report.results.map((result, at) => recordOf(session, targets[at] as Target, result));
-  const has = (status: string): boolean => records.some((record) => record.status === status);
-  if ('error' in report) messages.fail(report.error);
-  messages.tell(targets.length > 0 ? summarize(records) : 'No device matches. Check the filters.');
-  if (has('already_done'))
-    messages.tell(
-      `The job "${flags.job}" skips the devices that it has done. To do them anew, give --job a new name.`,
-    );
-  if (has('uncertain'))
-    messages.tell('An uncertain device may have got the action. To send it again, add --retry-uncertain.');
-  await session.results.write(records, COLUMNS);
-}
+export const run = (
+  session: Session,
+  flags: Flags,
+  action: string,
+  value: string | undefined,
+): Promise<void> => runAction(session, flags, actionOf(action, value, flags.drive));

@@ -1,50 +1,36 @@
-import type { SecurityApiClient, Ticket } from '../../../index.js';
-import { listAcross, type WorkspaceRecord } from '../../../msp/index.js';
-import type { ScopeFlags } from '../../flags/shared.js';
-import { labelOf, ownerOf, scopeOf } from '../../scope.js';
+import { BadInput, flagFor } from '../../errors.js';
+import { admins, devices, type Kind, shown, tickets, users, webhooks } from '../../records/kinds.js';
+import { listIn } from '../../records/list-in.js';
+import { Selection } from '../../records/selection.js';
+import { ownerOf, scopeOf } from '../../scope.js';
 import type { Session } from '../../session.js';
 import type { Flags } from './flags.js';
 
-const LISTS = {
-  users: { resource: 'users', columns: ['id', 'email', 'name', 'protectedUser'] },
-  devices: {
-    resource: 'devices',
-    columns: ['enrollmentCode', 'hostname', 'osType', 'osVersion', 'appVersion', 'activationTime'],
-  },
-  tickets: {
-    resource: 'tickets',
-    columns: ['id', 'ticketType', 'creationTime', 'processed'],
-  },
-  admins: { resource: 'portalUsers', columns: ['id', 'email', 'firstName', 'lastName', 'inviteSentOn'] },
-} as const;
+const KINDS = { users, devices, tickets, admins, webhooks };
 
-/** A column has the same name at the top of the JSON record. */
-const lifted = ({ ticketDetails }: Partial<Ticket>): object | undefined =>
-  ticketDetails
-    ? { creationTime: ticketDetails.creationTime, processed: ticketDetails.processed }
-    : undefined;
+export async function run(session: Session, flags: Flags, what: keyof typeof KINDS): Promise<void> {
+  const { messages, results } = session;
+  const kind: Kind<object> = KINDS[what];
+  const filters = kind.filters(flags);
+  const stray = Object.values<Kind<object>>(KINDS)
+    .flatMap((other) => other.filters(flags))
+    .find(({ flag }) => !filters.some((filter) => filter.flag === flag));
+  if (stray) throw new BadInput(`${flagFor(stray.flag)} is no filter for ${what}. Leave it out.`);
 
-/** One list of each workspace that the flags choose. A workspace that fails is told, and stops no other. */
-export async function* listInScope<Item>(
-  session: Session,
-  flags: ScopeFlags,
-  open: (client: SecurityApiClient, options: { signal: AbortSignal }) => AsyncIterable<Item>,
-): AsyncGenerator<WorkspaceRecord<Item>> {
-  yield* listAcross(session.client, (client, _, options) => open(client, options), {
-    ...session.job,
-    ...(await scopeOf(session, flags)),
-    onError: (error, { workspace }) => session.messages.fail(error, labelOf(workspace)),
-  });
-}
-
-export async function run(session: Session, flags: Flags, what: keyof typeof LISTS): Promise<void> {
-  const { resource, columns } = LISTS[what];
+  const scope = await scopeOf(session, flags);
+  const selection = new Selection(filters);
+  let count = 0;
   async function* records(): AsyncGenerator<object> {
-    const found = listInScope<object>(session, flags, (client, options) =>
-      client[resource].list({}, options),
-    );
-    for await (const { workspace, record } of found)
-      yield { ...record, ...lifted(record), ...ownerOf(workspace) };
+    for await (const { workspace, record } of listIn(session, scope, (client, options) =>
+      kind.list(client, flags, options),
+    )) {
+      if (!selection.takes(record)) continue;
+      count++;
+      yield { ...shown(kind, record), ...ownerOf(workspace) };
+    }
   }
-  await session.results.stream(records(), ['customer', 'workspaceId', ...columns]);
+  await results.stream(records(), ['customer', 'workspaceId', ...kind.columns]);
+  selection.report(messages, false);
+  if (count === 0 && messages.isSuccess && !flags.customer && !flags.all && !flags.below)
+    messages.tell(`No ${what} were found in your own workspace. For your customers', add --all.`);
 }

@@ -1,0 +1,76 @@
+import { readTable } from '../../msp/table/read-table.js';
+import { ReadingLog } from '../../msp/table/reading.js';
+import { isObject } from '../../schema/validation.js';
+import { about, BadInput } from '../errors.js';
+import type { Session } from '../session.js';
+
+/** A record that the user named. Without a workspace, it may be in any that the flags choose. */
+export interface Named {
+  workspaceId?: string;
+  id: string;
+}
+
+interface Row {
+  where: string;
+  workspaceId?: unknown;
+  id?: unknown;
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** An array, one object as PowerShell writes a list of one, or an object on each line. */
+function jsonRows(file: string, text: string, idField: string): Row[] {
+  const whole = parseJson(text);
+  const values = whole === undefined ? text.trim().split(/\n\s*/).map(parseJson) : [whole].flat();
+  if (!values.every(isObject))
+    throw new BadInput(`${file} is not complete JSON. Look for a stray comma, or write it again with list.`);
+  return values.map((value, at) => ({
+    where: `record ${at + 1}`,
+    workspaceId: value['workspaceId'],
+    id: value[idField],
+  }));
+}
+
+function csvRows(text: string, idField: string): Row[] {
+  const { columns, eachRow } = readTable(
+    { operation: 'parseList', name: 'the file' },
+    text,
+    { titles: { workspaceId: ['workspaceId'], id: [idField] }, required: [['workspaceId'], ['id']] },
+    new ReadingLog(),
+  );
+  const rows: Row[] = [];
+  eachRow(({ line, cells }) => {
+    const [workspaceId, id] = [columns.workspaceId, columns.id].map(([column = 0]) => cells[column]);
+    rows.push({ where: `line ${line}`, workspaceId, id });
+  });
+  return rows;
+}
+
+/** The records in a file that `list` wrote, and a person may have cut down. */
+export async function readFrom(
+  { files }: Session,
+  file: string,
+  idField: string,
+): Promise<Required<Named>[]> {
+  const text = await files.readText(file);
+  // Excel leaves the separators of rows that were cleared.
+  if (/^[\s,;]*$/.test(text)) return [];
+  if (/^(tenant +)?customer {2,}workspaceId/.test(text))
+    throw new BadInput(`${file} is a table, which cannot be read back. Write it again with --format csv.`);
+  const rows = /^\s*[[{]/.test(text)
+    ? jsonRows(file, text, idField)
+    : await about(file, () => csvRows(text, idField));
+  return rows.map(({ where, workspaceId, id }) => {
+    if (typeof workspaceId === 'string' && typeof id === 'string' && workspaceId && id)
+      return { workspaceId, id };
+    throw new BadInput(
+      `${file}: ${where} needs a workspaceId and its ${idField}. Fill them in, or delete it.`,
+    );
+  });
+}

@@ -1,0 +1,129 @@
+import type { Device, ProtectedUser, Ticket } from '../../index.js';
+import { compareVersions } from '../../msp/job/versions.js';
+import { emailKey } from '../../msp/sync/email-key.js';
+import { BadInput } from '../errors.js';
+import type { FilterFlags } from '../flags/records.js';
+import { isAddress } from './address.js';
+
+/** What one flag asks of a record. */
+export interface Filter<Item> {
+  flag: keyof FilterFlags;
+  /** The field that it needs. */
+  field: string;
+  /** `undefined` if the record lacks the field, or its value cannot be read. */
+  passes(item: Item): boolean | undefined;
+  /** After the last record: a line for each value of the flag that named something, and fitted nothing. */
+  misses?(): string[];
+}
+
+/** `*` is any text and `?` any one character, as in PowerShell and bash. */
+function wildcard(pattern: string): RegExp {
+  const literal = pattern.replace(/[\\^$.+()[\]{}|]/g, '\\$&');
+  return new RegExp(`^${literal.replaceAll('?', '.').replace(/\*+/g, '.*')}$`, 'i');
+}
+
+/** Passes a record whose field fits any of the patterns. `onUnused` gets those that fitted no record, and the values seen. */
+function byPatterns<Item>(
+  flag: keyof FilterFlags,
+  field: keyof Item & string,
+  patterns: string[],
+  onUnused: (patterns: string[], seen: string[]) => string[],
+): Filter<Item> {
+  const tests = patterns.map(wildcard);
+  const seen = new Set<string>();
+  return {
+    flag,
+    field,
+    passes({ [field]: text }) {
+      if (typeof text !== 'string' || !text) return undefined;
+      seen.add(text);
+      return tests.some((test) => test.test(text));
+    },
+    misses() {
+      const values = [...seen];
+      return onUnused(
+        patterns.filter((_, at) => !values.some((value) => tests[at]?.test(value))),
+        values,
+      );
+    },
+  };
+}
+
+const KNOWN_SYSTEMS = ['windows', 'macos', 'android', 'ios', 'linux'];
+
+/** A misspelt system would leave its devices out in silence. One that is merely absent is fine. */
+function refuseUnknownSystems(unused: string[], seen: string[]): [] {
+  const unknown = unused.find((pattern) => !KNOWN_SYSTEMS.some((system) => wildcard(pattern).test(system)));
+  if (!unknown) return [];
+  const systems = new Set([...KNOWN_SYSTEMS, ...seen.map((system) => system.toLowerCase())]);
+  throw new BadInput(`--os ${unknown} fits no system. Give one of ${[...systems].join(', ')}.`);
+}
+
+const missingHostnames = (unused: string[]): string[] =>
+  unused
+    .filter((name) => !/[*?]/.test(name))
+    .map((name) => `No device has the hostname ${name}. Look for it with the command find.`);
+
+const missingTypes = (unused: string[], seen: string[]): string[] =>
+  seen.length === 0
+    ? []
+    : unused.map((type) => `No ticket has the type ${type}. There are: ${seen.sort().join(', ')}.`);
+
+/** The filters whose flags were given. */
+const given = <Item>(...filters: (Filter<Item> | undefined | '')[]): Filter<Item>[] =>
+  filters.filter((filter) => typeof filter === 'object');
+
+const ifPresent = <Value>(
+  value: Value | null | undefined,
+  test: (value: Value) => boolean,
+): boolean | undefined => (value === null || value === undefined ? undefined : test(value));
+
+export const deviceFilters = ({ os, hostname, agentOlderThan }: FilterFlags): Filter<Device>[] =>
+  given<Device>(
+    os && byPatterns('os', 'osType', os, refuseUnknownSystems),
+    hostname && byPatterns('hostname', 'hostname', hostname, missingHostnames),
+    agentOlderThan && {
+      flag: 'agentOlderThan',
+      field: 'appVersion',
+      passes: ({ appVersion }) => ifPresent(compareVersions(appVersion, agentOlderThan), (lead) => lead < 0),
+    },
+  );
+
+export const ticketFilters = ({ open, type, since }: FilterFlags): Filter<Ticket>[] =>
+  given<Ticket>(
+    open && {
+      flag: 'open',
+      field: 'processed',
+      passes: ({ ticketDetails }) => ifPresent(ticketDetails?.processed, (closed) => !closed),
+    },
+    type && byPatterns('type', 'ticketType', type, missingTypes),
+    since === undefined
+      ? undefined
+      : {
+          flag: 'since',
+          field: 'creationTime',
+          passes: ({ ticketDetails }) => ifPresent(ticketDetails?.creationTime, (time) => time >= since),
+        },
+  );
+
+const fitsEmail = (address: string, text: string): boolean =>
+  isAddress(text) ? emailKey(address) === emailKey(text) : address.toLowerCase().includes(text.toLowerCase());
+
+export const emailFilters = ({ email: text }: FilterFlags): Filter<{ email?: string | null | undefined }>[] =>
+  given<{ email?: string | null | undefined }>(
+    text && {
+      flag: 'email',
+      field: 'email',
+      passes: ({ email }) => ifPresent(email, (address) => fitsEmail(address, text)),
+    },
+  );
+
+export const userFilters = (flags: FilterFlags): Filter<ProtectedUser>[] =>
+  given<ProtectedUser>(
+    ...emailFilters(flags),
+    flags.unprotected && {
+      flag: 'unprotected',
+      field: 'protectedUser',
+      passes: ({ protectedUser }) => ifPresent(protectedUser, (is) => !is),
+    },
+  );

@@ -1,0 +1,35 @@
+import { flagFor } from '../errors.js';
+import type { Messages } from '../output/messages.js';
+import type { Filter } from './filters.js';
+
+/** Applies a run's filters, and keeps what the user must hear of them. */
+export class Selection<Item> {
+  readonly #filters: Filter<Item>[];
+  /** How many records each filter left out for want of its field. */
+  readonly #unjudged = new Map<Filter<Item>, number>();
+
+  constructor(filters: Filter<Item>[]) {
+    this.#filters = filters;
+  }
+
+  /** A record must pass every filter. */
+  takes(item: Item): boolean {
+    const verdicts = this.#filters.map((filter) => filter.passes(item));
+    if (verdicts.includes(false)) return false;
+    const unsure = this.#filters[verdicts.indexOf(undefined)];
+    if (unsure) this.#unjudged.set(unsure, (this.#unjudged.get(unsure) ?? 0) + 1);
+    return !unsure;
+  }
+
+  /** Call it after the last record. A name that fits nothing is a failure where it was to be acted on. */
+  report(messages: Messages, missIsFailure: boolean): void {
+    for (const miss of this.#filters.flatMap((filter) => filter.misses?.() ?? [])) {
+      if (missIsFailure) messages.fail(miss);
+      else messages.tell(miss);
+    }
+    for (const [{ flag, field }, count] of this.#unjudged)
+      messages.tell(
+        `${count} left out, because ${flagFor(flag)} needs ${field}, which the service did not give for them.`,
+      );
+  }
+}
