@@ -1,5 +1,6 @@
 import type { CommandUnknownOpts } from 'commander';
 import { VERSION } from '../platform/version.js';
+import { addCompletion } from './commands/completion/add-completion.js';
 import { SUBCOMMANDS } from './commands/index.js';
 import { NAME, rootCommand } from './flags/global.js';
 import { refuseDoubtfulValues } from './flags/refusals.js';
@@ -30,9 +31,10 @@ const wrongCall = (text: string): string =>
 
 /** The parser. It throws in place of exiting, and calls `execute` for the command that was named. */
 export function buildProgram(
-  { stdout, stderr }: Host,
+  host: Host,
   execute: (subcommand: Subcommand, command: CommandUnknownOpts) => Promise<void>,
 ): CommandUnknownOpts {
+  const { stdout, stderr } = host;
   const program = rootCommand()
     .description('Jobs across the customers of an MSP. A job only shows its plan until you add --apply.')
     .version(VERSION)
@@ -56,5 +58,6 @@ export function buildProgram(
       program.addCommand(command);
     }
   }
+  addCompletion(program, host);
   return program.helpCommand(true);
 }

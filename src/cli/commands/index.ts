@@ -16,6 +16,7 @@ import * as roster from './roster/flags.js';
 import * as tickets from './tickets/flags.js';
 import * as usage from './usage/flags.js';
 import * as users from './users/flags.js';
+import * as webhook from './webhook/flags.js';
 import * as whoami from './whoami/flags.js';
 
 /** Every command, under its heading in `--help`. */
@@ -43,5 +44,6 @@ export const SUBCOMMANDS: Record<string, Subcommand[]> = {
     subcommand(whoami, 'eachTenant', () => import('./whoami/run.js')),
     subcommand(check, 'eachTenant', () => import('./check/run.js')),
     subcommand(mock, 'noTenant', () => import('./mock/run.js')),
+    subcommand(webhook, 'noTenant', () => import('./webhook/run.js')),
   ],
 };
