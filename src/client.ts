@@ -56,8 +56,9 @@ export class SecurityApiClient {
   }
 
   /**
-   * Builds a client from `SECURITY_API_REGION` or `_BASE_URL`, `_CLIENT_ID`, `_CLIENT_SECRET`, `_WORKSPACE`
-   * and `_AUDIENCE`. `overrides` win over them. Pass `env` where there is no `process.env`.
+   * Builds a client from `SECURITY_API_REGION` or `_BASE_URL`, `_CLIENT_ID`, `_CLIENT_SECRET`, `_WORKSPACE` and
+   * `_AUDIENCE`. It trims them, ignores empty ones, and takes the region in any letter case. `overrides` win over
+   * them. Pass `env` where there is no `process.env`.
    */
   static fromEnv(overrides: ClientOptions = {}, env: Env = globalThis.process?.env ?? {}): SecurityApiClient {
     return buildFromEnv((options) => new SecurityApiClient(options), overrides, env);

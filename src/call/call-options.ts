@@ -51,13 +51,18 @@ export const CallOptions = strictObject(
     signal: z.optional(Signal),
     /** Like `signal`, but a request that is already on its way is left to finish, so that its outcome is known. */
     stopSignal: z.optional(Signal),
-    /** The limit for one attempt of this call. */
+    /**
+     * The limit for one attempt of this call. The token request serves many calls, so it keeps the client's limits.
+     */
     timeoutMs: z.optional(TimeoutMs),
     /** Retries of this call after network faults and 5xx. It never makes an unsafe write repeat. */
     maxRetries: z.optional(Count),
-    /** Query parameters that the SDK does not know. */
+    /** Query parameters that the SDK does not know. They cannot replace one that the method sets, such as `page`. */
     query: z.optional(QueryParams),
-    /** Extra request headers. */
+    /**
+     * Extra request headers. They can replace `Accept`, `Content-Type` and `User-Agent`, but cannot set
+     * `Authorization`, `Workspace`, `Host`, `Content-Length` or `Transfer-Encoding`.
+     */
     headers: z.optional(ExtraHeaders),
     /** Receives the status, headers and trace id of each successful request that the call makes. */
     onResponse: z.optional(callback<(response: ResponseInfo) => void>()),

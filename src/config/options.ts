@@ -19,6 +19,10 @@ const ClientOptions = strictObject({
   region: z.optional(z.enum(['us', 'ca', 'de'])),
   /** For a gateway or a mock. It may have a path, and must be https unless it is loopback. */
   baseUrl: z.optional(z.string()),
+  /**
+   * With `clientSecret`. The token is fetched at the first call, renewed shortly before it expires, and once after a
+   * 401. If the early renewal fails, the old token is used until it expires.
+   */
   clientId: z.optional(Credential),
   clientSecret: z.optional(Credential),
   /** The token's audience. The default is the base URL. */
@@ -27,26 +31,49 @@ const ClientOptions = strictObject({
   accessToken: z.optional(
     z.union([HeaderValue, callback<() => string | Promise<string>>()], 'must be a string or a function'),
   ),
-  /** Lets processes share one token. */
+  /**
+   * Lets processes share one token, which it holds in clear text. With `fileStore` or `redisStore`, processes that
+   * start together fetch one token, and the others wait up to 10 s for it. With Keyv or a `Map`, each may fetch its
+   * own. A store that fails or takes more than a second costs a token request, not the call.
+   */
   tokenStore: z.optional(
     z.custom<TokenStore>(
       (store) => hasMethods(store, 'get', 'set', 'delete'),
       'must have get, set and delete methods',
     ),
   ),
-  /** The workspace that calls act on. */
+  /** The workspace that calls act on. Every method but `subscriptions.bundleInfo` needs one. */
   workspace: z.optional(HeaderValue),
   /** Carries every request, the token's too. The default is the global one, looked up at each call. */
   fetch: z.optional(callback<Fetch>()),
-  /** For one attempt, body included. Time in the queue does not count. The default is 30,000. */
+  /**
+   * For one attempt, body included. Time in the queue does not count. The default is 30,000. Node's own `fetch`
+   * gives up after five silent minutes: for longer, pass undici's with a higher `headersTimeout` and `bodyTimeout`.
+   */
   timeoutMs: z._default(TimeoutMs, 30_000),
   /** For network faults and 5xx. The default is 3. */
   maxRetries: z._default(Count, 3),
-  /** The wait before the first retry, which doubles up to 32 times this. The default is 250. */
+  /**
+   * The wait before the first retry, which doubles up to 32 times this, less up to half as jitter. The default is
+   * 250. A longer `Retry-After` is honoured, up to a minute.
+   */
   retryDelayMs: z._default(z.number().check(z.gte(0), z.lte(60_000)), 250),
-  /** The longest that a call stays in 429 pauses while nothing gets through. The default is 300,000. */
+  /**
+   * The longest that a call stays in 429 pauses while nothing gets through. The default is 300,000. A pause lasts
+   * `X-Rate-Limit-Retry-After-Seconds`, or else `Retry-After`, or else a backoff from 1 s to 30 s, and 0 counts as 1
+   * s. Waiting for `rateLimit` does not count.
+   *
+   * A single wait longer than this is not remembered, so the next call asks the service again. It fails that
+   * workspace's queued calls at once, and all queued calls if the next workspace gets the same answer.
+   */
   maxRateLimitWaitMs: z._default(z.number().check(z.gte(0), z.lte(MAX_TIMER_MS)), 300_000),
-  /** A cap that the client keeps by itself: at most `limit` requests in any `windowMs`, over all workspaces. */
+  /**
+   * A cap that the client keeps by itself: at most `limit` requests in any `windowMs`, over all workspaces. Retries
+   * count, and token requests do not. Waiting for it emits no event.
+   *
+   * The client cannot see when a request arrives, so each counts until `windowMs` after its reply. With replies of
+   * 200 ms, a cap of 10 in 1,000 ms gives about 8 a second.
+   */
   rateLimit: z.optional(
     strictObject({
       limit: z.int().check(z.gte(1), z.lte(1_000_000)),

@@ -152,7 +152,10 @@ export class BadRequestError extends ApiError {
   }
 }
 
-/** No token could be had for the credentials, or the service refused a fresh one. */
+/**
+ * No token could be had for the credentials, or the service refused a fresh one. It may have no `status`, since your
+ * `accessToken` function can be the cause.
+ */
 export class AuthenticationError extends ApiError {
   override readonly code = 'authentication' as const;
   static {

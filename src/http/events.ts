@@ -31,7 +31,15 @@ export interface CallEnd {
   traceId: string | undefined;
 }
 
-/** What `onEvent` receives. Later releases may add types. No event holds a secret, a token or a body. */
+/**
+ * What `onEvent` receives. Later releases may add types. No event holds a secret, a token or a body.
+ *
+ * A call is one use of one method: all the batches of a `users.add`, or all the pages of one reading of a list. It
+ * has exactly one `call_end`, which is its last event. The token request is a call of its own, `auth.token`.
+ *
+ * `rate_limit_pause` comes once for each pause, however many calls met it, and also for a pause that another process
+ * shared. `limiter_unavailable` comes once each time that the `limiter` stops answering.
+ */
 export type ClientEvent =
   | (WireEvent & { type: 'request'; queuedMs: number })
   | (WireEvent & { type: 'response'; status: number; durationMs: number; traceId: string | undefined })

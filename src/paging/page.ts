@@ -18,7 +18,10 @@ export interface Page<Item> {
 export const pagingShape = {
   /** Records asked for in each request, 10 to 500. The default is 500. */
   pageSize: z.optional(z.int().check(z.gte(MIN_PAGE_SIZE), z.lte(MAX_PAGE_SIZE))),
-  /** Pages read ahead of the loop once it is past the first. The default is 8, and 0 turns it off. */
+  /**
+   * Pages read ahead of the loop once it is past the first, up to 64. The default is 8, and 0 turns it off. Leaving
+   * the loop cancels them.
+   */
   prefetch: z.optional(z.int().check(z.gte(0), z.lte(64))),
 };
 

@@ -8,10 +8,15 @@ import { walk } from './walk.js';
 const ToArrayOptions = strictObject({ limit: z.optional(Count) });
 
 /**
- * A list that sends nothing until it is used, and reads the service again each time it is.
+ * A list that sends nothing until it is used, and reads the service again each time it is. Bad parameters show then
+ * too, as a rejection.
  *
- * A record that is there from the start of the reading to its end is yielded once, even while records are added or deleted,
- * or the reading throws `PaginationError`. docs/lists.md names the few changes that cannot be seen.
+ * A record that is there from the start of the reading to its end is yielded once, even while records are added or
+ * deleted, or the reading throws `PaginationError`. docs/lists.md names the few changes that cannot be seen.
+ *
+ * A reading keeps a key for each record in memory, never the record. A list that ends on a full page costs one more
+ * request, in case its total is too low. One that changes costs more: about one and a half times as many requests
+ * for a log that grows.
  */
 export interface PagedList<Item> extends AsyncIterable<Item> {
   /** Every record, or the first `limit`. */

@@ -125,9 +125,9 @@ export class Workspaces extends Resource {
   }
 
   /**
-   * Changes some settings and keeps the rest. Giving a limit turns limits on, and `enableLimits: false` lifts
-   * them; `enableLimits: true` needs a limit. It reads and then writes, so a change that someone else
-   * makes in between is lost.
+   * Changes some settings and keeps the rest. Giving a limit turns limits on, and `enableLimits: false` lifts them;
+   * `enableLimits: true` needs a limit. It reads and then writes, so a change that someone else makes in between is
+   * lost. If a limited workspace's limit does not come back in the read, it asks you for it.
    */
   update(changes: WorkspaceSettings, options?: CallOptions): Promise<Workspace> {
     return this.idempotent('workspaces.update', options, async (call) => {

@@ -2,12 +2,18 @@ import * as z from 'zod/mini';
 import { hasMethods } from '../schema/validation.js';
 
 /**
- * Where processes keep what they share: a token, handled webhook deliveries, and each job's record.
- * Values are JSON. An entry with no `ttlMs` stays until it is deleted.
+ * Where processes keep what they share: a token, handled webhook deliveries, and each job's record. A key is any
+ * text that is not empty, and a value is JSON. An entry with no `ttlMs` stays until it is deleted.
+ *
+ * `fileStore` and `redisStore` reject a bad key, value or `ttlMs` with `InputValidationError`. For an entry that is
+ * damaged or has a later format, `get` rejects with `ConfigurationError`, as a `fileStore`'s `setIfAbsent` does;
+ * `set` or `delete` clears a damaged one. If the clock is set back, an entry's lifetime starts again at its next
+ * read.
  */
 export interface Store {
   /** Gives `undefined` for a key that is absent or has expired. */
   get(key: string): Promise<unknown>;
+  /** Replaces the value and its lifetime. */
   set(key: string, value: unknown, ttlMs?: number): Promise<void>;
   delete(key: string): Promise<void>;
   /** Sets the key unless it is there, and says whether it did. Of callers that race, exactly one gets `true`. */

@@ -25,8 +25,13 @@ const MAX_PAUSE_MS = 50;
 const always = (): boolean => true;
 
 /**
- * A store in a folder of a local disk, for any number of processes on one machine. The first write makes
- * the folder. A write that has resolved survives a kill, but a power cut can lose the last few.
+ * A store in a folder of a local disk, for any number of processes on one machine. The first write makes the folder.
+ * A write that has resolved survives a kill, but a power cut can lose the last few: flushing each one would take
+ * much of a large job's time. On a full disk, a write rejects and the old value stays.
+ *
+ * Expired entries and the leftovers of killed processes are removed in the background, and other files are left
+ * alone. Its methods reject with `ConfigurationError` if the folder cannot be used, and the `cause` has the system's
+ * `code`, such as `ENOSPC`.
  */
 export function fileStore(folder: string): Store {
   if (!hasMethods(globalThis.process, 'getBuiltinModule')) {

@@ -23,7 +23,14 @@ if redis.call('PTTL', KEYS[1]) > tonumber(ARGV[1]) and redis.call('GET', KEYS[1]
   redis.call('PEXPIRE', KEYS[1], ARGV[1])
 end`;
 
-/** A store in Redis or Valkey, for processes on many machines. You connect and close the client. */
+/**
+ * A store in Redis or Valkey, for processes on many machines. You connect and close the client, and its `keyPrefix`
+ * applies. A program that uses only this store loads no Node module through `/stores`.
+ *
+ * Its methods reject with `ConnectionError` if Redis refuses a command or the client is closed, and with
+ * `TimeoutError` after 10 s with no reply, though the client may still send the command later. With ioredis, a
+ * connection that drops and comes back within that time costs nothing.
+ */
 export function redisStore(redis: RedisClient): Store {
   const send = withTimeout(commandSender(NAME, redis));
   const unprefixed = unprefixedEntries(redis, send);

@@ -19,7 +19,10 @@ export interface MockRequest {
 }
 
 export const MockFault = strictObject({
-  /** The default is every operation but `auth.token`. The two `update` methods send a `get` and a `replace`. */
+  /**
+   * The default is every operation but `auth.token`. The two `update` methods send a `get` and a `replace`, and
+   * `users.findByEmail` sends `users.list`.
+   */
   operation: z.optional(z.enum(OPERATIONS)),
   /** The default is every workspace. */
   workspace: z.optional(z.string()),

@@ -51,11 +51,21 @@ export interface MockApi {
 
   /** Every workspace by id, live. */
   readonly workspaces: ReadonlyMap<string, MockWorkspace>;
-  /** One workspace, live. */
+  /**
+   * One workspace, live. A change made here sends no event, and reaches usage with the next day or write. To change
+   * its `usage` between two pages of one list, call this again at that moment.
+   */
   workspace(id: string): MockWorkspace;
-  /** Adds a workspace with no request. By default it is an empty customer of the root. */
+  /**
+   * Adds a workspace with no request. By default it is an empty customer of the root. `bundles` switch their modules
+   * on, unless you give `modules`.
+   */
   addWorkspace(fields: Partial<MockWorkspace> & { id: string }): MockWorkspace;
-  /** Sets one UTC day's usage of a workspace, in place of what that day held. */
+  /**
+   * Sets one UTC day's usage of a workspace, in place of what that day held. If the workspace was created later, its
+   * `createdAt` moves back. Other past days stay as they are: empty for an added workspace, and generated for a
+   * seeded one. Each day that the clock then passes gets a snapshot of the live state.
+   */
   setUsage(workspaceId: string, usage: MockUsage): void;
   readonly clock: MockClock;
 
@@ -76,6 +86,10 @@ export interface MockApi {
 
 /**
  * A stateful mock of the whole API, with seeded data. Each call makes a separate one.
+ *
+ * Every fourth customer has limits. Users are `user1@customer-1.example` and so on, all protected. Tickets come in
+ * pairs of one type: `emailPhishing`, `malwareOnDevice`, `suspiciousSignIn`, then `sensitiveDataShared`. Agents are
+ * at version `3.8.0`, `3.7.2` or `2.10.1`.
  *
  * @example
  * ```ts

@@ -44,7 +44,10 @@ export const MockOptions = strictObject({
   now: z.optional(Time),
   /** Off by default. */
   rateLimit: z.optional(MockRateLimit),
-  /** Goes into `clientOptions`. Set it to 1, and a test of an outage does not wait through real backoff. */
+  /**
+   * Goes into `clientOptions`. Set it to 1, and a test of an outage does not wait through real backoff. A wait that
+   * a reply asks for, as a 429 does, is still kept.
+   */
   retryDelayMs: z.optional(z.number().check(z.gte(0))),
   /** The default is 86,400. */
   tokenLifetimeSeconds: z._default(z.int().check(z.gte(1)), 86_400),

@@ -39,6 +39,7 @@ export interface MockTicket {
   id: string;
   ticketType: string;
   creationTime: number;
+  /** The ticket is open while this is `undefined`. */
   processedTime?: number | undefined;
   /** Further fields of the listed `ticketDetails`, such as `emailMetadata` or `violatedDataTypes`. */
   ticketDetails?: Record<string, unknown> | undefined;
@@ -93,7 +94,7 @@ export interface MockWorkspace {
   subscriptionType: SubscriptionType;
   trialStartedAt?: number | undefined;
   demo: boolean;
-  /** Any name. One beyond the twelve that the mock knows needs no module. */
+  /** Any name. One beyond the twelve needs no module, and requests may name it while some workspace has it. */
   bundles: string[];
   /** By name, each `{ enabled }`. A module may be on though no bundle needs it. */
   modules: Record<string, unknown>;

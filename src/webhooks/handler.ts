@@ -35,13 +35,24 @@ const HandlerOptions = strictObject({
     ),
     Listeners,
   ),
-  /** For several servers, or to outlive a restart. The last 10,000 ids are also kept in memory. */
+  /**
+   * For several servers, or to outlive a restart. It keeps each id for seven days, and the last 10,000 are also kept
+   * in memory. With `fileStore` or `redisStore`, a second server that gets a copy waits for the first. It answers
+   * 200 if the first succeeds, runs your code if the first fails or within 10 s of its crash, and answers 500 if the
+   * first is still running after `timeoutMs`.
+   */
   store: z.optional(
     z.custom<DeliveryStore>((store) => hasMethods(store, 'get', 'set'), 'must have get and set methods'),
   ),
-  /** How long your code may take, and how long a copy waits for another server. The default is 30 s. */
+  /**
+   * How long your code may take, and how long a copy waits for another server. The default is 30 s. A call to the
+   * store gets 5 s, or this if it is less.
+   */
   timeoutMs: z._default(z.number().check(z.gte(1), z.lte(LONGEST_TIMER_MS)), DEFAULT_TIMEOUT_MS),
-  /** Hears of refusals, and of your code or the store failing or hanging. By default only the latter go to `console.error`. */
+  /**
+   * Hears of refusals, and of your code or the store failing or hanging. By default only the latter, and a secret
+   * that needs trimming, go to `console.error`.
+   */
   onError: z.optional(callback<(error: unknown) => void>()),
 });
 export type WebhookHandlerOptions = Named<z.input<typeof HandlerOptions>>;

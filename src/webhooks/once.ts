@@ -7,8 +7,9 @@ import { isStore, type Store } from '../state/store.js';
 import { ifDamaged } from '../state/unreadable-entry.js';
 
 /**
- * Where servers record the deliveries that they have handled. With `fileStore` or `redisStore`, two servers
- * never run one delivery at once. A Keyv instance or a `Map` fits too, without that guarantee.
+ * Where servers record the deliveries that they have handled. With `fileStore` or `redisStore`, two servers never
+ * run one delivery at once. A Keyv instance or a `Map` fits too, without that guarantee, and a redelivery runs again
+ * while Keyv hides a failing backend.
  */
 export interface DeliveryStore {
   get(key: string): unknown;

@@ -50,9 +50,11 @@ const Delivery = strictObject({
 export type VerifyOptions = Named<z.input<typeof Delivery> & { body: unknown }>;
 
 /**
- * Checks a delivery and gives its event, or rejects with `WebhookVerificationError`.
+ * Checks a delivery and gives its event, or rejects with `WebhookVerificationError`. The signature is HMAC-SHA256 of
+ * `X-Coro-Hook-Id`, in hex or base64, and is compared in constant time.
  *
- * **The service signs the id alone, not the body.** Treat the event as a hint, and read the truth through the client.
+ * **The service signs the id alone, not the body.** Treat the event as a hint, and read the truth through the
+ * client.
  */
 export async function verifyWebhook(delivery: VerifyOptions): Promise<WebhookEvent> {
   const { body, headers, secret } = checkSetting('verifyWebhook', Delivery, {

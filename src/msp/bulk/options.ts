@@ -20,10 +20,21 @@ export interface BulkCallOptions extends Pick<CallOptions, 'stopSignal' | 'onEnd
 
 /** The options of `runBulk`. */
 export interface BulkOptions<Item> extends BulkRecordOptions, z.input<z.ZodMiniObject<typeof jobShape>> {
+  /**
+   * An array or a `Set` is checked completely before anything is sent. Anything else is read as it is needed, so
+   * `onProgress`'s `total` grows.
+   */
   items: Iterable<Item> | AsyncIterable<Item>;
-  /** Tells an item from every other, and is the same in every run. It is stored, so it must hold no secret. */
+  /**
+   * Tells an item from every other, and is the same in every run. It is stored, so it must hold no secret. A
+   * repeated key is refused, and in a stream it ends the reading.
+   */
   key: (item: Item) => string;
-  /** Does the action. Pass `options` to each call and await it, or a failure counts as `uncertain`. */
+  /**
+   * Does the action. Pass `options` to each call and await it, or a failure counts as `uncertain`. So does an error
+   * of your own code, or a failure after one call was applied. A write that is still under way when this returns is
+   * waited for. Put work of your own that must not repeat after the first write.
+   */
   run: (item: Item, options: BulkCallOptions) => unknown;
   /** Sends and stores nothing. The items that would run are `not_attempted`. */
   dryRun?: boolean | undefined;

@@ -33,8 +33,8 @@ export async function readBulkRecord(options: BulkRecordOptions): Promise<BulkAt
 }
 
 /**
- * Forgets a bulk job, so that a run with its name **does every item again**. Stop the job first: this refuses
- * if it finds an attempt running. A removal that was cut short can be run again.
+ * Forgets a bulk job, so that a run with its name **does every item again**. Stop the job first: this refuses if it
+ * finds an attempt running, but cannot keep a job from starting. A removal that was cut short can be run again.
  */
 export async function removeBulkRecord(options: BulkRecordOptions): Promise<void> {
   const operation = 'removeBulkRecord';

@@ -8,7 +8,9 @@ import { BulkOptions } from './options.js';
 
 /** What one run of a bulk job did. */
 export interface BulkReport {
-  /** Whether the run reached its end with no item `failed` or `uncertain`. */
+  /**
+   * Whether the run reached its end with no item `failed` or `uncertain`, and the store still has what it recorded.
+   */
   ok: boolean;
   /** In the order of the items. If the run stopped, a stream's unread items are missing. */
   results: BulkResult[];
@@ -19,8 +21,18 @@ export interface BulkReport {
 const isFailure = ({ status }: BulkResult): boolean => status === 'failed' || status === 'uncertain';
 
 /**
- * Does one action for each item at most once, across reruns, crashes and processes that share `store`.
- * It rejects only on bad options, before it sends. Every later failure is in the report, so **check `ok`**.
+ * Does one action for each item at most once, across reruns, crashes and processes that share `store`. It rejects
+ * only on bad options, before it sends. Every later failure is in the report, so **check `ok`**.
+ *
+ * - After an abort, requests in flight finish and queued ones are not sent. An item that has made one change makes
+ *   its others too, so nothing is left uncertain.
+ * - After a kill, the items in flight are uncertain, but not those that waited for a token or the rate limit. The
+ *   next run does the rest, waits up to `leaseMs` to see that the process is dead, and names them.
+ * - Nothing more is sent after bad credentials, on a read-only client, or once the store fails or is emptied. An
+ *   item whose outcome could not be written, or whose entry is damaged, is uncertain in later runs.
+ * - Processes that run one job at once share the work. Each waits at the end for the items that another is sending,
+ *   so each report is complete. After twice `leaseMs` plus `maxOutageMs` for one, it stops with a `TimeoutError`.
+ * - An item takes two or three writes to the store, and two more each time that it has to wait.
  */
 export async function runBulk<Item>(options: BulkOptions<Item>): Promise<BulkReport> {
   const settings = checkInput('runBulk', BulkOptions, options);

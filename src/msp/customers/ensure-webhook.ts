@@ -83,9 +83,12 @@ export function writeWebhook(
 }
 
 /**
- * Makes the webhook with this `name` match `config`: it creates it, repairs it or does nothing. A
- * `disconnected` webhook is enabled again. A `disabled` one is reported as such, and stays off unless `config`
- * has `status: 'enabled'`.
+ * Makes the webhook with this `name` match `config`: it creates it, repairs it or does nothing. A `disconnected`
+ * webhook is enabled again. A `disabled` one is reported as such, and stays off unless `config` has `status:
+ * 'enabled'`.
+ *
+ * It notes the triggers that reads omit at the end of the description, as `[also: …]`, to see when they change. Two
+ * runs at the very same time can each create a webhook, and the next run then asks you to delete one.
  */
 export async function ensureWebhook(
   client: SecurityApiClient,

@@ -13,7 +13,11 @@ export const jobShape = {
   signal: z.optional(Signal),
   /** A listener that throws breaks nothing. */
   onProgress: z.optional(callback<(progress: Progress) => void>()),
-  /** How long to wait for the service when several workspaces in a row fail on 5xx or network faults. The default is 300,000. */
+  /**
+   * How long to wait for the service when five workspaces in a row fail on a 5xx, a network fault, a timeout or an
+   * exhausted rate limit. The default is 300,000. Meanwhile one task is tried after each wait, which doubles from at
+   * most 1 s to 30 s. A success, or a refusal such as 403, ends the outage.
+   */
   maxOutageMs: z._default(z.number().check(z.gte(0)), DEFAULT_MAX_OUTAGE_MS),
 };
 

@@ -12,9 +12,13 @@ const FindCustomerOptions = strictObject({ signal: jobShape.signal });
 export interface FindCustomerOptions extends z.input<typeof FindCustomerOptions> {}
 
 /**
- * The one workspace with this id, domain or name, among the client's own and those below it. If none or several
- * fit, it throws an `InputValidationError` that lists the nearest. Only an id is found while a channel cannot
- * be searched, since a namesake could be under it.
+ * The one workspace with this id, domain or name, among the client's own and those below it. If none or several fit,
+ * it throws an `InputValidationError` that lists the nearest. An id is fastest, since it needs no search. Only an id
+ * is found while a channel cannot be searched, since a namesake could be under it.
+ *
+ * A name is the display name or the company name. Letter case and punctuation do not count, unless punctuation is
+ * all that tells two customers apart. Accents and words such as "Ltd" count. A domain may be in Unicode or Punycode,
+ * and may start with `www.`, `https://` or `@`.
  */
 export async function findCustomer(
   client: SecurityApiClient,

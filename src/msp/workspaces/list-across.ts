@@ -26,9 +26,12 @@ export interface ListAcrossOptions extends z.input<typeof ListAcrossOptions> {}
 type Records<Item> = AsyncIterable<Item> | Iterable<Item>;
 
 /**
- * Yields the records of one list from every workspace below the client's. Several are read at once, no faster
- * than the loop takes them. Leaving the loop cancels the rest; pass `options` on to cancel requests in flight too.
- * One failure stops no other list. Bad credentials, an abort or too long an outage throw, even with `onError`.
+ * Yields the records of one list from every workspace below the client's. Several are read at once, no faster than
+ * the loop takes them. Workspaces take turns, and each one's records keep their order. Leaving the loop cancels the
+ * rest; pass `options` on to cancel requests in flight too.
+ *
+ * One failure stops no other list. Bad credentials, an abort, too long an outage or a failed search of the client's
+ * own workspace throw, even with `onError`.
  */
 export async function* listAcross<Item>(
   client: SecurityApiClient,

@@ -29,9 +29,15 @@ const GivenWorkspace = z.custom<Given>(
 
 /** The options that choose a job's workspaces. */
 export const targetShape = {
-  /** Ids, workspaces, or entries of a walk or an earlier result. The default is every workspace below the client's. */
+  /**
+   * Ids, workspaces, or entries of a walk or an earlier result. The default is every workspace below the client's.
+   * For an id, the task's `workspace` is just `{ id }`.
+   */
   workspaces: z.optional(z.readonly(z.array(GivenWorkspace))),
-  /** Adds the client's own workspace, as the first. The default is `false`. */
+  /**
+   * Adds the client's own workspace, as the first. The default is `false`. Leave it out when you pass failures back,
+   * or yours runs again.
+   */
   includeSelf: z._default(z.boolean(), false),
 };
 
