@@ -24,6 +24,10 @@ const REWORDINGS: [RegExp, (match: string, ...groups: string[]) => string][] = [
     /Check clientId, clientSecret and region; some tenants need the audience option/,
     () => 'Check SECURITY_API_CLIENT_ID, _CLIENT_SECRET and _REGION; some tenants need SECURITY_API_AUDIENCE',
   ],
+  [
+    /Raise maxDevicesLimit, or free a licence with removeLicense/,
+    () => "Raise the customer's device limit, or free a licence with devices unlicense",
+  ],
   [/fromEnv\(\) reads/, () => 'The command reads'],
   [/^users is empty\. .*/, () => 'the roster has nobody in it who is active. Export it again.'],
   [/^(month|encoding|delimiter) (?=must)/, (_, option) => `--${option} `],

@@ -11,6 +11,8 @@ import type { Subcommand } from './subcommand.js';
 type OpenSession = Session & { close?(): unknown };
 type Work = (given: Surroundings | Session | [Session, ...Session[]]) => Promise<void>;
 
+export const tenantNameOf = (envFile: string): string => parse(envFile).name;
+
 /** Connects to the tenants of `-e`, runs `work` as the command uses them, and closes what it opened. */
 export async function withTenants(
   use: Subcommand['use'],
@@ -64,7 +66,7 @@ async function openEach(
   surroundings: Surroundings,
   sessions: OpenSession[],
 ): Promise<void> {
-  const named = new Map(envFiles.map((file) => [parse(file).name, file]));
+  const named = new Map(envFiles.map((file) => [tenantNameOf(file), file]));
   if (named.size < envFiles.length)
     throw new BadInput('Two env files have the same name, which is what tells tenants apart. Rename one.');
   for (const [tenant, file] of named) {

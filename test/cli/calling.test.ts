@@ -1,16 +1,21 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { command, tenant, utf16, words } from './support.js';
+import { SUBCOMMANDS } from '../../src/cli/commands/index.js';
+import { command, tenant, utf16, words, workInTempFolder } from './support.js';
 
-const COMMANDS = ['customers', 'list', 'usage', 'roster', 'baseline', 'apply', 'devices', 'export', 'check'];
+const COMMANDS = Object.values(SUBCOMMANDS).flatMap((group) => group.map((each) => each.command().name()));
 
 test.each(COMMANDS)('the help of %s has examples, which the parser accepts', async (name) => {
   const { code, stdout } = await command(`${name} --help`);
   const examples = [...stdout.matchAll(/^ {2}workspace-security (.+)/gm)].map(([, line]) => line);
   expect([code, examples[0].split(' ')[0]]).toEqual([0, name]);
-  for (const line of examples)
-    expect((await command(line)).stderr).toMatch(/^(Set SECURITY|Cannot read us.env|This is the mock)/);
+  workInTempFolder();
+  for (const line of examples) {
+    const args = line.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', ''));
+    // Stopped from the start, so that none of them does its work.
+    expect((await command(args, { signal: AbortSignal.abort() })).stderr, line).not.toContain('See --help');
+  }
 });
 
 test.each([

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
-import { atRequest, sink, systemError, tenant } from './support.js';
+import { DeviceAction } from 'workspace-security-sdk';
+import { ACTIONS } from '../../src/cli/commands/devices/flags.js';
+import { atRequest, sink, statuses, systemError, tenant } from './support.js';
 
 const RESTART = 'devices deviceState restart --all';
-const statuses = ({ records }) => [...new Set(records.map(({ status }) => status))].sort();
 
 test('an action waits for --apply, and a named job does it once', async () => {
   const { json, actionCounts, writes } = await tenant();
@@ -88,4 +89,12 @@ test('a misspelt --os is refused before anything is sent', async () => {
     stderr: expect.stringMatching(/--os mac fits no system.*macos/),
   });
   expect(writes()).toEqual([]);
+});
+
+test("the command's actions are the client's", () => {
+  const offered = Object.entries(ACTIONS).filter(([, values]) => values.length > 0);
+  const known = DeviceAction.def.options
+    .map(({ shape }) => [shape.action.def.values[0], shape.value.def.values ?? []])
+    .filter(([, values]) => values.length > 0);
+  expect(Object.fromEntries(offered)).toEqual(Object.fromEntries(known));
 });

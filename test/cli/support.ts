@@ -13,6 +13,14 @@ export function tempFolder() {
   return folder;
 }
 
+/** Works in an empty folder until the test ends, for command lines that name files. */
+export function workInTempFolder() {
+  const [checkout, folder] = [process.cwd(), tempFolder()];
+  process.chdir(folder);
+  onTestFinished(() => process.chdir(checkout));
+  return folder;
+}
+
 /** A stream that keeps its text. `take` may delay or refuse a write. */
 export function sink(take = (_text, done) => done()) {
   const stream = Object.assign(
@@ -31,6 +39,19 @@ export function sink(take = (_text, done) => done()) {
 export const systemError = (code) => Object.assign(new Error(code), { code });
 export const utf16 = (text) => Buffer.from(`\uFEFF${text.replaceAll('\n', '\r\n')}`, 'utf16le');
 export const words = (line) => (Array.isArray(line) ? line : line.split(' '));
+
+/** The streams of a terminal on which `typed` is entered. */
+export const terminal = (typed) => ({
+  stdin: Object.assign(Readable.from([typed]), { isTTY: true }),
+  stderr: Object.assign(sink(), { isTTY: true }),
+});
+
+export const statuses = ({ records }) => [...new Set(records.map(({ status }) => status))].sort();
+
+export const envText = (env) =>
+  Object.entries(env)
+    .map(([name, value]) => `${name}=${value}\n`)
+    .join('');
 
 /** Runs a command line in this process. */
 export async function command(

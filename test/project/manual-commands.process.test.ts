@@ -2,7 +2,7 @@ import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { createMockApi } from 'workspace-security-sdk/testing';
-import { command, tempFolder } from '../cli/support.js';
+import { command, envText, workInTempFolder } from '../cli/support.js';
 import { envFor } from '../support/run-script.js';
 import { PAGES, read } from './files.js';
 import { commandLinesOf, examplesOf, missingLines } from './manual-examples.js';
@@ -25,8 +25,7 @@ async function servedMock(...envFiles) {
   const server = await createMockApi().listen();
   onTestFinished(server.close);
   const env = envFor(server.clientOptions);
-  const lines = Object.entries(env).map(([name, value]) => `${name}=${value}\n`);
-  for (const file of envFiles) writeFileSync(file, lines.join(''));
+  for (const file of envFiles) writeFileSync(file, envText(env));
   return env;
 }
 
@@ -42,10 +41,9 @@ test.each(WITH_COMMANDS)('the sh examples of %s mean the same in every shell', (
 });
 
 test.each(WITH_COMMANDS)('the command lines of %s run, and print what it shows', async (_, examples) => {
-  const [checkout, folder] = [process.cwd(), tempFolder()];
-  cpSync('examples', folder, { recursive: true });
-  process.chdir(folder);
-  onTestFinished(() => process.chdir(checkout));
+  const examplesFolder = resolve('examples');
+  const folder = workInTempFolder();
+  cpSync(examplesFolder, folder, { recursive: true });
   // The examples name months, and the mock's history ends today.
   vi.useFakeTimers({ toFake: ['Date'], now: new Date('2026-12-25T12:00Z'), shouldAdvanceTime: true });
   onTestFinished(() => void vi.useRealTimers());

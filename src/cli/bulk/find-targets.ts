@@ -1,6 +1,7 @@
 import type { CallOptions, SecurityApiClient } from '../../index.js';
 import type { WorkspaceRecord } from '../../msp/index.js';
 import { BadInput } from '../errors.js';
+import type { GlobalFlags } from '../flags/global.js';
 import type { ActionFlags, FilterFlags } from '../flags/records.js';
 import type { ScopeFlags } from '../flags/shared.js';
 import { listIn } from '../records/list-in.js';
@@ -10,7 +11,7 @@ import type { Session } from '../session.js';
 import { type Action, idOf, itemKey } from './action.js';
 import { type Named, readFrom } from './from-file.js';
 
-export type TargetFlags = ScopeFlags & FilterFlags & ActionFlags;
+export type TargetFlags = ScopeFlags & FilterFlags & ActionFlags & Pick<GlobalFlags, 'envFile'>;
 
 export interface Targets<Item> {
   targets: WorkspaceRecord<Item>[];
@@ -42,13 +43,18 @@ export async function findTargets<Item>(
     unread: new Set(),
     listed: new Set(),
   };
-  const fromFile = flags.from ? await readFrom(session, flags.from, kind.idField) : undefined;
+  const fromFile = flags.from
+    ? await readFrom(session, flags.from, kind.idField, flags.envFile?.[0])
+    : undefined;
   if (fromFile?.length === 0) return found;
 
   const scope = await scopeOf(
     session,
     fromFile ? { customer: [...new Set(fromFile.map(({ workspaceId }) => workspaceId))] } : flags,
   );
+  const { workspaces = [] } = scope;
+  if (action.create && !fromFile && workspaces.length !== 1)
+    throw new BadInput('A user is added to one customer. Name it with one --customer.');
   const named: Named[] = fromFile ?? ids.map((id) => ({ id }));
   const keyOf = ({ workspaceId = '', id }: Named): string => `${workspaceId}/${idOf(kind, id)}`;
   const unseen = new Map(named.map((each) => [keyOf(each), each]));
@@ -70,15 +76,13 @@ export async function findTargets<Item>(
   }
   selection.report(session.messages, flags.apply === true);
 
-  const { workspaces = [] } = scope;
   for (const each of unseen.values()) {
     const workspace =
       workspaces.find(({ id }) => id === each.workspaceId) ??
       (workspaces.length === 1 ? workspaces[0] : undefined);
     if (workspace && found.unread.has(workspace.id)) continue;
-    if (!action.create) found.missing.push(each);
-    else if (workspace) found.targets.push({ workspace, record: action.create(each.id) });
-    else throw new BadInput('A user is added to one customer. Name it with one --customer.');
+    if (workspace && action.create) found.targets.push({ workspace, record: action.create(each.id) });
+    else found.missing.push(each);
   }
   // The service may hold one address twice, in two letter cases.
   found.targets = [...new Map(found.targets.map((target) => [itemKey(kind, target), target])).values()];

@@ -3,6 +3,7 @@ import { ReadingLog } from '../../msp/table/reading.js';
 import { isObject } from '../../schema/validation.js';
 import { about, BadInput } from '../errors.js';
 import type { Session } from '../session.js';
+import { tenantNameOf } from '../tenants.js';
 
 /** A record that the user named. Without a workspace, it may be in any that the flags choose. */
 export interface Named {
@@ -12,6 +13,7 @@ export interface Named {
 
 interface Row {
   where: string;
+  tenant?: unknown;
   workspaceId?: unknown;
   id?: unknown;
 }
@@ -32,6 +34,7 @@ function jsonRows(file: string, text: string, idField: string): Row[] {
     throw new BadInput(`${file} is not complete JSON. Look for a stray comma, or write it again with list.`);
   return values.map((value, at) => ({
     where: `record ${at + 1}`,
+    tenant: value['tenant'],
     workspaceId: value['workspaceId'],
     id: value[idField],
   }));
@@ -41,13 +44,21 @@ function csvRows(text: string, idField: string): Row[] {
   const { columns, eachRow } = readTable(
     { operation: 'parseList', name: 'the file' },
     text,
-    { titles: { workspaceId: ['workspaceId'], id: [idField] }, required: [['workspaceId'], ['id']] },
+    {
+      titles: { tenant: ['tenant'], workspaceId: ['workspaceId'], id: [idField] },
+      required: [['workspaceId'], ['id']],
+    },
     new ReadingLog(),
   );
   const rows: Row[] = [];
   eachRow(({ line, cells }) => {
-    const [workspaceId, id] = [columns.workspaceId, columns.id].map(([column = 0]) => cells[column]);
-    rows.push({ where: `line ${line}`, workspaceId, id });
+    const cell = (field: keyof typeof columns): string | undefined => cells[columns[field][0] ?? -1];
+    rows.push({
+      where: `line ${line}`,
+      tenant: cell('tenant'),
+      workspaceId: cell('workspaceId'),
+      id: cell('id'),
+    });
   });
   return rows;
 }
@@ -57,6 +68,7 @@ export async function readFrom(
   { files }: Session,
   file: string,
   idField: string,
+  envFile: string | undefined,
 ): Promise<Required<Named>[]> {
   const text = await files.readText(file);
   // Excel leaves the separators of rows that were cleared.
@@ -66,6 +78,13 @@ export async function readFrom(
   const rows = /^\s*[[{]/.test(text)
     ? jsonRows(file, text, idField)
     : await about(file, () => csvRows(text, idField));
+  // A list over several tenants names each record's, and a run changes only one.
+  const tenants = new Set(rows.flatMap(({ tenant }) => tenant || []));
+  if (tenants.size > 0 && envFile) tenants.add(tenantNameOf(envFile));
+  if (tenants.size > 1)
+    throw new BadInput(
+      `${file} and this run cover the tenants ${[...tenants].join(' and ')}. Keep one tenant's records in the file, and pass its env file.`,
+    );
   return rows.map(({ where, workspaceId, id }) => {
     if (typeof workspaceId === 'string' && typeof id === 'string' && workspaceId && id)
       return { workspaceId, id };

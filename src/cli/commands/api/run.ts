@@ -66,6 +66,11 @@ export async function run(session: Session, flags: Flags, method: Method, endpoi
   const client = await clientFor(session, flags.customer);
   if (!client) return;
 
+  const printsAsIs =
+    results.format === 'json' && !flags.paginate && !flags.fields && !flags.sort && !session.tenant;
+  // So that a failure prints nothing, and not an empty list.
+  if (printsAsIs) await results.text('');
+
   // A write that is on its way may finish after Ctrl-C, so that its outcome is known.
   const options = method === 'GET' ? { signal } : { stopSignal: signal };
   const sending = flags.paginate ? everyPage(client, request, signal) : client.request(request, options);
@@ -74,8 +79,7 @@ export async function run(session: Session, flags: Flags, method: Method, endpoi
     path,
   );
 
-  if (results.format === 'json' && !flags.paginate && !flags.fields && !flags.sort && !session.tenant)
-    return results.text(`${JSON.stringify(reply, null, 2)}\n`);
+  if (printsAsIs) return results.text(`${JSON.stringify(reply, null, 2)}\n`);
   const records = [reply].flat().map((value) => (isObject(value) ? value : { value }));
   const columns = [...new Set(records.flatMap(Object.keys))];
   if (columns.length > 0) await results.write(records, columns);

@@ -10,6 +10,6 @@ export const command = () =>
     .addOption(allFlag('your workspace and all below it (the default)'))
     .addOption(belowFlag());
 
-export const examples = ['find laptop-0042', 'find @acme.example --output people.csv'];
+export const examples = ['find laptop-0042', 'find "@acme.example" --output people.csv'];
 
 export type Flags = FlagsOf<typeof command>;
