@@ -1,10 +1,12 @@
-// Whether a roster of the largest size fits a small heap.
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+// Whether a roster of the largest size fits a small heap, in the library and in the command.
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expectCount, here, inChild, show } from './harness.js';
 
 const MAX_BYTES = 50_000_000;
+const SMALL_HEAP = '--max-old-space-size=512';
 
 // Short lines give the most people, and one Š makes every character of the text take two bytes.
 const SHAPES = {
@@ -21,6 +23,18 @@ function fill(path, header, lineOf) {
   return people;
 }
 
+/** Has the command plan the roster for a customer of the mock, who has none of its people. */
+function planWithCommand(path) {
+  const output = `${path}.txt`;
+  const flags = ['--mock', '--customer', 'customer-1', '--output', output];
+  const start = performance.now();
+  execFileSync(process.execPath, [SMALL_HEAP, here('../dist/cli.js'), 'roster', path, ...flags], {
+    stdio: 'ignore',
+  });
+  const ms = performance.now() - start;
+  return { people: readFileSync(output, 'latin1').match(/ planned$/gm).length, ms };
+}
+
 export function roster() {
   const folder = mkdtempSync(join(tmpdir(), 'roster-bench-'));
   const path = join(folder, 'roster.csv');
@@ -28,9 +42,15 @@ export function roster() {
   try {
     for (const [name, [header, lineOf]] of Object.entries(SHAPES)) {
       const people = fill(path, header, lineOf);
-      // The target is that this ends: it throws if the heap runs out.
-      results[name] = inChild('--max-old-space-size=512', '--expose-gc', here('roster-worker.js'), path);
-      expectCount(results[name].people, people);
+      // The target is that these end: they throw if the heap runs out.
+      const runs = {
+        parseRoster: inChild(SMALL_HEAP, '--expose-gc', here('roster-worker.js'), path),
+        'the command': planWithCommand(path),
+      };
+      for (const [reader, figures] of Object.entries(runs)) {
+        expectCount(figures.people, people);
+        results[`${name}, ${reader}`] = figures;
+      }
     }
   } finally {
     rmSync(folder, { recursive: true });

@@ -4,5 +4,8 @@ import { normalizeDomain } from '../workspaces/domain.js';
 export const domainOf = (email: string): string => normalizeDomain(email.slice(email.lastIndexOf('@') + 1));
 
 /** Equal for two spellings of one address: in any letter case, with its domain in Unicode or Punycode. */
-export const emailKey = (email: string): string =>
-  email.slice(0, email.lastIndexOf('@') + 1).toLowerCase() + domainOf(email);
+export function emailKey(email: string): string {
+  const key = email.slice(0, email.lastIndexOf('@') + 1).toLowerCase() + domainOf(email);
+  // Giving back the same string spares a large roster a copy of each address.
+  return key === email ? email : key;
+}

@@ -56,9 +56,10 @@ export async function planUserSync(
 ): Promise<UserSyncPlan> {
   const { unprotectMissing, maxUnprotectPercent, alwaysAllowUnprotect, allowEmptyRoster, signal } =
     checkInput('planUserSync', PlanOptions, options);
-  const roster = checkInput('planUserSync', RosterUsers, { users }).users;
+  // The checked copy is not kept, since the largest roster does not fit in memory twice.
+  checkInput('planUserSync', RosterUsers, { users });
   const workspace = workspaceOf(client, 'planUserSync');
-  if (roster.length === 0 && !allowEmptyRoster) {
+  if (users.length === 0 && !allowEmptyRoster) {
     throw invalidInput('planUserSync', [
       { path: ['users'], message: 'is empty. If the roster really is, pass allowEmptyRoster: true' },
     ]);
@@ -78,7 +79,8 @@ export async function planUserSync(
     tenant: { baseUrl: client.baseUrl },
   };
   const inRoster = new Set<string>();
-  for (const wanted of roster) {
+  for (const { email, name } of users) {
+    const wanted = { email: email.trim(), name };
     const key = emailKey(wanted.email);
     if (inRoster.has(key)) continue;
     inRoster.add(key);

@@ -17,6 +17,9 @@ interface Change extends Omit<UserSyncResult, 'status'> {
 
 const COLUMNS = ['customer', 'workspaceId', 'action', 'email', 'status', 'note'];
 
+/** The rows of the largest roster do not fit in memory together. */
+const ROWS_PER_WRITE = 10_000;
+
 /** For the failures that come with no error. */
 const NOTES: Partial<Record<Change['status'], string>> = {
   still_protected:
@@ -36,26 +39,40 @@ export function tellWarnings({ messages }: Session, { workspace, plan }: Custome
   for (const { message } of plan.warnings ?? []) messages.tell(`${labelOf(workspace)}: warning: ${message}`);
 }
 
+/** Why a change does not hold, unless Ctrl-C is the reason. */
+function noteOn({ status, error }: Change, signal: AbortSignal): string | undefined {
+  if (holds({ status }) || (status === 'not_attempted' && signal.aborted)) return undefined;
+  return error && error !== signal.reason ? explain(error) : NOTES[status];
+}
+
 /** Prints each customer's changes. Those that did not hold are reported as failures. */
 export async function printChanges(
-  session: Session,
+  { messages, results, signal }: Session,
   changesOf: [Workspace, Change[]][],
   dryRun?: boolean,
 ): Promise<void> {
-  const { messages, signal } = session;
-  const records = changesOf.flatMap(([workspace, changes]) =>
-    changes.map(({ action, email, status, error }) => {
-      const wasStopped = status === 'not_attempted' && signal.aborted;
-      const reason = error && error !== signal.reason ? explain(error) : NOTES[status];
-      const note = holds({ status }) || wasStopped ? undefined : reason;
+  for (const [workspace, changes] of changesOf)
+    for (const change of changes) {
+      const note = noteOn(change, signal);
       // What stopped a run is reported once, not for each person.
-      const who = status === 'not_attempted' ? '' : `: ${action} ${email}`;
+      const who = change.status === 'not_attempted' ? '' : `: ${change.action} ${change.email}`;
       if (note) messages.fail(note, labelOf(workspace) + who);
-      return { ...ownerOf(workspace), action, email, status, note: note ?? null };
-    }),
+    }
+  messages.tell(
+    summaryOfRun(
+      changesOf.flatMap(([, changes]) => changes),
+      dryRun,
+    ),
   );
-  messages.tell(summaryOfRun(records, dryRun));
-  await session.results.write(records, COLUMNS);
+
+  const rows: object[] = [];
+  for (const [workspace, changes] of changesOf)
+    for (const change of changes) {
+      const { action, email, status } = change;
+      rows.push({ ...ownerOf(workspace), action, email, status, note: noteOn(change, signal) ?? null });
+      if (rows.length === ROWS_PER_WRITE) await results.write(rows.splice(0), COLUMNS);
+    }
+  await results.write(rows, COLUMNS);
 }
 
 async function confirmUnprotecting(session: Session, syncs: CustomerSync[]): Promise<void> {
