@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
-import { atRequest, tenant } from './support.js';
+import { atRequest, sink, tenant } from './support.js';
 
 const STOP = 'subscriptions.stop';
 const ARCHIVE = 'workspaces.archive';
@@ -74,6 +75,25 @@ test('a rerun after the archive is already_done, by name, domain or id', async (
   for (const text of ['harbor dental', 'customer-1.example', 'customer-1'])
     expect(await json(line(text))).toMatchObject({ code: 0, records: [{ status: 'already_done', savedTo }] });
   expect([readdirSync(keep).length, sent()]).toEqual([1, [STOP, ARCHIVE]]);
+});
+
+test('a terminal shows the counts and asks, unless --yes', async () => {
+  const { cli, env, line, keep, sent } = await setUp();
+  const answeringNo = () => ({
+    env: { ...env, TERM: 'dumb' },
+    stdin: Object.assign(Readable.from(['n\n']), { isTTY: true }),
+    stderr: Object.assign(sink(), { isTTY: true }),
+  });
+  const { code, stderr } = await cli(line(), answeringNo());
+  expect([code, existsSync(keep), sent()]).toEqual([1, false, []]);
+  expect(stderr).toMatch(/Harbor Dental.* 5\b.* 4\b/);
+  expect([(await cli([...line(), '--yes'], answeringNo())).code, sent()]).toEqual([0, [STOP, ARCHIVE]]);
+});
+
+test('--confirm takes the domain in either spelling', async () => {
+  const { cli, customer, line } = await setUp();
+  customer.domain = 'xn--mller-kva.example';
+  expect((await cli(line('müller.example', 'Müller.example'))).code).toBe(0);
 });
 
 test('a wrong call changes nothing, with exit 2', async () => {

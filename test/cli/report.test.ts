@@ -13,11 +13,12 @@ test('each customer has a row, and nothing is written', async () => {
   expect([code, records, writes()]).toMatchObject([0, [{ ...row, customer: 'Harbor Dental' }, row, row], []]);
 });
 
-test('--customer and --below choose customers, and a channel has no row', async () => {
+test('--customer and --below choose customers, and a channel has a row only if it is named', async () => {
   const { json } = await tenant({ customers: 10, channels: 2 });
   const ids = async (line) => (await json(line)).records.map(({ workspaceId }) => workspaceId).sort();
   expect(await ids('report --customer customer-2.example')).toEqual(['customer-2']);
   expect(await ids('report --below channel-1')).toEqual(['customer-10', 'customer-5']);
+  expect((await json('report --customer channel-1')).stderr).toMatch(/Reseller 1.*--below/);
 });
 
 test('what cannot be read is an empty cell, with exit 1', async () => {

@@ -51,7 +51,8 @@ test('a month that is not over, and a file of several products, each give a warn
   );
   expect((await cli('usage --month 2999-01')).stderr).toContain('2999-01 is not over');
   const { stderr } = await cli(`usage --month 2026-01 --reconcile ${invoices}`);
-  expect([stderr.includes('has 2 products'), stderr.includes('not over')]).toEqual([true, false]);
+  expect(stderr).toContain('has 2 products');
+  expect(stderr).not.toMatch(/not over|tenant/);
 });
 
 const statuses = ({ records }) => records.map(({ status }) => status);
@@ -202,6 +203,13 @@ test("one tenant's failure stops no other, and makes nobody new or gone", async 
     'us changed',
   ]);
   expect(stderr).toMatch(/^de: .*403/);
+});
+
+test('reconciling says why the lines of a tenant that failed have no customer', async () => {
+  const { json, de, file } = await twoTenants();
+  de.mock.inject({ operation: 'workspaces.search', status: 403, times: 99 });
+  const { code, stderr } = await json(`--reconcile ${file('in.csv', 'Client,Seats\nMüller,6\n')}`);
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/tenant.*no_customer/)]);
 });
 
 test.each([

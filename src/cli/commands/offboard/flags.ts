@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { applyFlag } from '../../flags/shared.js';
+import { applyFlag, yesFlag } from '../../flags/shared.js';
 
 export const command = () =>
   new Command('offboard')
@@ -7,7 +7,8 @@ export const command = () =>
     .requiredOption('--customer <customer>', 'an id, a domain or a name')
     .option('--keep <folder>', 'where the records are saved; needed with --apply')
     .option('--confirm <domain>', "the customer's domain; needed with --apply")
-    .addOption(applyFlag('offboard the customer, which cannot be undone'));
+    .addOption(applyFlag('offboard the customer, which cannot be undone'))
+    .addOption(yesFlag());
 
 export const examples = [
   'offboard --customer acme.example',

@@ -1,6 +1,7 @@
 import { isSecurityApiError, type Workspace } from '../../../index.js';
 import { type CustomerRecords, offboardCustomer } from '../../../msp/index.js';
 import { RememberedNames } from '../../../msp/usage/remembered-names.js';
+import { normalizeDomain } from '../../../msp/workspaces/domain.js';
 import { BadInput, explain, isBadInput } from '../../errors.js';
 import type { FlagsOf } from '../../flags/global.js';
 import { STANDARD_STREAM } from '../../paths.js';
@@ -34,7 +35,7 @@ export async function run(session: Session, flags: Flags): Promise<void> {
   const { workspace, isListed } = await findListedOrSaved(session, flags.customer, saved);
   if (workspace.id === session.client.workspace)
     throw new BadInput(`${labelOf(workspace)} is your own workspace. Name a customer below it.`);
-  if (confirm && confirm.trim().toLowerCase() !== confirmationOf(workspace).toLowerCase())
+  if (confirm && normalizeDomain(confirm) !== normalizeDomain(confirmationOf(workspace)))
     throw new BadInput(
       `--confirm is ${confirm}, but --customer is ${labelOf(workspace)}, of ${confirmationOf(workspace)}. Check which you mean.`,
     );
@@ -109,6 +110,9 @@ async function offboard(
   let kept: Omit<Outcome, 'status'> | undefined;
 
   async function keep(records: CustomerRecords): Promise<void> {
+    await session.confirm(
+      `This ends the protection of ${label} and archives it, which cannot be undone. Users: ${records.users.length}. Devices: ${records.devices.length}.`,
+    );
     await rememberName(session, records.workspace);
     kept = { records, savedTo: await saveCopy(folder, client, records) };
     messages.tell(`The records are saved in ${kept.savedTo}.`);
@@ -126,7 +130,7 @@ async function offboard(
     messages.tell(
       kept
         ? `${label} is not known to be archived, and may still be billed. Run the same command again.`
-        : 'The records could not be saved, so this run changed nothing. Run the same command again.',
+        : 'No records were saved, so this run did not change the customer.',
     );
     return { status: statusAfter(error, signal), ...kept };
   }

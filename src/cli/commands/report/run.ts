@@ -1,5 +1,6 @@
 import type { Workspace } from '../../../index.js';
 import { type CustomerReport, customerReports } from '../../../msp/index.js';
+import { isChannel } from '../../../msp/workspaces/survey.js';
 import { BadInput } from '../../errors.js';
 import type { FlagsOf } from '../../flags/global.js';
 import { STANDARD_STREAM } from '../../paths.js';
@@ -55,7 +56,12 @@ async function report(session: Session, flags: Flags): Promise<void> {
 async function chosen(session: Session, flags: Flags): Promise<Workspace[] | undefined> {
   if (!flags.customer && !flags.below) return undefined;
   const workspaces = (await scopeOf(session, flags)).workspaces as Workspace[];
-  return flags.customer ? workspaces : workspaces.filter(({ type }) => type?.toLowerCase() !== 'channel');
+  if (!flags.customer) return workspaces.filter((workspace) => !isChannel(workspace));
+  for (const channel of workspaces.filter(isChannel))
+    session.messages.tell(
+      `${labelOf(channel)} is a channel, so these are only its own figures. For its customers, use --below.`,
+    );
+  return workspaces;
 }
 
 async function writePage(

@@ -39,13 +39,15 @@ export async function run(sessions: [Session, ...Session[]], flags: Flags): Prom
   const messages = hasTenants
     ? first.messages.about(sessions.map(({ tenant }) => tenant).join(', '))
     : first.messages;
+  // A tenant that could not be opened has no session, and is already reported.
+  const areAllOpen = messages.isSuccess;
   const invoiced = reconcile ? await readInvoices({ ...first, messages }, reconcile, flags) : undefined;
   const tenants = await readTenants(sessions, flags, month, earlierMonth);
   if (tenants.length === 0) return;
   if (flags.month === 'last') messages.tell(`The month is ${month}.`);
   for (const name of new Set([month, earlierMonth]))
     if (name && name > last) messages.tell(`${name} is not over, so its figures can still change.`);
-  if (invoiced && !messages.isSuccess)
+  if (invoiced && !(areAllOpen && tenants.length === sessions.length))
     messages.tell('A tenant could not be read, so the invoice lines of its customers are no_customer.');
 
   const chosen = await chosenIds(tenants, flags, messages);
