@@ -14,7 +14,7 @@ export const command = () =>
     .addOption(
       new Option(
         '--baseline <file>',
-        'what the plan was made from, if it sets a webhook; may be repeated',
+        'a file that the plan was made from, needed if it sets a webhook; may be repeated',
       ).argParser<string[]>(repeated),
     )
     .addOption(retryUncertainFlag())

@@ -18,7 +18,7 @@ export const command = () =>
     .description('create customers, and bring their settings in line with a file')
     .argument('<files...>', 'JSON, a CSV with one customer on each line, or both')
     .addOption(customerFlag('only this one, as a pilot: an id, a domain or a name'))
-    .addOption(applyFlag())
+    .addOption(applyFlag('make the changes, which can bill and grant admin rights'))
     .addOption(yesFlag())
     .addOption(checkFlag())
     .addOption(saveFlag())

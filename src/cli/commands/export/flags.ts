@@ -9,9 +9,12 @@ export const command = () =>
     .addOption(customerFlag())
     .addOption(allFlag('your workspace and all below it (the default)'))
     .addOption(belowFlag())
-    .option('--job <name>', 'each name keeps its own checkpoint, and a new name starts over', 'default')
-    .option('--full', 'export every record, new or not')
-    .option('--preview', 'do not move the checkpoint; a terminal implies it');
+    .option('--job <name>', 'one name for each destination; each has its own checkpoint', 'default')
+    .option('--full', 'export every record, new or not; schedule it too, for late and changed records')
+    .option(
+      '--preview',
+      'show what is new, and do not move the checkpoint; printing to a terminal implies it',
+    );
 
 export const examples = [
   'export audit-logs --output audit.jsonl',

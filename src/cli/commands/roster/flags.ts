@@ -7,27 +7,35 @@ const titleOrNumber = (text: string): string | number => (/^\d+$/.test(text) ? N
 
 export const command = () =>
   new Command('roster')
-    .description('bring protected users in line with a roster, or a folder of them')
-    .argument('<path>', "a CSV file, or a folder of files that have a customer's name, domain or id")
+    .description('protect the people in a staff list, and unprotect leavers; protected users may be billed')
+    .argument('<path>', "a CSV file, or a folder of files, each named after a customer's name, domain or id")
     .option('--customer <customer>', 'whose file it is: an id, a domain or a name')
     .addOption(applyFlag())
     .addOption(yesFlag())
     .addOption(checkFlag())
     .addOption(saveFlag())
-    .option('--unprotect-missing', 'unprotect users who are not in the roster')
+    .option('--unprotect-missing', 'unprotect users who are not in the roster, which closes their tickets')
     .option(
       '--max-unprotect-percent <n>',
-      'refuse to unprotect more of a customer (default: 20)',
+      "refuse to unprotect a larger share of a customer's users (default: 20)",
       wholeNumber,
     )
-    .option('--always-allow-unprotect <n>', 'let so many go whatever their share', wholeNumber)
+    .option('--always-allow-unprotect <n>', 'allow this many leavers, whatever their share', wholeNumber)
     .option('--include-inactive', 'also protect leavers, and disabled, shared and guest accounts')
-    .option('--skip-invalid', 'go on past rows with no good address, and unprotect nobody')
-    .option('--email-column <column>', 'its title, or its number from 1', titleOrNumber)
-    .option('--status-column <column>', 'its title, or its number from 1', titleOrNumber)
+    .option('--skip-invalid', 'skip rows with no valid address; if there are any, unprotect nobody')
+    .option(
+      '--email-column <column>',
+      'the column of addresses: its title, or its number from 1',
+      titleOrNumber,
+    )
+    .option(
+      '--status-column <column>',
+      'the column that says who is active: its title or number',
+      titleOrNumber,
+    )
     .option('--count-status <value>', 'people with this status are active; may be repeated', repeated)
-    .option('--skip-status <value>', 'people with this status are not; may be repeated', repeated)
-    .option('--header-line <n>', 'its number from 1, or 0 for none', wholeNumber)
+    .option('--skip-status <value>', 'people with this status are left out; may be repeated', repeated)
+    .option('--header-line <n>', 'the line of the column titles, from 1, or 0 for none', wholeNumber)
     .addOption(encodingFlag())
     .addOption(delimiterFlag());
 

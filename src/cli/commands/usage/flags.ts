@@ -15,16 +15,19 @@ export const command = () =>
     new Command('usage')
       .description("report each customer's seats in a month")
       .requiredOption('--month <month>', 'such as 2026-11, or last', aMonthOrLast)
-      .option('--time-zone <zone>', 'where the month begins and ends', 'UTC')
+      .option('--time-zone <zone>', 'where the month begins and ends, such as Europe/Berlin', 'UTC')
       .addOption(
-        new Option('--pick <snapshot>', 'which day counts')
+        new Option(
+          '--pick <day>',
+          "bill the month's last day or its peak; lastPaid and peakPaid skip trial and stopped days",
+        )
           .choices(['last', 'peak', 'lastPaid', 'peakPaid'])
           .default('last' as const),
       )
       .addOption(
         new Option(
           '--seats <kind>',
-          'what you bill, and what a peak is of (default: protectedUsers)',
+          'what you bill, and so what the peak counts (default: protectedUsers)',
         ).choices(['protectedUsers', 'protectedDevices']),
       )
       .addOption(customerFlag())
@@ -39,7 +42,7 @@ export const command = () =>
   );
 
 export const examples = [
-  'usage --month last --pick peakPaid --format csv',
+  'usage --month last --pick peakPaid --output usage.csv',
   'usage --month last --compare',
   'usage --month 2026-11 --pick peakPaid --reconcile invoices.csv --only-differences --check',
 ];

@@ -29,9 +29,15 @@ export const INVOICE_FLAGS = [
 export const withInvoiceFlags = <Flags extends OptionValues>(command: Command<[], Flags>) =>
   command
     .option('--product <name>', "count only this product's lines; may be repeated", repeated)
-    .option('--column <field=title>', 'your own title, such as seats=Menge; may be repeated', aColumn)
+    .option(
+      '--column <field=title>',
+      `your file's title for one of ${FIELDS.join(', ')}, such as seats=Menge; may be repeated`,
+      aColumn,
+    )
     .option('--count-status <value>', 'count lines with this status or type; may be repeated', repeated)
     .option('--skip-status <value>', 'leave out lines with this status or type; may be repeated', repeated)
-    .addOption(new Option('--decimal-mark <mark>', 'of the quantities').choices(['.', ',']))
+    .addOption(
+      new Option('--decimal-mark <mark>', 'the decimal mark of quantities such as 1.234').choices(['.', ',']),
+    )
     .addOption(encodingFlag())
     .addOption(delimiterFlag());
