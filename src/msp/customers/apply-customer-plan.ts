@@ -33,11 +33,19 @@ const DEFAULT_SETTLE_MS = 10_000;
 
 const ApplyCustomerPlanOptions = strictObject({
   ...jobShape,
-  /** The state that the plan was made from. A saved plan that sets a webhook needs it, for the secrets and the URL. */
+  /**
+   * The state that the plan was made from. A saved plan that sets a webhook needs it, for the secrets and the URL.
+   * If it is missing, or differs from what the plan shows, the apply throws before it changes anything.
+   */
   desired: z.optional(DesiredCustomers as z.ZodMiniType<DesiredCustomers, DesiredCustomers>),
   /**
    * Remembers what the service does not show yet, and keeps applies that run side by side apart. Without it, an
    * apply in another process can start a subscription a second time, while usage does not show the first.
+   *
+   * With it, a write with no known outcome is `uncertain`, and is not sent again for 15 minutes, or a start for three
+   * days. Settings and a webhook's repair are safe to repeat, and are sent. After a kill, the next apply waits up to
+   * five seconds. Without it, such a write is sent again unless the service shows it, and the first create may wait
+   * `settleMs` for a search that lags.
    */
   store: z.optional(StoreOption),
   /** How long to wait for the service to show a change, before it is `uncertain`. The default is 10,000. */
@@ -65,7 +73,9 @@ export interface CustomerPlanReport {
 /**
  * Carries out a plan, or its saved JSON. It can **change billing** and **grant admin rights**, as the plan marks.
  * It reads again before each change, so it is safe to run again. One customer's failure stops no other.
- * After an abort or an `AuthenticationError`, it returns what was done.
+ * After an abort or an `AuthenticationError`, it lets writes that have begun finish, and returns what was done.
+ * A subscription is not started if that customer's settings or bundles could not be set. A plan of another tenant,
+ * or of a later `version`, is refused.
  */
 export async function applyCustomerPlan(
   client: SecurityApiClient,

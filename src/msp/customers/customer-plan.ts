@@ -102,7 +102,10 @@ export type CustomerRef = z.infer<z.ZodMiniObject<typeof customerShape>>;
 const CustomerNote = z.object({
   ...customerShape,
   message: z.string(),
-  /** On drift: something that is stated does not hold. Other drift is an admin or a bundle beyond those stated. */
+  /**
+   * On drift: something that is stated does not hold, such as the parent, the type, an enabled webhook or
+   * `subscribed: false`. Other drift is an admin or a bundle beyond those stated.
+   */
   unmet: z.optional(z.literal(true)),
   /** On unknown: an apply sent a start that may not have arrived. `retryUncertain` sends it again. */
   uncertain: z.optional(z.literal(true)),
@@ -139,7 +142,10 @@ const CustomerPlan = z.object({
   drift: z.array(CustomerNote),
   /** What was stated, but cannot be known now. */
   unknown: z.array(CustomerNote),
-  /** Customers that could not be planned. They have no changes. */
+  /**
+   * Customers that could not be planned. They have no changes. While any channel cannot be searched, a domain that
+   * was not found is here, and is not created.
+   */
   errors: z.array(CustomerNote),
   /** What to know before applying. They stop nothing. Present if there are any. */
   warnings: z.optional(z.array(CustomerNote)),

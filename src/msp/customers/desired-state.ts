@@ -22,18 +22,19 @@ const FRACTION = 'must be a fraction from 0 to 1, such as 0.1 for 10%';
 const baselineShape = {
   /**
    * **Grants admin rights.** Whoever is missing is invited, unless they inherit their rights from a channel above.
-   * Any other admin is reported as drift.
+   * An open invitation counts. Any other admin, apart from the first, is reported as drift.
    */
   admins: z.optional(z.readonly(z.array(Email))),
-  /** **Changes billing.** A missing bundle is added, and any other is reported as drift. */
+  /** **Changes billing.** A missing bundle is added, and any other is reported as drift. Modules that are on stay on. */
   bundles: z.optional(z.readonly(z.array(Text as z.ZodMiniType<string, Bundle | (string & {})>))),
-  /** **Changes billing.** `true` starts the subscription. With `false`, a running one is reported as drift. */
+  /** **Changes billing.** `true` starts the subscription, also after a stop. With `false`, a running one is reported as drift. */
   subscribed: z.optional(z.boolean()),
   /** Found by `name`. Other webhooks are left alone. */
   webhooks: z.optional(z.readonly(z.array(WebhookConfig).check(noRepeats('name', ({ name }) => name)))),
   notificationsLevel: z.optional(NotificationsLevel),
   /** `false` lifts both limits. Stating a limit turns them on. */
   enableLimits: z.optional(z.boolean()),
+  /** In the console it applies only to a `child`, so on another type it gives a warning. */
   maxProtectedUsers: z.optional(Count),
   /** At most three times `maxProtectedUsers` with its allowance. */
   maxDevicesLimit: z.optional(Count),
@@ -59,15 +60,21 @@ const CustomerBaseline = strictObject(baselineShape).check(rule(limitsAgree));
 export interface CustomerBaseline extends z.input<typeof CustomerBaseline> {}
 
 export const DesiredCustomer = strictObject({
-  /** Identifies the customer, in any letter case, anywhere below your workspace. */
+  /**
+   * Identifies the customer anywhere below your workspace: in any letter case, in Unicode or Punycode, and with or
+   * without `www.`. Two matches are an error for that customer.
+   */
   domain: z.string().check(z.trim(), z.regex(DOMAIN, 'must be a bare domain, such as acme.example')),
   /** Needed to create the customer. */
   companyName: z.optional(Name),
-  /** For a new customer, the default is `companyName`. The console allows 30 characters. */
+  /** For a new customer, the default is `companyName`. The console allows 30 characters, so a longer one gives a warning. */
   displayName: z.optional(Name),
-  /** Needed to create the customer, which **grants admin rights** to this person. It invites nobody later. */
+  /**
+   * Needed to create the customer, which **grants admin rights** to this person. It invites nobody later. The console
+   * does not add one of your own admins, so that gives a warning.
+   */
   adminEmail: z.optional(Email),
-  /** The domain or id of the channel that it belongs under. For a new customer, the default is your workspace. */
+  /** The domain or id of the channel that it belongs under, which the same plan may create. For a new customer, the default is your workspace. */
   parent: z.optional(Text),
   /** A new workspace is a `child`, or a `channel` if another customer names it as `parent`. */
   type: z.optional(z.enum(['child', 'channel'])),

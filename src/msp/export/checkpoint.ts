@@ -6,6 +6,7 @@ import { readStored } from '../job/read-stored.js';
 export const VERSION = 1;
 
 // Stored data: a change to these shapes, or to the store's keys, needs a new version that still reads this one.
+// A checkpoint holds no record's content. It is 2 to 6 kB, and up to 13 kB more while a batch is being written.
 const End = z.object({
   /** Hashes of the last records exported at this end, the outermost last. */
   mark: z.array(z.number()).check(z.minLength(1)),

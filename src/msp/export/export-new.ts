@@ -19,7 +19,12 @@ export interface ExportResult {
   status: 'done' | 'skipped' | 'failed' | 'not_attempted';
   /** How many records `write` took, also before a failure. */
   exported: number;
-  /** The checkpoint was damaged, or no longer fits the list, so the export started over. Old records may repeat. */
+  /**
+   * The checkpoint was damaged, or no longer fits the list, so the export started over. Old records may repeat. It
+   * stops fitting when all that was exported has expired, a record appears or goes between old ones, the service
+   * ignores `pageSize` or shuffles more than about 16 records of one moment, or a list that changed repeats itself or
+   * has more than 165 identical records in a row.
+   */
   lostPlace: boolean;
   error?: unknown;
   /** The workspaces under this channel could not be listed. Passing the entry back in `workspaces` lists and runs them. */
@@ -40,6 +45,11 @@ type RunSoFar = Pick<ExportResult, 'exported' | 'lostPlace'>;
  * Hands `write` the audit records or tickets that are new since the last run, for the client's workspace and all
  * below it. A batch is repeated, with the same keys, if a run stops before its checkpoint is saved. One workspace's
  * failure stops no other, so check `ok`. Changes to old tickets are seen only with `full`.
+ *
+ * A workspace with nothing new costs 1 or 2 requests, and up to 4 more for each 400 new records. A first run costs 1
+ * for each 400 records or so, twice that where records repeat, and resumes where it was stopped. These hold a few
+ * pages in memory. `full` and starting over cost 1 for each 500 records, hold a hash of each, and do not resume.
+ * Checkpoints are kept apart by `name`, base URL, workspace and list, so one store can serve several tenants.
  */
 export async function exportNew<List extends keyof ExportedLists>(
   client: SecurityApiClient,

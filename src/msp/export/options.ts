@@ -17,7 +17,12 @@ export interface ExportedLists {
 /** One record of a batch. */
 export interface ExportedRecord<Item = AuditLogRecord> {
   workspaceId: string;
-  /** The same when a batch is repeated after a crash, so that the destination can drop the repeat. */
+  /**
+   * The same when a batch is repeated after a crash, so that the destination can drop the repeat. It is a digest of
+   * the content, workspace and list. A record with no `id` also gets a dash and a serial, since two identical ones can
+   * be two events. Serials are new after starting over and with `full`. A repeated batch gets new ones only if the
+   * service reorders records of the same moment, or if all that are left of the last run's are identical.
+   */
   key: string;
   record: Item;
 }
@@ -32,7 +37,8 @@ export interface ExportOptions<List extends keyof ExportedLists = keyof Exported
   store: Store;
   /**
    * Takes records of one workspace. Resolve only once they are safe, and give it a timeout: the run holds the
-   * workspace until it settles. Calls for different workspaces overlap.
+   * workspace until it settles. Calls for different workspaces overlap. A batch is from one page, and records do not
+   * come in order of time.
    */
   write: (batch: ExportedRecord<ExportedLists[List]>[]) => unknown;
   /** Give each destination its own, so that each gets every record. The default is `default`. */

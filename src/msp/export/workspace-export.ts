@@ -13,6 +13,13 @@
 // Had a late record been put among the old ones, the back mark would end at 1,181, as if 19 had expired. The 44 that
 // are left of the front mark say 20. When the marks do not add up, the export starts over and reads everything.
 //
+// Some changes leave no trace, and only a full run finds them:
+// - A late record among old ones, once a whole mark has expired or as many other records were deleted.
+// - A change that leaves the total, the first page and the back mark as they were, as when ten identical records
+//   expire and ten more of them arrive.
+// - New records that copy a mark in order while records also expire, or that are identical to old ones when less than
+//   a mark of those is left. Old records can then also come again with no warning.
+//
 // A simpler export lost records in silence. paging/walk.ts explains the labels on the defences.
 import type { AuditLogRecord } from '../../index.js';
 import { type Checkpoint, type ExportedRange, VERSION } from './checkpoint.js';

@@ -37,7 +37,8 @@ export interface OffboardResult {
  * billing**: monitoring ends, cloud applications are disconnected, admins are locked out, and the API cannot undo it.
  *
  * It resolves only when the customer is archived. If reading or `keep` fails, nothing is changed. After any other
- * error, whose `operation` and `outcome` say how far it came, it is safe to call again.
+ * error, whose `operation` and `outcome` say how far it came, it is safe to call again. For a customer that is
+ * already archived, expect a rejection. So that billing keeps its name, first run `usageReport` with a `store`.
  *
  * @param customer - The customer's client, from `forWorkspace`. A channel that still has customers is refused.
  */

@@ -17,6 +17,7 @@ export type CustomerReportOptions = Named<z.input<typeof CustomerReportOptions>>
 /**
  * One row for each customer, with its seats, devices, tickets and admins as they are now. Check `status`: a
  * channel whose customers may be missing has a `failed` row too. Bad credentials or an abort reject.
+ * It makes five requests for each customer, plus pages.
  */
 export async function customerReports(
   msp: SecurityApiClient,

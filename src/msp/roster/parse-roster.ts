@@ -15,7 +15,7 @@ const Column = z.optional(
 );
 
 const RosterOptions = strictObject({
-  /** Leaves the accounts in `inactive` out of `users`. */
+  /** Leaves the accounts in `inactive` out of `users`, and lets them lack an address. Without it, a sync protects them, which **may be billed**. */
   activeOnly: z.optional(z.boolean()),
   /** A title, or a number counted from 1. */
   emailColumn: Column,
@@ -24,7 +24,7 @@ const RosterOptions = strictObject({
   /** The only column to read as a status: a title, or a number counted from 1. */
   statusColumn: Column,
   ...statusShape,
-  /** The header's line, counted from 1, or 0 if there is none. */
+  /** The header's line, counted from 1, or 0 if there is none. Without it, the first 1,000 rows are searched. */
   headerLine: z.optional(Count),
   ...fileShape,
   /** Lists rows without a good address in `skipped`, instead of throwing. */
@@ -51,7 +51,7 @@ export interface IgnoredLine {
 }
 
 export interface Roster {
-  /** In the file's order, each once, with addresses in lower case. */
+  /** In the file's order, each once, with addresses in lower case. A domain such as `müller.example` stays as written. */
   users: Person[];
   /** Present if there are any, or if `activeOnly` is given. */
   inactive?: InactiveAccount[];
@@ -66,7 +66,11 @@ export function parseRoster(
   file: string | Uint8Array | ArrayBuffer,
   options: RosterOptions & { activeOnly: boolean },
 ): Roster & { inactive: InactiveAccount[]; ignored: IgnoredLine[] };
-/** Reads the people in a CSV file or a list of addresses. Pass bytes where you can, so that it finds the encoding. */
+/**
+ * Reads the people in a CSV file or a list of addresses, of up to 50 MB. Pass bytes where you can, so that it finds
+ * the encoding. Titles, empty rows and repeats are skipped. A bad address, or two likely columns of addresses, is an
+ * error that names the line or the columns.
+ */
 export function parseRoster(file: string | Uint8Array | ArrayBuffer, options?: RosterOptions): Roster;
 export function parseRoster(file: string | Uint8Array | ArrayBuffer, options: RosterOptions = {}): Roster {
   const { activeOnly, skipInvalid, onRead, ...choices } = checkInput('parseRoster', RosterOptions, options);

@@ -48,6 +48,7 @@ export interface UserSyncReport {
 /**
  * Carries out a plan, or its saved JSON. **Changes who is protected, and so the bill. Unprotecting closes a user's
  * tickets.** It sends only what is still needed, so after any failure the same plan can be applied again.
+ * A plan for another workspace or service address is refused.
  */
 export async function applyUserSync(
   client: SecurityApiClient,

@@ -10,7 +10,13 @@ const People = z.array(
 
 /** Something to look at before a plan is applied. It does not stop `applyUserSync`. */
 export interface UserSyncWarning {
-  /** Later releases may add codes. */
+  /**
+   * - `seat_limit`: the joiners would pass the workspace's user limit, with its allowance.
+   * - `seat_limit_unknown`: the workspace's settings could not be read.
+   * - `new_domains`: some joiners have a domain that neither the workspace nor its users have.
+   *
+   * Later releases may add codes.
+   */
   code: 'seat_limit' | 'seat_limit_unknown' | 'new_domains' | (string & {});
   message: string;
 }
@@ -50,7 +56,10 @@ const UserSyncPlan = z
       return twice && { path: [], message: `changes ${clip(twice.email)} twice; keep one entry` };
     }),
   );
-/** What a sync would do. It is plain JSON: save it, review it, and apply it later. */
+/**
+ * What a sync would do. It is plain JSON: save it, review it, and apply it later. It does not expire, and
+ * `maxUnprotectPercent` is not checked again. Unlike a customer plan, it has no `kind`.
+ */
 export type UserSyncPlan = Named<z.infer<typeof UserSyncPlan>>;
 
 /** Checks a plan, or the JSON that one was saved as. */

@@ -25,8 +25,9 @@ interface Side {
 }
 
 /**
- * Lists who is new, who is gone, and whose seats or bundles changed, between two reports of the same pick.
- * Customers known to be unchanged are left out. With a paid pick, new and gone mean started and stopped paying.
+ * Lists who is new, who is gone, and whose seats or bundles changed, between two reports of the same pick,
+ * fresh or saved as JSON. Customers known to be unchanged are left out. With a paid pick, new and
+ * gone mean started and stopped paying.
  */
 export function compareUsage(before: readonly PaidUsageRow[], after: readonly PaidUsageRow[]): UsageChange[] {
   checkRows('compareUsage', before, 'before');

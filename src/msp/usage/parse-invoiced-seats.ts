@@ -40,6 +40,7 @@ export interface InvoicedSeatsOptions extends z.input<typeof InvoicedSeatsOption
  * Reads a billing system's CSV export into records for `reconcileUsage`. Pass bytes where you can, so that it finds
  * the encoding. Totals and void, draft, trial or ended lines are left out. An empty quantity gives `seats: null`, and
  * so does a status or type that is not known, with a `note`. `onRead` gets how the file was read.
+ * A quantity that is not a number is an error that names the line. The limit is 50 MB.
  */
 export function parseInvoicedSeats(
   file: string | Uint8Array | ArrayBuffer,

@@ -73,6 +73,9 @@ interface Account {
 /**
  * Compares a report's rows with what you invoice. It gives a record for each row, in order, and then one for each
  * invoice line that has no sure customer. A doubtful match is never guessed, and an unknown figure is never 0.
+ *
+ * An id outranks a domain, and a domain a name. A line is `ambiguous` if it fits two customers, if its fields point
+ * at different ones, or if it fits by a weaker field while a stronger one differs.
  */
 export function reconcileUsage(
   rows: readonly PaidUsageRow[],

@@ -21,7 +21,8 @@ const FORMAT = { operation: 'usageReport', schema: Entry, version: VERSION, othe
 
 /**
  * What the service no longer gives once a customer is archived. Each customer has a key of its own, so
- * reports that run at once need no lock and cannot drop each other's customers.
+ * reports that run at once need no lock and cannot drop each other's customers. The key is
+ * `usage-name:BASE_URL ROOT_WORKSPACE_ID CUSTOMER_ID`, and its entry never expires.
  */
 export class RememberedNames {
   readonly #store: Store;

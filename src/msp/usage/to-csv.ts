@@ -26,6 +26,9 @@ const MAX_CELLS = 50_000_000;
  * Usage rows, or any records, as CSV that Excel opens correctly: UTF-8 with a byte order mark, and an apostrophe before any
  * text that it would misread. A nested object becomes dotted columns, and `null` an empty cell. No rows and no `columns`
  * give the usage header.
+ *
+ * A list of plain values is joined with spaces. A list of objects, or anything below 16 levels, is JSON. Numbers have
+ * a decimal point. A record that contains itself, or more than 50 million cells, is refused.
  */
 export function toCsv(rows: readonly object[], options: CsvOptions = {}): string {
   const { delimiter, columns } = checkInput('toCsv', CsvOptions, options);

@@ -15,14 +15,14 @@ import { failedRow, type PaidUsageRow, type UsageRow, usageRow } from './usage-r
 const reportShape = {
   /** Such as `2026-11`. */
   month: z.string().check(z.regex(/^2\d{3}-(0[1-9]|1[0-2])$/, 'must look like 2026-11')),
-  /** Where the month and its days begin and end. The default is `UTC`. */
+  /** Where the month and its days begin and end. The default is `UTC`, whatever the host's own zone. */
   timeZone: z._default(
     z.string().check(z.refine(isTimeZone, 'must be an IANA zone, such as Europe/Berlin')),
     'UTC',
   ),
   /** What `peak` and `peakPaid` rank by. The default is `protectedUsers`. */
   seats: z._default(z.enum(['protectedUsers', 'protectedDevices']), 'protectedUsers'),
-  /** Remembers names and domains, so that a customer keeps them after it is archived. */
+  /** Remembers names and domains, so that a customer keeps them after it is archived. Tenants can share one, and reports can run at once. */
   store: z.optional(StoreOption),
   /** Called when the store fails. The report then goes on, and archived customers may lack their names. Without it, the report rejects. */
   onStoreError: z.optional(callback<(error: unknown) => void>()),
@@ -54,6 +54,11 @@ export interface UsageReport<Row = UsageRow> {
 /**
  * One row for each customer, from one of its snapshots in the month. Check `status` before you bill: a
  * channel whose customers may be missing has a `failed` row too. Bad credentials or an abort reject.
+ * A customer's own client gives its one row.
+ *
+ * No figure comes from part of a list. If a channel's usage cannot be read, each customer's own is read instead.
+ * An archived customer is found only through its channel's usage, so that channel then gets its `failed` row. One
+ * that was seen before the list failed is read alone, and is `failed` if that gives nothing.
  */
 export function usageReport(client: SecurityApiClient, options: UsageReportOptions): Promise<UsageReport>;
 /** With `lastPaid` or `peakPaid`, seats come from a paid snapshot, and a customer with none is `not_paid`. */

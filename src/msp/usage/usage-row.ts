@@ -8,7 +8,7 @@ import { isPaid, platformTotal, type Rules, type SnapshotSummary } from './snaps
  */
 export interface UsageRow {
   workspaceId: string;
-  /** `null` for an archived customer, unless the report's `store` remembers it. */
+  /** The display name, or else the company name. `null` for an archived customer, unless the report's `store` remembers it. */
   name: string | null;
   parentWorkspaceId: string | null;
   /** `no_data`: the service has no snapshot in this month. `failed`: see `error`. */
@@ -24,6 +24,7 @@ export interface UsageRow {
   modules: string[] | null;
   addons: string[] | null;
   subscriptionType: string | null;
+  /** From the snapshot, as `demo` is. Whether such a month is billed is your decision. */
   trial: boolean | null;
   demo: boolean | null;
   /** It has usage in the month, and its channel no longer lists it. `null` if that channel could not be read. */
@@ -42,6 +43,7 @@ export interface UsageRow {
   companyName?: string | null;
   /** When the workspace was created, in epoch milliseconds. */
   creationTime?: number | null;
+  /** The month was over before the workspace was created, so it owes nothing. */
   createdAfterMonth?: boolean | null;
   /** The client's region, or `null` if it has a `baseUrl`. */
   region?: Region | null;
@@ -55,7 +57,7 @@ export interface UsageRow {
 
 /** A row of the picks `lastPaid` and `peakPaid`. */
 export interface PaidUsageRow extends Omit<UsageRow, 'status'> {
-  /** `not_paid`: it has snapshots in the month, and none is paid. Its seats are then `null`. */
+  /** `not_paid`: it has snapshots in the month, and none is paid. Its seats are then `null`, and `subscriptionType` is the latest snapshot's. */
   status: UsageRow['status'] | 'not_paid';
 }
 
