@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import type { Plugin } from 'esbuild';
+import { build, type Plugin } from 'esbuild';
 import { defineConfig } from 'tsup';
 
 // The ESM build loads every dependency. The CommonJS build cannot load these, so it holds a copy of them.
-const ESM_ONLY = ['ky', 'p-retry', 'is-network-error', 'p-map', 'jose'];
+const ESM_ONLY = ['ky', 'p-retry', 'is-network-error', 'p-map', 'jose', '@bomb.sh/tab'];
 
 // The CommonJS build loads these at their first use, because loading them fails under Jest. With jsdom, ky
 // and jose miss TextEncoder, and jschardet resolves to an ES module. msw requires ES modules.
@@ -56,9 +56,12 @@ const dependencies: Plugin = {
 
 function licenceOf(name: string): string {
   const folder = `node_modules/${name}`;
-  const { version } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
+  const { version, license, author } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
   const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
-  return `## ${name} ${version}\n\n${readFileSync(`${folder}/${file}`, 'utf8').trim()}\n`;
+  const text = file
+    ? readFileSync(`${folder}/${file}`, 'utf8').trim()
+    : `By ${author}, under the ${license} licence. The package has no licence file.`;
+  return `## ${name} ${version}\n\n${text}\n`;
 }
 
 const LIBRARY = {
@@ -82,6 +85,26 @@ function emitDeclarations(): Record<string, string> {
   );
 }
 
+/** The command's first file. Of the late imports that it holds, it runs only that of main.ts, which is cli.js. */
+const buildStart = () =>
+  build({
+    entryPoints: ['src/cli/start.ts'],
+    outfile: 'dist/start.cjs',
+    bundle: true,
+    platform: 'node',
+    target: 'es2022',
+    external: ['commander'],
+    plugins: [
+      {
+        name: 'late imports',
+        setup: ({ onResolve }) =>
+          onResolve({ filter: /./ }, ({ kind }) =>
+            kind === 'dynamic-import' ? { path: './cli.js', external: true } : undefined,
+          ),
+      },
+    ],
+  });
+
 export default defineConfig(({ dts }) => ({
   entry: { ...LIBRARY, cli: 'src/cli/main.ts' },
   // tsup splits the ESM build, so that its entries share one copy of the client and the errors.
@@ -102,6 +125,7 @@ export default defineConfig(({ dts }) => ({
   },
   dts: dts !== false && { entry: emitDeclarations(), compilerOptions: { ignoreDeprecations: '6.0' } },
   async onSuccess() {
+    await buildStart();
     const notices = ['# Code copied into the CommonJS build\n', ...ESM_ONLY.map(licenceOf)];
     writeFileSync('dist/THIRD-PARTY-NOTICES.md', notices.join('\n'));
   },

@@ -1,10 +1,10 @@
-import type { CommandUnknownOpts } from 'commander';
+import { CommanderError, type CommandUnknownOpts } from 'commander';
 import { VERSION } from '../platform/version.js';
 import { addCompletion } from './commands/completion/add-completion.js';
 import { SUBCOMMANDS } from './commands/index.js';
 import { NAME, rootCommand } from './flags/global.js';
 import { refuseDoubtfulValues } from './flags/refusals.js';
-import type { Host } from './host.js';
+import { EXIT, type Host } from './host.js';
 import { messageLine } from './output/escape.js';
 import type { Subcommand } from './subcommand.js';
 
@@ -29,12 +29,28 @@ const wrongCall = (text: string): string =>
     .replace(/\.?\n\((.*)\)$/, '. $1')
     .replace(/(?<![.?])$/, '.');
 
-/** The parser. It throws in place of exiting, and calls `execute` for the command that was named. */
-export function buildProgram(
-  host: Host,
-  execute: (subcommand: Subcommand, command: CommandUnknownOpts) => Promise<void>,
-): CommandUnknownOpts {
-  const { stdout, stderr } = host;
+type Streams = Pick<Host, 'stdout' | 'stderr'>;
+type Execute<Result> = (subcommand: Subcommand, command: CommandUnknownOpts) => Promise<Result>;
+
+/** Answers help, completion and a wrong call itself, and calls `execute` for anything else. It gives the exit code. */
+export async function parse(args: string[], streams: Streams, execute: Execute<number>): Promise<number> {
+  // A write reports its own failure. Without a listener, the stream's event would also end the process.
+  for (const stream of [streams.stdout, streams.stderr]) stream.on('error', () => {});
+  let exitCode: number = EXIT.ok;
+  const program = buildProgram(streams, async (subcommand, command) => {
+    exitCode = await execute(subcommand, command);
+  });
+  try {
+    await program.parseAsync(args, { from: 'user' });
+    return exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
+    throw error;
+  }
+}
+
+/** The parser. It throws in place of exiting. */
+function buildProgram({ stdout, stderr }: Streams, execute: Execute<void>): CommandUnknownOpts {
   const program = rootCommand()
     .description('Jobs across the customers of an MSP. A job only shows its plan until you add --apply.')
     .version(VERSION)
@@ -58,6 +74,6 @@ export function buildProgram(
       program.addCommand(command);
     }
   }
-  addCompletion(program, host);
+  addCompletion(program, stdout);
   return program.helpCommand(true);
 }

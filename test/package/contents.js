@@ -77,7 +77,14 @@ export async function checkContents(folder, paths) {
         ([, name]) => name,
       );
       assert.deepEqual(copiedInto('.js'), []);
-      assert.deepEqual(copiedInto('.cjs'), ['is-network-error', 'jose', 'ky', 'p-map', 'p-retry']);
+      assert.deepEqual(copiedInto('.cjs'), [
+        '@bomb.sh/tab',
+        'is-network-error',
+        'jose',
+        'ky',
+        'p-map',
+        'p-retry',
+      ]);
       assert.deepEqual(copiedInto('.cjs'), noticed.sort());
     },
   );
@@ -115,6 +122,20 @@ export async function checkContents(folder, paths) {
       (path) => /^dist.*\.js$/.test(path) && /\bSecurityApiClient = class/.test(installed(path)),
     );
     assert.equal(clients.length, 1);
+  });
+
+  await step('the library holds none of the command, and the command starts with only its parser', () => {
+    const holdsCommand = (path) => path.startsWith('dist/') && installed(path).includes('\n// src/cli/');
+    const library = ['index', 'msp', 'webhooks', 'stores', 'testing', 'diagnostics'].flatMap((entry) => [
+      `dist/${entry}.cjs`,
+      `dist/${entry}.js`,
+      ...loadedBy(`dist/${entry}.js`),
+    ]);
+    assert(holdsCommand('dist/start.cjs'));
+    assert.deepEqual(library.filter(holdsCommand), []);
+    const start = installed('dist/start.cjs');
+    const required = [...start.matchAll(/\brequire\("(?!node:)(.+?)"\)/g)].map(([, name]) => name);
+    assert.deepEqual([...new Set(required)], ['commander']);
   });
 
   await step('the doc comments of options and fields reach the declarations', () => {

@@ -21,7 +21,7 @@ const LET_BASH_OFFER_FILES = `compopt -o default ${NAME}\n`;
  * Adds `completion`, and the hidden `complete` that its scripts call at each Tab press. Call it after the other
  * commands are added. The two do not go through the runner, which takes too long to load.
  */
-export function addCompletion(program: CommandUnknownOpts, { stdout }: Host): void {
+export function addCompletion(program: CommandUnknownOpts, stdout: Host['stdout']): void {
   const words = tab(program as Command, { completionCommandName: 'completion' });
   const [completion, complete] = program.commands.slice(-2) as [Command<[string]>, Command<[string[]]>];
   Object.assign(words.commands.get('completion') ?? {}, { description: DESCRIPTION });
