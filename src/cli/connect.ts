@@ -1,62 +1,75 @@
 import { createHash } from 'node:crypto';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
 import { type ClientOptions, SecurityApiClient } from '../index.js';
-import { fileStore, redisLimiter, redisStore } from '../stores/index.js';
+import { redisLimiter, redisStore } from '../stores/index.js';
 import { requireTenant } from './environment.js';
-import { BadInput } from './errors.js';
 import type { GlobalFlags } from './flags/global.js';
+import { listener } from './network/listener.js';
+import { routeTo } from './network/route.js';
 import { connectRedis, redisUrl, withPrefix } from './redis.js';
 import type { Session, Surroundings } from './session.js';
+import { stateInFolder } from './state/folder.js';
+import { memoryStore } from './state/memory-store.js';
+import { wrapStore } from './state/wrap-store.js';
 
 export type Connection = Pick<Session, 'client' | 'store' | 'stateLocation'> & { close?(): unknown };
 
+type State = Omit<Connection, 'client'> & Pick<ClientOptions, 'limiter'>;
+
 /** The mock's data is new in each run, so state that outlived the run would describe changes that are gone. */
-export async function connectToMock(options: ClientOptions): Promise<Connection> {
+export async function connectToMock(
+  options: ClientOptions,
+  flags: GlobalFlags,
+  { messages }: Surroundings,
+): Promise<Connection> {
   const { createMockApi } = await import('../testing/index.js');
-  const folder = await mkdtemp(join(tmpdir(), 'workspace-security-mock-'));
+  const onEvent = listener(flags, messages);
+  const store = memoryStore();
   return {
-    client: new SecurityApiClient({ ...createMockApi().clientOptions, ...options }),
-    store: () => fileStore(folder),
-    stateLocation: folder,
-    close: () => rm(folder, { recursive: true, force: true }),
+    client: new SecurityApiClient({ ...createMockApi().clientOptions, ...options, onEvent }),
+    store: () => store,
+    stateLocation: 'memory',
   };
 }
 
 export async function connectToTenant(
   options: ClientOptions,
   flags: GlobalFlags,
-  { env }: Surroundings,
+  surroundings: Surroundings,
   envFile: string | undefined,
 ): Promise<Connection> {
+  const { env, messages } = surroundings;
   requireTenant(env, envFile);
-  const client = SecurityApiClient.fromEnv(options, env);
-  const tenant = tenantKey(client);
+  // This one checks the variables and gives the address, which the route and the state depend on.
+  const plain = SecurityApiClient.fromEnv(options, env);
+  const route = await routeTo(plain.baseUrl, surroundings);
   const url = redisUrl(flags, env);
-  if (!url) {
-    const root = flags.stateDir ?? (await usualStateFolder());
-    const folder = root && resolve(root, tenant);
-    return { client, store: () => fileStore(folder ?? noStateFolder()), stateLocation: folder };
-  }
-  const { redis, close } = await connectRedis(url);
+  const { limiter, close, ...state }: State = await (url
+    ? stateInRedis(url, tenantKey(plain), surroundings)
+    : stateInFolder(flags.stateDir, tenantKey(plain), surroundings));
+  const onEvent = listener(flags, messages);
   return {
-    client: SecurityApiClient.fromEnv({ ...options, limiter: redisLimiter(redis) }, env),
-    store: () => withPrefix(redisStore(redis), `workspace-security:${tenant}:`),
-    stateLocation: url.replace(/\?.*/, '').replace(/(?<=:\/\/).*@/, ''),
-    close,
+    ...state,
+    client: SecurityApiClient.fromEnv({ ...options, fetch: route?.fetch, limiter, onEvent }, env),
+    close: () => Promise.all([close?.(), route?.close()]),
   };
 }
 
-/** env-paths throws as it loads if the user has no home folder, as a service's account may not. */
-const usualStateFolder = (): Promise<string | undefined> =>
-  import('env-paths').then(
-    ({ default: envPaths }) => envPaths('workspace-security', { suffix: '' }).data,
-    () => undefined,
-  );
-
-function noStateFolder(): never {
-  throw new BadInput('This user has no home folder to keep state in. Name a folder with --state-dir.');
+async function stateInRedis(
+  url: string,
+  tenant: string,
+  { messages, purpose, signal }: Surroundings,
+): Promise<State> {
+  const waitFor = <Value>(work: Promise<Value>): Promise<Value> =>
+    messages.during('Waiting for Redis to answer.', work);
+  const { redis, warnings, close } = await waitFor(connectRedis(url, signal));
+  if (purpose === 'record') for (const warning of warnings) messages.tell(`Warning: ${warning}`);
+  const store = wrapStore(withPrefix(redisStore(redis), `workspace-security:${tenant}:`), waitFor);
+  return {
+    store: () => store,
+    stateLocation: url.replace(/\?.*/, '').replace(/(?<=:\/\/).*@/, ''),
+    limiter: redisLimiter(redis),
+    close,
+  };
 }
 
 // Stored data is found under this, so it must never change.

@@ -20,7 +20,15 @@ export async function readEnvironment({ env, files }: Surroundings, file: string
     throw new BadInput(
       `${file} sets no SECURITY_API_* variable. Write lines such as SECURITY_API_REGION=us.`,
     );
-  return { ...Object.fromEntries(Object.entries(env).filter(([name]) => !isOfTenant(name))), ...stated };
+  const isReplaced = (name: string): boolean => isOfTenant(name) || variableIn(stated, name) !== undefined;
+  return { ...Object.fromEntries(Object.entries(env).filter(([name]) => !isReplaced(name))), ...stated };
+}
+
+/** A variable in any letter case. Of two spellings that have a value, the lower-case one wins, as it does in curl. */
+export function variableIn(env: Env, name: string): string | undefined {
+  const spellings = Object.keys(env).filter((each) => each.toUpperCase() === name.toUpperCase());
+  const values = spellings.sort().map((each) => env[each]?.trim());
+  return values.findLast(Boolean) ?? values[0];
 }
 
 /** Names every variable that is missing at once. The client checks their values. */

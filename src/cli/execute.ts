@@ -6,7 +6,7 @@ import { isBadInput } from './errors.js';
 import { Files } from './files.js';
 import { FORMATS, type Format, type GlobalFlags } from './flags/global.js';
 import { EXIT, type Host } from './host.js';
-import { type Destination, nowhere, OutputClosed, toStream } from './output/destination.js';
+import { type Destination, nowhere, OutputClosed, OutputStalled, toStream } from './output/destination.js';
 import { Messages } from './output/messages.js';
 import { replacingFile } from './output/replacing-file.js';
 import { Results } from './output/results.js';
@@ -42,6 +42,11 @@ export async function execute(
 const formatOf = ({ format, output = '' }: GlobalFlags): Format | undefined =>
   format ?? FORMATS.find((name) => extname(output).toLowerCase() === `.${name}`);
 
+function purposeOf(command: CommandUnknownOpts, { apply }: GlobalFlags): Surroundings['purpose'] {
+  if (apply || command.name() === 'export') return 'record';
+  return command.options.some(({ long }) => long === '--apply') ? 'plan' : 'read';
+}
+
 async function runCommand(
   { use, load }: Subcommand,
   command: CommandUnknownOpts,
@@ -53,15 +58,17 @@ async function runCommand(
   expandPaths(command);
   const given: GlobalFlags = command.optsWithGlobals();
   const flags = { ...given, format: formatOf(given) ?? defaultFormat };
-  const files = await Files.named(flags, host);
+  const files = await Files.named(flags, host, messages);
 
   // Opened first, so that a path that cannot be written stops the run before it changes anything.
   const { output = STANDARD_STREAM } = flags;
-  const toStandardOutput = (): Destination => (files.usesStandardOutput ? nowhere : toStream(host.stdout));
+  const toStandardOutput = (): Destination =>
+    files.usesStandardOutput ? nowhere : toStream(host.stdout, signal);
   const destination = output === STANDARD_STREAM ? toStandardOutput() : await openOutput(output, flags);
   const results = Results.to(destination, flags, messages);
 
   const surroundings: Surroundings = {
+    purpose: purposeOf(command, flags),
     env,
     signal,
     files,
@@ -74,7 +81,8 @@ async function runCommand(
   } catch (error) {
     if (!(error instanceof OutputClosed)) messages.fail(error);
     // After a failure the JSON array is closed too, but a wrong call prints nothing. The first cause is the one to report.
-    await (isBadInput(error) && !results.hasBegun ? destination.close(false) : results.end()).catch(() => {});
+    const printsNoMore = (isBadInput(error) && !results.hasBegun) || error instanceof OutputStalled;
+    await (printsNoMore ? destination.close(false) : results.end()).catch(() => {});
     throw error;
   }
   await results.end();

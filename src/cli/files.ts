@@ -1,14 +1,18 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { abortable } from '../async/abort.js';
+import { within } from '../async/abort.js';
 import { decodeText, MAX_FILE_BYTES, plainText } from '../platform/decode-text.js';
 import { readCapped } from '../platform/read-capped.js';
 import { BadInput, flagFor } from './errors.js';
 import { cannot } from './file-errors.js';
 import type { Host } from './host.js';
 import { toStream } from './output/destination.js';
+import type { Messages } from './output/messages.js';
 import { replacingFile } from './output/replacing-file.js';
 import { identityOf, STANDARD_STREAM } from './paths.js';
+
+// Long enough for a list of every customer's records, piped in under a rate limit.
+const READ_MINUTES = 30;
 
 /** Every flag that names a file to write. */
 const WRITING_FLAGS = ['output', 'save', 'html', 'writeEnv'] as const;
@@ -17,16 +21,18 @@ type WritingFlags = Partial<Record<(typeof WRITING_FLAGS)[number], string>>;
 /** The user's files. `-` is standard input or output, and no run overwrites a file that it reads. */
 export class Files {
   readonly #host: Host;
+  readonly #messages: Messages;
   /** The flag that will write each file, by the file's identity. */
   readonly #written = new Map<string, string>();
   #hasReadStandardInput = false;
 
-  private constructor(host: Host) {
+  private constructor(host: Host, messages: Messages) {
     this.#host = host;
+    this.#messages = messages;
   }
 
-  static async named(flags: WritingFlags, host: Host): Promise<Files> {
-    const files = new Files(host);
+  static async named(flags: WritingFlags, host: Host, messages: Messages): Promise<Files> {
+    const files = new Files(host, messages);
     for (const name of WRITING_FLAGS) {
       const path = flags[name];
       if (!path) continue;
@@ -49,8 +55,17 @@ export class Files {
 
   async readBytes(path: string): Promise<Uint8Array> {
     const reading = readCapped(await this.#open(path), MAX_FILE_BYTES).catch(cannot('read', path));
-    const { bytes, tooLarge } = await abortable(reading, this.#host.signal);
-    if (tooLarge) throw new BadInput(`${path} is larger than 50 MB. Check that it is the right file.`);
+    const name = path === STANDARD_STREAM ? 'standard input' : path;
+    const late = (): never => {
+      throw new BadInput(
+        `Cannot read ${name}: it did not end in ${READ_MINUTES} minutes. Check what writes it.`,
+      );
+    };
+    const { bytes, tooLarge } = await this.#messages.during(
+      `Waiting for the end of ${name}.`,
+      within(READ_MINUTES * 60_000, reading, late, this.#host.signal),
+    );
+    if (tooLarge) throw new BadInput(`${name} is larger than 50 MB. Check that it is the right file.`);
     return bytes;
   }
 
@@ -63,7 +78,8 @@ export class Files {
 
   /** Replaces a file in one step. Its flag must be one of `WRITING_FLAGS`. */
   async write(path: string, text: string): Promise<void> {
-    const file = path === STANDARD_STREAM ? toStream(this.#host.stdout) : await replacingFile(path);
+    const { stdout, signal } = this.#host;
+    const file = path === STANDARD_STREAM ? toStream(stdout, signal) : await replacingFile(path);
     await file.write(text).catch(async (error: unknown) => {
       await file.close(false);
       throw error;

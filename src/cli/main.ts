@@ -9,6 +9,10 @@ const SAME_PRESS_MS = 1000;
 // Closing the window sends SIGHUP, and Ctrl-Break on Windows sends SIGBREAK.
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK'];
 
+// How long the process stays after the run: briefly, or longer while someone may still read its messages.
+const LINGER_MS = 500;
+const UNREAD_MESSAGES_MS = 120_000;
+
 const stop = new AbortController();
 let firstAt: number | undefined;
 for (const name of STOP_SIGNALS) {
@@ -34,3 +38,8 @@ const host: Host = {
   signal: stop.signal,
 };
 process.exitCode = await run(process.argv.slice(2), host);
+
+// Node cannot cancel a write to a stalled reader, or a read of a pipe, and either would keep the process alive.
+const hasUnreadMessages = process.stderr.writableLength > 0 && !stop.signal.aborted;
+if (process.exitCode !== EXIT.ok)
+  setTimeout(() => process.exit(), hasUnreadMessages ? UNREAD_MESSAGES_MS : LINGER_MS).unref();

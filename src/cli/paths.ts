@@ -26,10 +26,21 @@ export function expandPaths(command: CommandUnknownOpts): void {
 
 function expand(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(expand);
+  return typeof value === 'string' ? expandHome(value) : value;
+}
+
+export const expandHome = (path: string): string =>
+  path.replace(/^~(?=$|[/\\])/, () => {
+    const home = homeFolder();
+    if (home) return home;
+    throw new BadInput(`${path} starts with ~, but this user has no home folder. Give the full path.`);
+  });
+
+function homeFolder(): string {
   try {
-    return typeof value === 'string' ? value.replace(/^~(?=$|[/\\])/, homedir) : value;
+    return homedir();
   } catch {
-    throw new BadInput(`${value} starts with ~, but this user has no home folder. Give the full path.`);
+    return '';
   }
 }
 

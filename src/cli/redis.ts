@@ -1,4 +1,5 @@
 import { isIP } from 'node:net';
+import { within } from '../async/abort.js';
 import { keysOf, LIST_KEYS, type ListableStore } from '../state/store.js';
 import type { RedisClient, Store } from '../stores/index.js';
 import { BadInput } from './errors.js';
@@ -6,6 +7,8 @@ import { type GlobalFlags, REDIS_VARIABLE } from './flags/global.js';
 import type { Env } from './host.js';
 
 const COMMAND_TIMEOUT_MS = 10_000;
+// ioredis would wait for ever for a server that is loading its data.
+const READY_TIMEOUT_MS = 60_000;
 const HAS_PASSWORD = /@|password=/;
 const ENCODE_PASSWORD =
   'In the URL, a password needs percent-encoding: %23 for #, %2F for /, %3F for ? and %25 for %.';
@@ -43,7 +46,7 @@ function isRedisUrl(text: string): boolean {
 }
 
 /** Connects with ioredis, which the user installs. */
-export async function connectRedis(url: string): Promise<Connected> {
+export async function connectRedis(url: string, signal?: AbortSignal): Promise<Connected> {
   const ioredis = await import('ioredis').catch((error: NodeJS.ErrnoException) => {
     if (error.code !== 'ERR_MODULE_NOT_FOUND') throw error;
     throw new BadInput('Redis needs ioredis, installed beside this package. Run: npm install ioredis');
@@ -56,7 +59,10 @@ export async function connectRedis(url: string): Promise<Connected> {
   redis.on('error', (error) => {
     cause ??= error;
   });
-  await redis.connect().catch((error) => {
+  const late = (): never => {
+    throw new Error(`not ready after ${READY_TIMEOUT_MS / 1000} s`);
+  };
+  await within(READY_TIMEOUT_MS, redis.connect(), late, signal).catch((error) => {
     cause ??= error;
   });
   if (!cause) {
@@ -65,6 +71,7 @@ export async function connectRedis(url: string): Promise<Connected> {
     return { redis, warnings, close: () => redis.disconnect() };
   }
   redis.disconnect();
+  signal?.throwIfAborted();
   // Of a reply the first word alone, such as WRONGPASS, because Redis can quote a command that holds the password.
   const reason =
     cause.code ?? (cause.name === 'ReplyError' ? cause.message.replace(/ .*/s, '') : cause.message);

@@ -9,6 +9,8 @@ import type { SharedLookups } from './shared-lookups.js';
 
 /** What every command works with. */
 export interface Surroundings {
+  /** To `record` is to change the tenant or to export, which relies on the state. A `plan` could change it, with `--apply`. */
+  purpose: 'record' | 'plan' | 'read';
   env: Env;
   signal: AbortSignal;
   files: Files;
@@ -25,7 +27,7 @@ export interface Session extends Surroundings {
   tenant: string | undefined;
   /** Only if the run has several tenants. */
   lookups?: SharedLookups;
-  /** This tenant's state. It throws if there is nowhere to keep any. */
+  /** This tenant's state. If there is nowhere to keep any, its methods reject, but a plan finds it empty. */
   store(): Store;
   /** Where that is, for people. */
   stateLocation: string | undefined;

@@ -1,3 +1,4 @@
+import { cureForLastingCause } from '../errors/lasting-cause.js';
 import { redactText } from '../errors/redact.js';
 import { clip, isObject } from '../schema/validation.js';
 
@@ -34,14 +35,16 @@ function cameBeforeSending(error: Record<string, unknown>): boolean {
 export function explainConnectionError(
   error: unknown,
   secrets: readonly string[],
-): { message: string; cause: Error; neverOpened: boolean } {
+): { message: string; cause: Error; neverOpened: boolean; mayPass: boolean } {
   const root = rootCause(error);
   const code = typeof root['code'] === 'string' ? clip(root['code'], 60) : undefined;
   const reason = clip(redactText(String(root['message'] || code || 'no reason given'), secrets));
   const neverOpened = cameBeforeSending(root);
-  const message = neverOpened
-    ? `could not connect (${reason}). Check the network, any proxy, and region or baseUrl.`
-    : `the connection failed (${reason}).`;
   // A copy, because the original may hold the request with its token.
-  return { message, cause: Object.assign(new Error(reason), { code }), neverOpened };
+  const cause = Object.assign(new Error(reason), { code });
+  const cure = neverOpened ? cureForLastingCause(cause) : undefined;
+  const message = neverOpened
+    ? `could not connect (${reason}). ${cure ?? 'Check the network, any proxy, and region or baseUrl.'}`
+    : `the connection failed (${reason}).`;
+  return { message, cause, neverOpened, mayPass: cure === undefined };
 }

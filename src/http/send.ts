@@ -91,8 +91,8 @@ export const send =
         if (signal.aborted) return;
         // Next.js throws this from `fetch` to learn that a route is dynamic, and must get it back.
         const isForNext = isObject(error) && error['digest'] === 'DYNAMIC_SERVER_USAGE';
-        const { message, cause, neverOpened } = explainConnectionError(error, secrets);
+        const { message, cause, neverOpened, mayPass } = explainConnectionError(error, secrets);
         if (isForNext || (neverOpened && !response)) wire.sent = false;
-        fail(isForNext ? error : new Fault(ConnectionError, message, { cause }, { transient: true }));
+        fail(isForNext ? error : new Fault(ConnectionError, message, { cause }, { transient: mayPass }));
       });
     });

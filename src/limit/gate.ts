@@ -1,5 +1,7 @@
 import { onAbort, sleep } from '../async/abort.js';
+import { ON_CAP_WAIT, type WatchCap } from '../async/watch-cap.js';
 import { RateLimitError } from '../errors/classes.js';
+import type { Emit } from '../http/events.js';
 import { Fault } from '../http/fault.js';
 import type { ApiRequest } from '../http/stage.js';
 import { LearntCap } from './learnt-cap.js';
@@ -18,6 +20,7 @@ interface GateSettings {
   maxConcurrency: number;
   maxRateLimitWaitMs: number;
   rateLimit?: RateLimit | undefined;
+  onEvent?: (Emit & WatchCap) | undefined;
 }
 
 interface Attempt {
@@ -127,23 +130,28 @@ export class Gate {
   #startNext(now: number): number {
     const { rateLimit, maxConcurrency } = this.settings;
     const inFlight = this.#inFlight.size;
-    const everyoneMs =
-      this.#pauses.everyoneMs(now) ||
-      (rateLimit && this.#sent.waitMs(rateLimit, inFlight, now)) ||
-      this.#learnt.waitMs(inFlight, now);
-    if (everyoneMs > 0) return everyoneMs;
+    const pausedMs = this.#pauses.everyoneMs(now);
+    if (pausedMs > 0) return pausedMs;
+    const capMs =
+      (rateLimit && this.#sent.waitMs(rateLimit, inFlight, now)) || this.#learnt.waitMs(inFlight, now);
+    if (capMs > 0) return this.#reportCapWait(capMs);
 
     let soonestMs = Number.POSITIVE_INFINITY;
     for (const { request, start } of this.#waiting.next()) {
       soonestMs = Math.min(soonestMs, this.#pauses.workspaceMs(request.workspace, now));
       if (soonestMs > 0) continue;
       const sharedMs = this.#shared?.waitMs(Math.min(this.#waiting.size, maxConcurrency - inFlight), now);
-      if (sharedMs) return sharedMs;
+      if (sharedMs) return this.#reportCapWait(sharedMs);
       this.#inFlight.set(request, { startedAt: now, ticket: this.#shared?.tickets.shift() });
       start();
       return 0;
     }
     return soonestMs;
+  }
+
+  #reportCapWait(waitMs: number): number {
+    this.settings.onEvent?.[ON_CAP_WAIT]?.(waitMs);
+    return waitMs;
   }
 
   /** Fails the waiting calls that may not wait that long, and returns the fault. */

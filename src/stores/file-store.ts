@@ -35,7 +35,7 @@ const always = (): boolean => true;
  */
 export function fileStore(folder: string): Store {
   if (!hasMethods(globalThis.process, 'getBuiltinModule')) {
-    throw new ConfigurationError(`${NAME} needs Node 20.16 or later. Upgrade Node, or use redisStore.`);
+    throw new ConfigurationError(`${NAME} needs Node 22.3 or later, or Node 20 from 20.16. Upgrade Node, or use redisStore.`);
   }
   const files = new EntryFiles(checkSetting(NAME, Text, folder, 'the folder'));
   const passingFaults = process.platform === 'win32' ? [...OVERTAKEN, ...BUSY_ON_WINDOWS] : OVERTAKEN;

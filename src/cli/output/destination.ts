@@ -1,5 +1,9 @@
 import type { Writable } from 'node:stream';
+import { onAbort } from '../../async/abort.js';
 import type { MaybeTerminal } from '../host.js';
+
+/** After Ctrl-C, a write has this long to finish, so that a reader who keeps up gets the results. */
+const GRACE_MS = 2000;
 
 /** Where results go. */
 export interface Destination {
@@ -18,6 +22,9 @@ export class OutputFailed extends Error {}
 /** The reader has gone, as `head` does. That is no failure by itself. */
 export class OutputClosed extends OutputFailed {}
 
+/** The reader is still there, and takes nothing. */
+export class OutputStalled extends OutputFailed {}
+
 export function outputFailure({ code = '', message }: NodeJS.ErrnoException): OutputFailed {
   // Windows reports a closed pipe as EOF, and a closed socket, as over SSH, gives a reset.
   if (['EPIPE', 'EOF', 'ECONNRESET'].includes(code)) return new OutputClosed();
@@ -26,12 +33,23 @@ export function outputFailure({ code = '', message }: NodeJS.ErrnoException): Ou
   );
 }
 
-export const toStream = (stream: MaybeTerminal<Writable>): Destination => ({
+export const toStream = (stream: MaybeTerminal<Writable>, signal: AbortSignal): Destination => ({
   isTerminal: stream.isTTY,
   write: (text) =>
-    new Promise((resolve, reject) =>
-      stream.write(text, (error) => (error ? reject(outputFailure(error)) : resolve())),
-    ),
+    new Promise((resolve, reject) => {
+      let grace: NodeJS.Timeout | undefined;
+      const giveUpSoon = (): void => {
+        grace = setTimeout(() => reject(signal.reason), GRACE_MS);
+      };
+      const unsubscribe = onAbort(signal, giveUpSoon);
+      if (signal.aborted) giveUpSoon();
+      stream.write(text, (error) => {
+        unsubscribe();
+        clearTimeout(grace);
+        if (error) reject(outputFailure(error));
+        else resolve();
+      });
+    }),
   close: async () => undefined,
 });
 

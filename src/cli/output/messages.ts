@@ -7,6 +7,9 @@ import { messageLine } from './escape.js';
 /** A longer wait says what it is for. */
 export const QUIET_WAIT_MS = 5000;
 
+/** Waits of one kind are reported no more often than this. */
+const REMINDER_MS = 60_000;
+
 /** What the tenants of one run share. */
 interface Report {
   host: Host;
@@ -19,6 +22,7 @@ interface Report {
 export class Messages {
   readonly #report: Report;
   readonly #prefix: string;
+  readonly #remindedAt = new Map<string, number>();
 
   private constructor(report: Report, prefix: string) {
     this.#report = report;
@@ -73,8 +77,21 @@ export class Messages {
 
   /** Waits for `work`, and prints `text`, such as "Waiting for …", if that takes long. */
   during<Value>(text: string, work: Promise<Value>): Promise<Value> {
-    const timer = setTimeout(() => this.tell(text), QUIET_WAIT_MS);
-    return work.finally(() => clearTimeout(timer));
+    return work.finally(this.beginWait(text));
+  }
+
+  /** Prints `text`, unless the function that it returns is called soon. */
+  beginWait(text: string, kind = text): () => void {
+    const timer = setTimeout(() => this.remind(text, kind), QUIET_WAIT_MS).unref();
+    return () => clearTimeout(timer);
+  }
+
+  /** Prints `text`, unless a line of its kind was printed in the last minute. */
+  remind(text: string, kind: string): void {
+    const now = performance.now();
+    if (now - (this.#remindedAt.get(kind) ?? Number.NEGATIVE_INFINITY) < REMINDER_MS) return;
+    this.#remindedAt.set(kind, now);
+    this.tell(text);
   }
 
   readonly progress = ({ done, total }: Progress): void => {

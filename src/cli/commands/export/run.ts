@@ -2,7 +2,7 @@ import { withEither } from '../../../async/abort.js';
 import { type ExportOptions, type ExportResult, exportNew } from '../../../msp/index.js';
 import { BadInput } from '../../errors.js';
 import type { Format } from '../../flags/global.js';
-import { type Destination, OutputClosed, OutputFailed } from '../../output/destination.js';
+import { type Destination, OutputClosed, OutputFailed, OutputStalled } from '../../output/destination.js';
 import type { Messages } from '../../output/messages.js';
 import { STANDARD_STREAM } from '../../paths.js';
 import { labelOf, scopeOf } from '../../scope.js';
@@ -10,7 +10,7 @@ import type { Session } from '../../session.js';
 import { appendingFile } from './appending-file.js';
 import { COLUMNS, fileLayoutOf } from './file-layout.js';
 import type { Flags } from './flags.js';
-import { exitIfStuck, OutputStalled, PipeWriter } from './pipe-writer.js';
+import { PipeWriter } from './pipe-writer.js';
 import { previewStore } from './preview-store.js';
 
 const LISTS = { 'audit-logs': 'auditLogs', tickets: 'tickets' } as const;
@@ -24,7 +24,7 @@ export async function openOutput(path: string, flags: Flags & { format: Format }
 }
 
 export async function run(session: Session, flags: Flags, what: keyof typeof LISTS): Promise<void> {
-  const { messages, results, signal } = session;
+  const { messages, results } = session;
   checkFlags(flags);
   const isPreview = flags.preview === true || results.isTerminal;
   const isFile = (flags.output ?? STANDARD_STREAM) !== STANDARD_STREAM;
@@ -39,8 +39,7 @@ export async function run(session: Session, flags: Flags, what: keyof typeof LIS
     const ending = results.write([], COLUMNS).then(() => results.end());
     await (pipe?.waitFor(ending) ?? ending);
   } catch (error) {
-    if (signal.aborted || error instanceof OutputStalled) exitIfStuck(signal);
-    if (error instanceof OutputStalled) throw new OutputFailed(`${error.message} ${AFTER_LOST_READER}`);
+    if (error instanceof OutputStalled) throw new OutputStalled(`${error.message} ${AFTER_LOST_READER}`);
     if (error instanceof OutputClosed && !isPreview)
       throw new OutputFailed(`The program that reads the results ended early. ${AFTER_LOST_READER}`);
     throw error;

@@ -1,0 +1,71 @@
+import { isAbsolute, resolve } from 'node:path';
+import { ConfigurationError } from '../../index.js';
+import { LIST_KEYS, type ListableStore } from '../../state/store.js';
+import { isFolderError } from '../../stores/file-store.js';
+import { fileStore } from '../../stores/index.js';
+import { explain } from '../errors.js';
+import type { Session, Surroundings } from '../session.js';
+import { memoryStore } from './memory-store.js';
+import { wrapStore } from './wrap-store.js';
+
+/** The state cannot be reached at all. */
+class NoState extends ConfigurationError {}
+
+const NO_HOME = 'This user has no home folder to keep state in. Name a folder with --state-dir.';
+
+/** A tenant's state on this machine's disk. */
+export async function stateInFolder(
+  stateDir: string | undefined,
+  tenant: string,
+  { purpose, messages }: Surroundings,
+): Promise<Pick<Session, 'store' | 'stateLocation'>> {
+  const root = stateDir ?? (await usualFolder());
+  const folder = root && resolve(root, tenant);
+  const store = folder
+    ? wrapStore(fileStore(folder), (work) => work.catch(nameTheFlag))
+    : wrapStore(memoryStore(), () => Promise.reject(new NoState(NO_HOME)));
+  if (purpose !== 'plan') return { store: () => store, stateLocation: folder };
+
+  let hasWarned = false;
+  const lenient = emptyIfUnreadable(store, ({ message }) => {
+    if (!hasWarned)
+      messages.tell(
+        `Warning: the plan may list what earlier runs have done, and --apply would fail. ${message}`,
+      );
+    hasWarned = true;
+  });
+  return { store: () => lenient, stateLocation: folder };
+}
+
+/** A service's account may have no home. env-paths then throws as it loads, or gives a path in the current folder. */
+async function usualFolder(): Promise<string | undefined> {
+  const envPaths = await import('env-paths').catch(() => undefined);
+  const folder = envPaths?.default('workspace-security', { suffix: '' }).data;
+  return folder && isAbsolute(folder) ? folder : undefined;
+}
+
+function nameTheFlag(error: unknown): never {
+  if (!isFolderError(error)) throw error;
+  throw new NoState(
+    explain(error).replace('cannot use', 'Cannot keep state in').replace('Give', 'Give --state-dir'),
+  );
+}
+
+/** A plan changes nothing, and the run that applies it reads the state again. */
+function emptyIfUnreadable(store: ListableStore, warn: (error: NoState) => void): ListableStore {
+  function skip(error: unknown): undefined {
+    if (!(error instanceof NoState)) throw error;
+    warn(error);
+  }
+  return {
+    ...store,
+    get: (key) => store.get(key).catch(skip),
+    async *[LIST_KEYS](prefix) {
+      try {
+        yield* store[LIST_KEYS](prefix);
+      } catch (error) {
+        skip(error);
+      }
+    },
+  };
+}
