@@ -10,7 +10,6 @@ import { codeOf, EntryFiles } from './entry-files.js';
 import { nextTurn, sweep, WRITES_BETWEEN_SWEEPS } from './sweep.js';
 
 const NAME = 'fileStore';
-const CANNOT_USE = `${NAME}: cannot use`;
 
 // A rival writer has removed this one's draft or committed its own, or a folder is not there yet.
 const OVERTAKEN = ['ENOENT', 'ENOTEMPTY'];
@@ -35,7 +34,9 @@ const always = (): boolean => true;
  */
 export function fileStore(folder: string): Store {
   if (!hasMethods(globalThis.process, 'getBuiltinModule')) {
-    throw new ConfigurationError(`${NAME} needs Node 22.3 or later, or Node 20 from 20.16. Upgrade Node, or use redisStore.`);
+    throw new ConfigurationError(
+      `${NAME} needs Node 22.3 or later, or Node 20 from 20.16. Upgrade Node, or use redisStore.`,
+    );
   }
   const files = new EntryFiles(checkSetting(NAME, Text, folder, 'the folder'));
   const passingFaults = process.platform === 'win32' ? [...OVERTAKEN, ...BUSY_ON_WINDOWS] : OVERTAKEN;
@@ -120,11 +121,7 @@ function explain(error: unknown, folder: string): Error {
   // Node's message goes on to name the system call and the file, which the cause keeps.
   const [reason = ''] = (error as Error).message.split(',');
   return new ConfigurationError(
-    `${CANNOT_USE} ${clip(folder)} (${clip(reason)}). Give a folder that this user owns, on a disk with free space.`,
+    `${NAME}: cannot use ${clip(folder)} (${clip(reason)}). Give a folder that this user owns, on a disk with free space.`,
     { cause: error },
   );
 }
-
-/** Whether a `fileStore` could not use its folder, as when that is read-only or its disk is full. */
-export const isFolderError = (error: unknown): error is ConfigurationError =>
-  error instanceof ConfigurationError && error.message.startsWith(CANNOT_USE);

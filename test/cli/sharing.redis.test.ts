@@ -8,7 +8,7 @@ import { connectRedis, startRedis } from '../support/redis.js';
 import { droppingProxy } from '../support/redis-proxy.js';
 import { command, tenant } from './support.js';
 
-const SCAN = 'devices malwareScan start --all --apply --rate-limit 1000/s';
+const SCAN = 'devices malwareScan start --all --apply --job nightly --rate-limit 1000/s';
 
 async function ownRedis(...settings) {
   const server = await startRedis(...settings);
@@ -77,6 +77,25 @@ test.each([
   const { warnings, close } = await connectCommand((await ownRedis(...settings.split(' '))).address);
   close();
   expect(warnings).toEqual(cures.map((cure) => expect.stringContaining(cure)));
+});
+
+test('the warnings come before a change or an export, and not before a plan or a lookup', async () => {
+  const { address } = await ownRedis('--appendonly', 'no');
+  const ours = await tenant();
+  const plan = ours.file('plan.json', '');
+  const roster = `roster ${ours.file('staff.csv', 'email\nnew@customer-1.example\n')} --customer customer-1`;
+  const warned = [];
+  for (const line of [
+    'customers',
+    `${roster} --max-unprotect-percent 100 --save ${plan}`,
+    `apply ${plan}`,
+    SCAN,
+    'export audit-logs',
+  ]) {
+    const { code, stderr } = await command(`${line} --redis ${address}`, ours);
+    warned.push([code, /^Warning.*appendonly/.test(stderr)]);
+  }
+  expect(warned).toEqual([false, false, true, true, true].map((isWarned) => [0, isWarned]));
 });
 
 test('a node of a cluster is named as such, and nothing is sent', async () => {

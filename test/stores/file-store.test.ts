@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { fileStore } from 'workspace-security-sdk/stores';
 import { isDamagedEntry } from '../../src/state/unreadable-entry.js';
-import { isFolderError } from '../../src/stores/file-store.js';
 import { posixOnly } from '../support/platform.js';
 import { failure, times, until } from '../support/setup.js';
 import { storeContract } from './contract.js';
@@ -84,7 +83,7 @@ test.each([
   for (const error of [await failure(store.get('abc')), await failure(store.setIfAbsent('abc', 1))]) {
     expect(error.message).toContain(`${join(folder, ABC)} ${message}`);
     expect(error.message).not.toContain('token-1');
-    expect(isFolderError(error)).toBe(false);
+    expect(error.cause).toBeUndefined();
   }
   await store.delete('abc');
   expect(await store.get('abc')).toBeUndefined();
@@ -114,7 +113,7 @@ test('a full disk is named, and leaves the old value and no draft', async () => 
     throw Object.assign(new Error('ENOSPC: no space left on device, write'), { code: 'ENOSPC' });
   });
   const error = await failure(store.set('abc', 'new'));
-  expect([isFolderError(error), error.cause.code]).toEqual([true, 'ENOSPC']);
+  expect([error.code, error.cause.code]).toEqual(['configuration', 'ENOSPC']);
   expect(error.message).toContain(folder);
   expect([await store.get('abc'), filesIn(folder)]).toEqual(['old', [join(folder, ABC)]]);
 });

@@ -1,9 +1,7 @@
 import { isAbsolute, resolve } from 'node:path';
 import { ConfigurationError } from '../../index.js';
 import { LIST_KEYS, type ListableStore } from '../../state/store.js';
-import { isFolderError } from '../../stores/file-store.js';
 import { fileStore } from '../../stores/index.js';
-import { explain } from '../errors.js';
 import type { Session, Surroundings } from '../session.js';
 import { memoryStore } from './memory-store.js';
 import { wrapStore } from './wrap-store.js';
@@ -22,7 +20,7 @@ export async function stateInFolder(
   const root = stateDir ?? (await usualFolder());
   const folder = root && resolve(root, tenant);
   const store = folder
-    ? wrapStore(fileStore(folder), (work) => work.catch(nameTheFlag))
+    ? wrapStore(fileStore(folder), (work) => work.catch((error) => nameTheFlag(error, folder)))
     : wrapStore(memoryStore(), () => Promise.reject(new NoState(NO_HOME)));
   if (purpose !== 'plan') return { store: () => store, stateLocation: folder };
 
@@ -44,10 +42,12 @@ async function usualFolder(): Promise<string | undefined> {
   return folder && isAbsolute(folder) ? folder : undefined;
 }
 
-function nameTheFlag(error: unknown): never {
-  if (!isFolderError(error)) throw error;
+/** Only a fault of the disk has a cause. A damaged entry has its own cure. */
+function nameTheFlag(error: unknown, folder: string): never {
+  if (!(error instanceof ConfigurationError && error.cause instanceof Error)) throw error;
+  const [reason] = error.cause.message.split(',');
   throw new NoState(
-    explain(error).replace('cannot use', 'Cannot keep state in').replace('Give', 'Give --state-dir'),
+    `Cannot keep state in ${folder} (${reason}). Give --state-dir a folder that this user owns, on a disk with free space.`,
   );
 }
 
