@@ -14,6 +14,12 @@ async function withRoster() {
   return { ...service, roster, plan: join(service.folder, 'plan.json') };
 }
 
+test('a file with no addresses is refused, with the flags that could help', async () => {
+  const { cli, file } = await withRoster();
+  const { code, stderr } = await cli(`roster ${file('names.csv', 'Ann\nBob\n')} --customer customer-1`);
+  expect([code, stderr]).toEqual([2, expect.stringMatching(/--email-column.*--delimiter/)]);
+});
+
 test('two runs at once on one state folder send each change once', async () => {
   const { cli, mock, roster, writes } = await withRoster();
   mock.inject({ operation: 'users.update', delayMs: 200 });
@@ -23,7 +29,7 @@ test('two runs at once on one state folder send each change once', async () => {
 
 test('a saved plan is refused by another tenant that has the same workspace id', async () => {
   const [{ cli, roster, plan }, other] = [await withRoster(), await withRoster()];
-  await cli(`${roster} --save ${plan}`);
+  expect((await cli(`${roster} --save ${plan}`)).stderr).toContain(plan);
   const { code, stderr } = await other.cli(`apply ${plan}`);
   expect([code, stderr, other.writes()]).toEqual([
     2,

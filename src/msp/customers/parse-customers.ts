@@ -23,7 +23,8 @@ const STARTS_AS_JSON =
   /^\s*(\{|\[\s*([{[\]"',]|\/[/*]|$)|\[ *\n|\/[/*]|"?\w+"?\s*:\s*[{[]|"\w+"\s*:|null\s*$)/;
 
 /**
- * Reads the desired state for `planCustomers` from JSON, or from a CSV of customers as a spreadsheet saves it.
+ * Reads the desired state for `planCustomers` from JSON, which may be just the list of customers, or from a CSV as a
+ * spreadsheet saves it. A list in a cell is separated by semicolons, commas or bars.
  * An empty cell states nothing, nor does a column of remarks. Any other unknown column, or a doubtful value, is an
  * error that says where it is.
  */

@@ -27,7 +27,7 @@ export function webhookConfigs(
     const fault = desired
       ? `${config ? 'differs from the plan in' : 'lacks'} ${webhook}`
       : `is required, because the plan sets ${webhook}, and holds no secret`;
-    const message = `${fault}. Nothing was changed. Pass the state that the plan was made from`;
+    const message = `${fault}. Nothing was changed. Pass what the plan was made from`;
     throw invalidInput('applyCustomerPlan', [{ path: ['desired'], message }]);
   }
 

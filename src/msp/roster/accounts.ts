@@ -28,7 +28,9 @@ export function eachAccount(
   const [emailColumn, nameColumn] = [chosen('emailColumn'), chosen('nameColumn')];
   const emails = emailColumn === undefined ? findEmailColumns(sheet) : [emailColumn];
   const names = nameColumn === undefined ? findNameColumns(sheet, emails) : [[nameColumn]];
-  const titled = (columns: number[]): string[] => [...new Set(columns)].map((at) => titleOf(titles, at));
+  // A doubtful header may be a person, whose name is no column's title.
+  const sureTitles = sheet.doubtful.length > 0 ? [] : titles;
+  const titled = (columns: number[]): string[] => [...new Set(columns)].map((at) => titleOf(sureTitles, at));
   log.columns('email', titled(emails));
   log.columns('name', titled(names.flat()));
   const readAddress = addressReader(titles, emails);

@@ -86,7 +86,7 @@ function fullestIfAllAgree({ titles, data }: Sheet, columns: number[]): number {
   if (only === undefined)
     refuse(
       ROSTER,
-      "has no column of its users' own email addresses. Set the emailColumn or delimiter option",
+      "has no column of its users' own email addresses. Set the emailColumn option or the delimiter option",
     );
   if (columns.length === 1) return only;
 

@@ -58,7 +58,10 @@ const ifYes = (yes: InactiveReason): Mark => byYesOrNo({ yes });
 const A_DATE = /\d{4}|\d[/.-]\d/;
 const ACCOUNT_DISABLE_BIT = 2;
 
-/** What the titles and values of directory exports mean. Where two marks apply, the earlier gives the reason. */
+/**
+ * What the titles and values of directory exports mean, in any file. They come from public documentation and scripts.
+ * Where two marks apply, the earlier gives the reason.
+ */
 const KNOWN_COLUMNS: KnownColumn[] = [
   // Microsoft 365 reports; the admin centre, Entra, Exchange and GAM
   { titles: ['Is Deleted', 'IsInactiveMailbox'], mark: ifYes('deleted') },

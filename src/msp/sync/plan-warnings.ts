@@ -34,7 +34,7 @@ function pastSeatLimit(plan: UserSyncPlan, workspace: Workspace): UserSyncWarnin
   const seats = Math.floor(maxProtectedUsers * (1 + (overCapacityAllowance ?? 0)) + ROUNDING_SLACK);
   const wanted = plan.add.length + plan.protect.length + plan.unchanged.length + plan.notInRoster.length;
   if (wanted <= seats) return [];
-  const message = `The plan needs ${wanted} seats, but the workspace allows ${seats}. Raise maxProtectedUsers, or expect refusals.`;
+  const message = `The plan needs ${wanted} seats, but the workspace allows ${seats}. Raise its user limit (maxProtectedUsers), or expect refusals.`;
   return [{ code: 'seat_limit', message }];
 }
 

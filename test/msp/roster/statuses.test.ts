@@ -70,6 +70,12 @@ test.each([
   expect(verdict(titles, row, options)).toBe(expected);
 });
 
+test('a line that could be a person is not reported as the title of a column', () => {
+  const onRead = vi.fn();
+  parseRoster('Bob Smith\nann@acme.example', { onRead });
+  expect(onRead.mock.calls[0][0].columns.email).toEqual(['column 1']);
+});
+
 test('an unknown status stays active, and onRead names it once with its count', () => {
   const { users, reading } = read('Job status', ['Active', 'Sabbatical', 'Terminated', 'sabbatical']);
   expect(users).toHaveLength(3);

@@ -1,6 +1,7 @@
 import { planCustomers } from '../../../msp/index.js';
 import { about } from '../../errors.js';
 import type { Session } from '../../session.js';
+import { savePlan } from '../apply/save-plan.js';
 import { readBaseline } from './baseline-file.js';
 import { applyCustomers, printCustomerPlan } from './customer-plans.js';
 import type { Flags } from './flags.js';
@@ -10,9 +11,7 @@ export async function run(session: Session, flags: Flags, files: string[]): Prom
   const desired = await readBaseline(session, files, flags);
   const options = { ...session.job, store: session.store(), only, retryUncertain, inviteInheritedAdmins };
   const plan = await about(files.join(' and '), () => planCustomers(session.client, desired, options));
-  // Half a plan must not be saved as a complete one.
-  session.signal.throwIfAborted();
-  if (flags.save) await session.files.savePlan(flags.save, plan);
+  await savePlan(session, plan, flags);
   await (flags.apply
     ? applyCustomers(session, plan, desired, flags)
     : printCustomerPlan(session, plan, flags));

@@ -3,6 +3,7 @@ import { readById } from '../../../msp/workspaces/customer-index.js';
 import { about, BadInput } from '../../errors.js';
 import { Directory, labelOf } from '../../scope.js';
 import type { Session } from '../../session.js';
+import { savePlan } from '../apply/save-plan.js';
 import type { Flags } from './flags.js';
 import { readRoster } from './read-roster.js';
 import { type RosterFile, rosterFiles } from './roster-files.js';
@@ -60,10 +61,8 @@ async function planFolder(session: Session, flags: Flags, folder: string): Promi
 export async function run(session: Session, flags: Flags, path: string): Promise<void> {
   const ofFolder = await session.files.isFolder(path);
   const syncs = ofFolder ? await planFolder(session, flags, path) : [await planOne(session, flags, path)];
-  // Half a plan must not be saved as a complete one.
-  session.signal.throwIfAborted();
   const plans = syncs.map(({ plan }) => plan);
-  if (flags.save) await session.files.savePlan(flags.save, ofFolder ? plans : (plans[0] as object));
+  await savePlan(session, ofFolder ? plans : (plans[0] as object), flags);
   if (flags.apply) return applySyncs(session, syncs);
   if (flags.check && plans.some((plan) => plannedChanges(plan).length > 0)) session.messages.noteDrift();
   await printChanges(
