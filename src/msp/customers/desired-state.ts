@@ -27,7 +27,10 @@ const baselineShape = {
   admins: z.optional(z.readonly(z.array(Email))),
   /** **Changes billing.** A missing bundle is added, and any other is reported as drift. Modules that are on stay on. */
   bundles: z.optional(z.readonly(z.array(Text as z.ZodMiniType<string, Bundle | (string & {})>))),
-  /** **Changes billing.** `true` starts the subscription, also after a stop. With `false`, a running one is reported as drift. */
+  /**
+   * **Changes billing.** `true` starts the subscription, also after a stop. With `false`, a running one is reported
+   * as drift.
+   */
   subscribed: z.optional(z.boolean()),
   /** Found by `name`. Other webhooks are left alone. */
   webhooks: z.optional(z.readonly(z.array(WebhookConfig).check(noRepeats('name', ({ name }) => name)))),
@@ -67,14 +70,20 @@ export const DesiredCustomer = strictObject({
   domain: z.string().check(z.trim(), z.regex(DOMAIN, 'must be a bare domain, such as acme.example')),
   /** Needed to create the customer. */
   companyName: z.optional(Name),
-  /** For a new customer, the default is `companyName`. The console allows 30 characters, so a longer one gives a warning. */
+  /**
+   * For a new customer, the default is `companyName`. The console allows 30 characters, so a longer one gives a
+   * warning.
+   */
   displayName: z.optional(Name),
   /**
    * Needed to create the customer, which **grants admin rights** to this person. It invites nobody later. The console
    * does not add one of your own admins, so that gives a warning.
    */
   adminEmail: z.optional(Email),
-  /** The domain or id of the channel that it belongs under, which the same plan may create. For a new customer, the default is your workspace. */
+  /**
+   * The domain or id of the channel that it belongs under, which the same plan may create. For a new customer, the
+   * default is your workspace.
+   */
   parent: z.optional(Text),
   /** A new workspace is a `child`, or a `channel` if another customer names it as `parent`. */
   type: z.optional(z.enum(['child', 'channel'])),

@@ -15,7 +15,10 @@ const Column = z.optional(
 );
 
 const RosterOptions = strictObject({
-  /** Leaves the accounts in `inactive` out of `users`, and lets them lack an address. Without it, a sync protects them, which **may be billed**. */
+  /**
+   * Leaves the accounts in `inactive` out of `users`, and lets them lack an address. Without it, a sync protects
+   * them, which **may be billed**.
+   */
   activeOnly: z.optional(z.boolean()),
   /** A title, or a number counted from 1. */
   emailColumn: Column,
@@ -51,7 +54,10 @@ export interface IgnoredLine {
 }
 
 export interface Roster {
-  /** In the file's order, each once, with addresses in lower case. A domain such as `müller.example` stays as written. */
+  /**
+   * In the file's order, each once, with addresses in lower case. A domain such as `müller.example` stays as
+   * written.
+   */
   users: Person[];
   /** Present if there are any, or if `activeOnly` is given. */
   inactive?: InactiveAccount[];

@@ -22,7 +22,10 @@ const reportShape = {
   ),
   /** What `peak` and `peakPaid` rank by. The default is `protectedUsers`. */
   seats: z._default(z.enum(['protectedUsers', 'protectedDevices']), 'protectedUsers'),
-  /** Remembers names and domains, so that a customer keeps them after it is archived. Tenants can share one, and reports can run at once. */
+  /**
+   * Remembers names and domains, so that a customer keeps them after it is archived. Tenants can share one, and
+   * reports can run at once.
+   */
   store: z.optional(StoreOption),
   /** Called when the store fails. The report then goes on, and archived customers may lack their names. Without it, the report rejects. */
   onStoreError: z.optional(callback<(error: unknown) => void>()),

@@ -8,7 +8,10 @@ import { isPaid, platformTotal, type Rules, type SnapshotSummary } from './snaps
  */
 export interface UsageRow {
   workspaceId: string;
-  /** The display name, or else the company name. `null` for an archived customer, unless the report's `store` remembers it. */
+  /**
+   * The display name, or else the company name. `null` for an archived customer, unless the report's `store`
+   * remembers it.
+   */
   name: string | null;
   parentWorkspaceId: string | null;
   /** `no_data`: the service has no snapshot in this month. `failed`: see `error`. */
@@ -57,7 +60,10 @@ export interface UsageRow {
 
 /** A row of the picks `lastPaid` and `peakPaid`. */
 export interface PaidUsageRow extends Omit<UsageRow, 'status'> {
-  /** `not_paid`: it has snapshots in the month, and none is paid. Its seats are then `null`, and `subscriptionType` is the latest snapshot's. */
+  /**
+   * `not_paid`: it has snapshots in the month, and none is paid. Its seats are then `null`, and `subscriptionType`
+   * is the latest snapshot's.
+   */
   status: UsageRow['status'] | 'not_paid';
 }
 
