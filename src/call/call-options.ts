@@ -76,5 +76,8 @@ export const CallOptions = strictObject(
         : undefined,
   },
 );
-/** The last argument of every method. */
+/**
+ * The last argument of every method.
+ * @interface
+ */
 export type CallOptions = Named<z.input<typeof CallOptions>>;

@@ -95,6 +95,7 @@ const ClientOptions = strictObject({
   /** For logs and metrics. A listener that throws breaks nothing. */
   onEvent: z.optional(callback<(event: ClientEvent) => void>()),
 });
+/** @interface */
 export type ClientOptions = Named<z.input<typeof ClientOptions>>;
 
 function refuse(text: string): never {

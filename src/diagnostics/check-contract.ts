@@ -20,6 +20,7 @@ import { Checker, itemsOf, PAGE_SIZE, sampleOf } from './checker.js';
 import { type ContractReport, toReport } from './report.js';
 
 const ContractOptions = strictObject({ signal: z.optional(Signal) });
+/** @interface */
 export type ContractOptions = Named<z.input<typeof ContractOptions>>;
 
 const USAGE_SPAN_MS = 35 * 86_400_000;

@@ -26,6 +26,7 @@ export const pagingShape = {
 };
 
 export const ListParams = strictObject(pagingShape);
+/** @interface */
 export type ListParams = Named<z.input<typeof ListParams>>;
 
 /**

@@ -35,6 +35,7 @@ export const NewPortalUser = strictObject({
   email: Email,
   ...inviterShape,
 });
+/** @interface */
 export type NewPortalUser = Named<z.input<typeof NewPortalUser>>;
 
 export const AddedPortalUser = reply({ id: z.string(), userStatus: text });
@@ -45,6 +46,7 @@ export const PortalUserListParams = strictObject({
   email: z.optional(QueryText),
   ...pagingShape,
 });
+/** @interface */
 export type PortalUserListParams = Named<z.input<typeof PortalUserListParams>>;
 
 const list = listEndpoint('/v1/portal-users', PortalUserListParams, PortalUser, 'id');

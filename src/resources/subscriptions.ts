@@ -50,6 +50,7 @@ const AnyBundles = strictObject({ bundles: BundleNames });
 
 /** The documented bundles. `bundleInfo` takes any other name too. */
 export const BundleInfoParams = strictObject({ bundles: z.array(Bundle) });
+/** @interface */
 export type BundleInfoParams = Named<z.input<typeof BundleInfoParams>>;
 
 export class Subscriptions extends Resource {

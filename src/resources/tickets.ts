@@ -66,6 +66,7 @@ export const TicketAction = strictObject({
   /** Any keys. `addToDataGovernancePermissions` takes `selectedSubEventTriggers`, from the ticket's `violatedDataTypes`. */
   metadata: z.optional(Metadata),
 });
+/** @interface */
 export type TicketAction = Named<z.input<typeof TicketAction>>;
 
 export const TicketActionResult = reply({ ticketActionsStatus: undocumented });

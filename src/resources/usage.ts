@@ -72,6 +72,7 @@ const Time = z.pipe(
 export const UsageListParams = strictObject({ start: Time, end: Time, ...pagingShape }).check(
   rule(({ start, end }) => (start > end ? { path: ['start'], message: 'must not be after end' } : undefined)),
 );
+/** @interface */
 export type UsageListParams = Named<z.input<typeof UsageListParams>>;
 
 const list = listEndpoint('/v1/usage', UsageListParams, UsageItem, ['workspaceId', 'time']);

@@ -16,12 +16,14 @@ export const NewUser = strictObject(
   { email: Email, name: z.optional(z.string()) },
   { error: ({ input }) => (typeof input === 'string' ? 'must be { email, name }, not a string' : undefined) },
 );
+/** @interface */
 export type NewUser = Named<z.input<typeof NewUser>>;
 
 export const AddedUsers = reply({ users: z.array(ProtectedUser) });
 export interface AddedUsers extends z.infer<typeof AddedUsers> {}
 
 export const UserUpdate = strictObject({ email: Email, protectedUser: z.boolean() });
+/** @interface */
 export type UserUpdate = Named<z.input<typeof UserUpdate>>;
 
 export const UserListParams = strictObject({
@@ -31,6 +33,7 @@ export const UserListParams = strictObject({
   name: z.optional(QueryText),
   ...pagingShape,
 });
+/** @interface */
 export type UserListParams = Named<z.input<typeof UserListParams>>;
 
 const NewUsers = strictObject({

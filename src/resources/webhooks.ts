@@ -91,13 +91,17 @@ export const NewWebhook = strictObject({
   /** Each with or without `.v1`. */
   triggers: listOf(Trigger),
 });
+/** @interface */
 export type NewWebhook = Named<z.input<typeof NewWebhook>>;
 
 export const WebhookSettings = strictObject({
   ...NewWebhook.shape,
   status: z.enum(['enabled', 'disabled']),
 });
-/** Its triggers are typed as they are read, so that a read can be written. They are checked before sending. */
+/**
+ * Its triggers are typed as they are read, so that a read can be written. They are checked before sending.
+ * @interface
+ */
 export type WebhookSettings = Named<
   Omit<z.input<typeof WebhookSettings>, 'triggers'> & {
     triggers: OpenEnum<WebhookTrigger>[];
@@ -108,6 +112,7 @@ export const WebhookChanges = strictObject({
   ...z.partial(WebhookSettings).shape,
   triggers: NewWebhook.shape.triggers,
 });
+/** @interface */
 export type WebhookChanges = Named<
   Omit<z.input<typeof WebhookChanges>, 'triggers'> & Pick<WebhookSettings, 'triggers'>
 >;
@@ -118,6 +123,7 @@ export const WebhookTestParams = strictObject({
   trigger: z.optional(Trigger),
   version: z.optional(QueryText),
 });
+/** @interface */
 export type WebhookTestParams = Named<z.input<typeof WebhookTestParams>>;
 
 const WebhookList = z.array(Webhook);

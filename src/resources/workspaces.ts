@@ -73,6 +73,7 @@ const WorkspaceChanges = strictObject(settingsShape);
 
 /** The editable properties of a workspace. */
 export const WorkspaceSettings = WorkspaceChanges.check(rule(tooManyDevices));
+/** @interface */
 export type WorkspaceSettings = Named<z.input<typeof WorkspaceChanges>>;
 
 export const NewWorkspace = strictObject({
@@ -86,6 +87,7 @@ export const NewWorkspace = strictObject({
   /** This person is invited as the first admin. The console does not add someone who is an admin of the MSP already. */
   adminEmail: Email,
 }).check(rule(tooManyDevices));
+/** @interface */
 export type NewWorkspace = Named<z.input<typeof NewWorkspace>>;
 
 const Confirmation = strictObject({ confirm: Text });

@@ -55,6 +55,7 @@ export const MockFault = strictObject({
     return { path: [], message: 'needs one of status, network, delayMs or rewrite' };
   }),
 );
+/** @interface */
 export type MockFault = Named<z.input<typeof MockFault>>;
 export type ArmedFault = z.output<typeof MockFault>;
 

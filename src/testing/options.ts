@@ -23,6 +23,7 @@ export const MockRateLimit = strictObject({
   /** How a 429's wait becomes whole seconds. With `down`, one under a second reads 0. The default is `up`. */
   rounding: z._default(z.enum(['up', 'down']), 'up'),
 });
+/** @interface */
 export type MockRateLimit = Named<z.input<typeof MockRateLimit>>;
 
 export const MockOptions = strictObject({
@@ -65,5 +66,6 @@ export const MockOptions = strictObject({
   /** Takes every webhook delivery in place of the network. Without it, only loopback URLs are delivered to. */
   deliverTo: z.optional(callback<(request: Request) => Response | Promise<Response>>()),
 });
+/** @interface */
 export type MockOptions = Named<z.input<typeof MockOptions>>;
 export type ResolvedOptions = z.output<typeof MockOptions>;

@@ -55,6 +55,7 @@ const HandlerOptions = strictObject({
    */
   onError: z.optional(callback<(error: unknown) => void>()),
 });
+/** @interface */
 export type WebhookHandlerOptions = Named<z.input<typeof HandlerOptions>>;
 
 export type WebhookHandler = (request: Request) => Promise<Response>;

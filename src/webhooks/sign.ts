@@ -17,6 +17,7 @@ const SignOptions = strictObject({
   /** The default is `hex`. */
   encoding: z._default(z.enum(['hex', 'base64']), 'hex'),
 });
+/** @interface */
 export type SignOptions = Named<z.input<typeof SignOptions>>;
 
 /** Spread it into a `Request`'s init, or into `verifyWebhook`'s argument. */

@@ -47,6 +47,7 @@ const Delivery = strictObject({
   headers: z.custom<HeaderSource>(isObject, "must be the request's headers"),
   secret: Secrets,
 });
+/** @interface */
 export type VerifyOptions = Named<z.input<typeof Delivery> & { body: unknown }>;
 
 /**

@@ -24,6 +24,7 @@ const OffboardOptions = strictObject({
       : { path: ['keep'], message: 'is required: pass a function that saves the records' },
   ),
 );
+/** @interface */
 export type OffboardOptions = Named<z.input<typeof OffboardOptions>>;
 
 export interface OffboardResult {

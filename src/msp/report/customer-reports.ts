@@ -12,6 +12,7 @@ import { readCustomer } from './read-customer.js';
 import { type CustomerReport, failedRow, reportRow } from './report-row.js';
 
 const CustomerReportOptions = strictObject({ ...jobShape, workspaces: targetShape.workspaces });
+/** @interface */
 export type CustomerReportOptions = Named<z.input<typeof CustomerReportOptions>>;
 
 /**

@@ -33,6 +33,7 @@ const RosterOptions = strictObject({
   /** Lists rows without a good address in `skipped`, instead of throwing. */
   skipInvalid: z._default(z.boolean(), false),
 });
+/** @interface */
 export type RosterOptions = Named<z.input<typeof RosterOptions>>;
 
 /** A file with so many bad rows is the wrong file, and listing them all could take gigabytes. */

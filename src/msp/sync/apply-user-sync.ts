@@ -36,6 +36,7 @@ const ApplyOptions = strictObject({
   /** How long to wait for the list of users to show a change that the service accepted. The default is 10,000. */
   maxListLagMs: z._default(z.number().check(z.gte(0)), DEFAULT_MAX_LIST_LAG_MS),
 });
+/** @interface */
 export type ApplyOptions = Named<z.input<typeof ApplyOptions>>;
 type Settings = z.output<typeof ApplyOptions>;
 

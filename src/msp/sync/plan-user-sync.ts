@@ -20,6 +20,7 @@ const PlanOptions = strictObject({
   allowEmptyRoster: z._default(z.boolean(), false),
   signal: jobShape.signal,
 });
+/** @interface */
 export type PlanOptions = Named<z.input<typeof PlanOptions>>;
 
 const RosterUsers = z.object({

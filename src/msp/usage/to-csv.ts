@@ -13,6 +13,7 @@ const CsvOptions = strictObject({
   /** The header, such as `['name', 'moduleDevices.edr']`. The default is every field of every row. */
   columns: z.optional(z.readonly(z.array(z.string()).check(z.minLength(1)))),
 });
+/** @interface */
 export type CsvOptions = Named<z.input<typeof CsvOptions>>;
 
 const Row = z.custom(isObject, 'must be an object');

@@ -37,6 +37,7 @@ const UsageReportOptions = strictObject({
   /** The month's latest snapshot (the default), or the one with the most seats. */
   pick: z._default(z.enum(['last', 'peak']), 'last'),
 });
+/** @interface */
 export type UsageReportOptions = Named<z.input<typeof UsageReportOptions>>;
 
 const PaidUsageReportOptions = strictObject({

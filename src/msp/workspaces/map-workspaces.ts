@@ -21,6 +21,7 @@ export interface MapResult<Value> {
 }
 
 const MapOptions = strictObject({ ...jobShape, ...targetShape });
+/** @interface */
 export type MapOptions = Named<z.input<typeof MapOptions>>;
 
 /**

@@ -11,6 +11,7 @@ const WalkOptions = strictObject({
   /** Called for each channel that could not be read. Without it, the walk ends by throwing the first such error. */
   onError: z.optional(callback<(error: unknown, channel: WalkedWorkspace) => void | Promise<void>>()),
 });
+/** @interface */
 export type WalkOptions = Named<z.input<typeof WalkOptions>>;
 
 /** Yields every workspace below the client's once, through nested channels, parents first. */
