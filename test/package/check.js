@@ -2,9 +2,10 @@
 import assert from 'node:assert';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { checkCommand, checkNpx } from './command.js';
+import { checkCommand, checkRehearsal } from './command.js';
 import { checkContents } from './contents.js';
 import { checkHosts, HOSTS } from './hosts.js';
+import { checkCloneLines, checkGlobalInstall, installInProject } from './install-lines.js';
 import { bin, install, newConsumer, pack, pinned, run, snippet, step, withMock } from './support.js';
 import { checkTypes, OLDEST_TYPESCRIPT } from './types.js';
 
@@ -14,7 +15,8 @@ const { tarball, paths } = await pack(folder);
 async function checkTarball() {
   await step('publint', () => run(folder, bin('publint'), '--strict', tarball));
   await step('attw', () => run(folder, bin('attw'), tarball));
-  await checkNpx(tarball);
+  await checkCloneLines();
+  await checkGlobalInstall(tarball);
 }
 
 async function checkFormats() {
@@ -28,12 +30,12 @@ async function checkFormats() {
 
   await step("the README's first example runs", async () => {
     writeFileSync(join(folder, 'readme.mjs'), snippet(folder, 'README.md', 'createMockApi'));
-    assert.match(await run(folder, process.execPath, 'readme.mjs'), /^Harbor Dental child \d+$/m);
+    assert.match(await run(folder, process.execPath, 'readme.mjs'), /^Harbor Dental \d+$/m);
   });
 }
 
 async function checkInstalled() {
-  await install(folder, tarball);
+  await installInProject(folder);
   await checkContents(folder, paths);
   await step('it works without msw, and what needs msw says so', async () =>
     withMock(await import('../../dist/testing.js'), (connection) =>
@@ -41,7 +43,10 @@ async function checkInstalled() {
     ),
   );
 
-  await checkCommand(folder);
+  await Promise.all([
+    checkCommand(folder),
+    step('a plan, an apply and a check work against mock serve', () => checkRehearsal(folder)),
+  ]);
 
   await install(folder, pinned('msw'), pinned('@types/node'), OLDEST_TYPESCRIPT, ...HOSTS);
   await Promise.all([checkFormats(), checkTypes(folder), checkHosts(folder)]);

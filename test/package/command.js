@@ -1,9 +1,8 @@
 // The installed command, as a technician runs it.
 import assert from 'node:assert';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { bin, installedPath, run, start, step } from './support.js';
+import { bin, commandFile, installedPath, start, step, whileMockIsServed } from './support.js';
 
 /** `folder` has the package installed, and nothing else. */
 export async function checkCommand(folder) {
@@ -57,11 +56,17 @@ export async function checkCommand(folder) {
   await server.close();
 }
 
-export async function checkNpx(tarball) {
-  await step('one npx line lists the customers of the mock from an empty folder', async () => {
-    const empty = mkdtempSync(join(tmpdir(), 'sdk-empty-'));
-    process.on('exit', () => rmSync(empty, { recursive: true, force: true }));
-    const npx = ['--yes', '--prefer-offline', `file:${tarball}`];
-    assert.match(await run(empty, 'npx', ...npx, 'customers', '--mock'), /^Harbor Dental +customer-1 /m);
+/** `folder` has the package installed, and needs no msw. */
+export const checkRehearsal = (folder, node = process.execPath) =>
+  whileMockIsServed({ folder, node, envFile: 'served.env' }, async () => {
+    const roster = `roster ${installedPath('.', 'examples/roster.csv')} --customer customer-1 --check`;
+    for (const [line, expectedCode] of [
+      [`${roster} --save plan.json`, 3],
+      ['apply plan.json --apply', 0],
+      [roster, 0],
+    ]) {
+      const args = [commandFile(folder), ...`${line} -e served.env --state-dir served-state`.split(' ')];
+      const { exitCode, stderr } = await start(folder, node, args, {});
+      assert.equal(exitCode, expectedCode, `${line}\n${stderr}`);
+    }
   });
-}

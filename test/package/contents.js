@@ -21,7 +21,7 @@ export async function checkContents(folder, paths) {
 
   await step('the tarball holds only what users need', () => {
     const needed =
-      /^(package\.json|README\.md|LICENSE|docs\/[\w-]+\.(md|png|txt)|dist\/[\w.-]+\.(c?js|d\.c?ts|md)|examples\/.+)$/;
+      /^(package\.json|(README|CHANGELOG|CONTRIBUTING)\.md|LICENSE|docs\/[\w-]+\.(md|png|txt)|dist\/[\w.-]+\.(c?js|d\.c?ts|md)|examples\/.+)$/;
     assert.deepEqual(
       paths.filter((path) => !needed.test(path)),
       [],
@@ -38,7 +38,7 @@ export async function checkContents(folder, paths) {
           .replaceAll(' ', '-'),
       );
     const links = paths
-      .filter((path) => /^(README|docs\/.*)\.md$/.test(path))
+      .filter((path) => /^([A-Z]+|docs\/.*)\.md$/.test(path))
       .flatMap((page) =>
         [...withoutCode(page).matchAll(/\]\((?![a-z]+:)([^)#]*)#?([^)]*)\)/g)].map(
           ([link, file, anchor]) => ({

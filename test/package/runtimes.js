@@ -1,11 +1,13 @@
 // npm run test:runtimes: runs the main job on each runtime, and the hosts that are too heavy for test:package.
-// It needs micromamba on the PATH, for conda-forge's builds of Node and Deno.
+// It needs micromamba on the PATH, for conda-forge's builds of Node, Deno and PowerShell.
 import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { checkRehearsal } from './command.js';
+import { installFromGit } from './install-lines.js';
 import { checkNext } from './next.js';
-import { install, newConsumer, pack, pinned, root, run, step } from './support.js';
+import { checkPowerShell } from './powershell.js';
+import { install, newConsumer, pack, pinned, run, step } from './support.js';
 import { checkWorkerd } from './workerd.js';
 
 const folder = newConsumer();
@@ -45,8 +47,12 @@ const checkRuntime = (name, find, ...flags) =>
   });
 
 const { platform, arch } = process;
-for (const major of [20, 22, 24])
-  await checkRuntime(`Node ${major}`, () => fromConda(`nodejs=${major}`, 'node'));
+for (const major of [20, 22, 24]) {
+  const findNode = () => fromConda(`nodejs=${major}`, 'node');
+  await checkRuntime(`Node ${major}`, findNode);
+  await step(`the command on Node ${major}`, async () => checkRehearsal(folder, await findNode()));
+}
+await checkPowerShell(folder, await fromConda('powershell=7', 'pwsh'));
 await checkRuntime(
   'Deno',
   () => fromConda('deno', 'deno'),
@@ -65,6 +71,7 @@ await checkNext(tarball);
 
 await step('the last commit installs from a git URL', async () => {
   const fromGit = newConsumer();
-  await install(fromGit, `git+${pathToFileURL(root)}`, pinned('msw'));
+  await installFromGit(fromGit);
+  await install(fromGit, pinned('msw'));
   await run(fromGit, process.execPath, 'both-formats.mjs');
 });

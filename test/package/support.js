@@ -27,13 +27,18 @@ export async function run(cwd, command, ...args) {
   return stdout;
 }
 
-export const install = (folder, ...packages) =>
-  run(folder, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', ...packages);
+export const QUICKLY = ['--prefer-offline', '--no-audit', '--no-fund'];
+export const install = (folder, ...packages) => run(folder, 'npm', 'install', ...QUICKLY, ...packages);
+
+export function emptyFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'sdk-consumer-'));
+  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
 
 /** A user's project, outside the checkout. */
 export function newConsumer(template = 'consumer') {
-  const folder = mkdtempSync(join(tmpdir(), 'sdk-consumer-'));
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  const folder = emptyFolder();
   cpSync(join(root, 'test/package', template), folder, { recursive: true });
   writeFileSync(join(folder, 'package.json'), '{"private":true}');
   return folder;
@@ -49,6 +54,10 @@ export async function pack(folder) {
 
 export const installedPath = (folder, path) => join(folder, 'node_modules/workspace-security-sdk', path);
 export const readInstalled = (folder, path) => readFileSync(installedPath(folder, path), 'utf8');
+
+/** The file that npm runs as the command. */
+export const commandFile = (folder) =>
+  installedPath(folder, JSON.parse(readInstalled(folder, 'package.json')).bin['workspace-security']);
 
 /** The first block of code in a packed page that holds `text`. */
 export function snippet(folder, page, text) {
@@ -87,6 +96,20 @@ export async function whileServing(cwd, commandFor, use) {
       assert.equal(response.status, 200, `${path} answered ${response.status}: ${text.slice(0, 500)}`);
       return text;
     });
+  } finally {
+    child.kill('SIGKILL');
+    await closed;
+  }
+}
+
+/** Runs the `mock serve` that is installed in `folder`, for as long as `use` takes. */
+export async function whileMockIsServed({ folder, envFile, node = process.execPath, env = {} }, use) {
+  const args = [commandFile(folder), 'mock', 'serve', '--write-env', envFile];
+  const child = spawn(node, args, { cwd: folder, env, timeout: 280_000 });
+  const closed = once(child, 'close');
+  try {
+    assert.match(String(await Promise.race([once(child.stderr, 'data'), closed])), /http:\/\/127\.0\.0\.1/);
+    return await use();
   } finally {
     child.kill('SIGKILL');
     await closed;

@@ -1,17 +1,19 @@
 import { withEither } from '../../../async/abort.js';
 import { type SignedDelivery, signWebhook, WebhookEventType } from '../../../webhooks/index.js';
 import { BadInput } from '../../errors.js';
+import { routeTo } from '../../network/route.js';
 import type { Surroundings } from '../../session.js';
 import { type Flags, SECRET_VARIABLE } from './flags.js';
 
 const TIME_LIMIT_SECONDS = 30;
 
 export async function run(
-  { env, signal, messages, results }: Surroundings,
+  surroundings: Surroundings,
   flags: Flags,
   _action: 'send',
   type: string,
 ): Promise<void> {
+  const { env, messages, results } = surroundings;
   const url = receiverUrl(flags.url);
   // A receiver accepts a type that it does not know, so a misspelt one would look like a success.
   if (!WebhookEventType.safeParse(type).success)
@@ -26,7 +28,7 @@ export async function run(
   const delivery = await signWebhook({ secret, type, id });
   const { ok, status } = await messages.during(
     `Waiting for ${url.origin} to answer.`,
-    post(url, delivery, signal),
+    post(url, delivery, surroundings),
   );
   if (!ok) messages.fail(`${url.origin} answered ${status}. ${cureFor(status)}`);
   await results.write([{ id, type, receiver: url.origin, status }], ['id', 'type', 'receiver', 'status']);
@@ -39,11 +41,13 @@ function receiverUrl(text: string): URL {
   throw new BadInput('--url must start with http:// or https://, and hold no user name or password.');
 }
 
-async function post(url: URL, delivery: SignedDelivery, stop: AbortSignal): Promise<Response> {
+async function post(url: URL, delivery: SignedDelivery, surroundings: Surroundings): Promise<Response> {
+  const stop = surroundings.signal;
+  const route = await routeTo(url.origin, surroundings);
   const timeLimit = AbortSignal.timeout(TIME_LIMIT_SECONDS * 1000);
   try {
     const response = await withEither(stop, timeLimit, (signal) =>
-      fetch(url, { ...delivery, method: 'POST', redirect: 'manual', signal }),
+      (route?.fetch ?? fetch)(url.href, { ...delivery, method: 'POST', redirect: 'manual', signal }),
     );
     await response.body?.cancel();
     return response;
@@ -52,6 +56,8 @@ async function post(url: URL, delivery: SignedDelivery, stop: AbortSignal): Prom
     const { code, message } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
     const reason = timeLimit.aborted ? `within ${TIME_LIMIT_SECONDS} s` : `(${code ?? message})`;
     throw new Error(`${url.origin} did not answer ${reason}. Check --url, and that the receiver is running.`);
+  } finally {
+    await route?.close();
   }
 }
 
