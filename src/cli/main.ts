@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { createWriteStream, fstatSync } from 'node:fs';
+import { closeSync, createWriteStream, fstatSync } from 'node:fs';
 import { EXIT, type Host } from './host.js';
 import { run } from './run.js';
 
@@ -22,6 +22,9 @@ for (const name of STOP_SIGNALS) {
     stop.abort();
   });
 }
+
+// As it exits, Node 20 restores the terminal's settings, and dumps core if the terminal has gone.
+process.once('SIGHUP', () => process.once('exit', () => [0, 1, 2].map((fd) => closeSync(fd))));
 
 // On a full disk, process.stdout takes half a write to a file for a whole one, and an export would move on.
 const { fd } = process.stdout;

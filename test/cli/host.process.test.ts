@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { naming } from '../support/naming.js';
@@ -96,6 +96,23 @@ test('a closed window stops as Ctrl-C does, though nothing can be printed', asyn
     child.kill('SIGHUP');
   });
   expect((await ended).code).toBe(130);
+  await resumesWithNothingUncertain(service);
+});
+
+test.runIf(hasScript)('a terminal that has gone does not crash the run', async () => {
+  const service = await tenant({ devicesPerCustomer: 40 });
+  const status = join(service.folder, 'status');
+  // The shell outlives the terminal, passes its SIGHUP on, and notes the exit code.
+  const run = [process.execPath, ...MAIN, ...SCAN, ...stateOf(service)].map((word) => `"${word}"`).join(' ');
+  const line = `${run} & trap "kill -HUP $!" HUP; wait $!; trap "" HUP; wait $!; echo $? > "${status}"`;
+  const { child } = start(service, 'script', ['-qec', line, '/dev/null']);
+  service.mock.inject({
+    operation: 'devices.performAction',
+    delayMs: 200,
+    when: () => child.kill('SIGKILL'),
+  });
+  await until(() => existsSync(status) && readFileSync(status, 'utf8'));
+  expect(readFileSync(status, 'utf8')).toBe('130\n');
   await resumesWithNothingUncertain(service);
 });
 

@@ -3,7 +3,7 @@ import { type Messages, QUIET_WAIT_MS } from '../output/messages.js';
 
 const PASSING_FAULTS: Record<string, string> = {
   server_error: 'The service is failing',
-  connection: 'The service cannot be reached',
+  connection: 'The connection is failing',
   timeout: 'The service does not answer in time',
 };
 
