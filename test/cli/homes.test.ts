@@ -23,7 +23,11 @@ test.each([
   const { code, stdout, stderr } = await command([...given, '--state-dir', file('not-a-folder', '')], {
     env,
   });
-  expect([code, stderr.includes('--state-dir'), writes()], stderr).toEqual([exit, namesFlag, []]);
+  expect([code, stderr.match(/^.*--state-dir/gm)?.length ?? 0, writes()], stderr).toEqual([
+    exit,
+    +namesFlag,
+    [],
+  ]);
   if (exit === 0)
     expect([stdout !== '', stderr.match(/^Warning/gm)?.length ?? 0]).toEqual([true, +namesFlag]);
 });

@@ -1,8 +1,10 @@
 import dns from 'node:dns';
 import { createServer } from 'node:http';
+import { fetch, ProxyAgent } from 'undici';
 import { beforeEach, expect, test, vi } from 'vitest';
+import { SecurityApiClient } from 'workspace-security-sdk';
 import { naming } from '../support/naming.js';
-import { listening } from '../support/setup.js';
+import { failure, listening } from '../support/setup.js';
 import { companyNetwork, HOST, ROOT } from './company-network.js';
 import { tenant, utf16 } from './support.js';
 
@@ -165,4 +167,19 @@ test('a certificate file that is missing, or holds none, is named', async () => 
     const { code, stderr } = await run('whoami', { NODE_EXTRA_CA_CERTS: path });
     expect([code, stderr.split('\n')[0]]).toEqual([1, expect.stringContaining(path)]);
   }
+});
+
+test("a client in code names the 407 of undici's own ProxyAgent, and does not retry", async () => {
+  const { env, proxy, address } = await companyNetwork();
+  proxy.refuse = answer(407);
+  const dispatcher = new ProxyAgent(`http://${address}`);
+  const client = SecurityApiClient.fromEnv(
+    { fetch: (url, init) => fetch(url, { ...init, dispatcher }) },
+    env,
+  );
+  expect(await failure(client.workspaces.get())).toMatchObject({
+    code: 'connection',
+    attempts: 1,
+    message: expect.stringMatching(naming('proxy 407 password')),
+  });
 });

@@ -2,6 +2,7 @@ import { Presets, SingleBar } from 'cli-progress';
 import type { Progress } from '../../msp/index.js';
 import { explain } from '../errors.js';
 import { EXIT, type Host } from '../host.js';
+import { NoState } from '../state/no-state.js';
 import { messageLine } from './escape.js';
 
 /** A longer wait says what it is for. */
@@ -65,7 +66,7 @@ export class Messages {
   fail(error: unknown, subject?: string): void {
     const { host, failures } = this.#report;
     if (host.signal.aborted && error === host.signal.reason) return;
-    const text = subject ? `${subject}: ${explain(error)}` : explain(error);
+    const text = subject && !(error instanceof NoState) ? `${subject}: ${explain(error)}` : explain(error);
     if (!failures.has(this.#prefix + text)) this.tell(text);
     failures.add(this.#prefix + text);
   }

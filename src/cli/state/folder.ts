@@ -4,10 +4,8 @@ import { LIST_KEYS, type ListableStore } from '../../state/store.js';
 import { fileStore } from '../../stores/index.js';
 import type { Session, Surroundings } from '../session.js';
 import { memoryStore } from './memory-store.js';
+import { NoState } from './no-state.js';
 import { wrapStore } from './wrap-store.js';
-
-/** The state cannot be reached at all. */
-class NoState extends ConfigurationError {}
 
 const NO_HOME = 'This user has no home folder to keep state in. Name a folder with --state-dir.';
 
