@@ -183,3 +183,12 @@ test("a client in code names the 407 of undici's own ProxyAgent, and does not re
     message: expect.stringMatching(naming('proxy 407 password')),
   });
 });
+
+test('a refusal in the middle of a job over many customers is not waited out as an outage', async () => {
+  const { run, proxy, address, mock } = await companyNetwork({ customers: 60 });
+  const refuse = answer(407);
+  proxy.refuse = (socket) =>
+    mock.requests.some(({ operation }) => operation === 'users.list') && refuse(socket);
+  const { code, stderr } = await run('list users --all', { HTTPS_PROXY: address });
+  expect([code, stderr]).toEqual([1, expect.stringMatching(naming('proxy 407'))]);
+});

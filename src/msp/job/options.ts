@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { AuthenticationError, ConfigurationError } from '../../errors/classes.js';
+import { hasLastingCause } from '../../errors/lasting-cause.js';
 import type { SecurityApiClient } from '../../index.js';
 import { callback, hasMethods, Signal } from '../../schema/validation.js';
 import type { Progress } from './progress.js';
@@ -26,7 +27,7 @@ export type JobSettings = z.output<z.ZodMiniObject<typeof jobShape>>;
 
 /** Whether the next workspace or user would only fail the same way. */
 export const stopsTheJob = (error: unknown, signal: AbortSignal | undefined): boolean =>
-  error instanceof AuthenticationError || signal?.aborted === true;
+  error instanceof AuthenticationError || hasLastingCause(error) || signal?.aborted === true;
 
 export function workspaceOf(client: SecurityApiClient, operation: string): string {
   if (hasMethods(client, 'forWorkspace') && client.workspace) return client.workspace;
