@@ -115,3 +115,11 @@ test('--html takes exactly one customer, and - is standard output', async () => 
     expect(await cli(`report --html - ${scope}`)).toMatchObject({ code: 2, stdout: '' });
   expect((await cli('report --html - --customer customer-1')).stdout).toMatch(/^<!doctype.*<\/html>\n$/s);
 });
+
+test('a device with no agent version is counted apart, on the page too, with exit 0', async () => {
+  const { mock, cli } = await tenant();
+  Object.assign(mock.workspace('customer-1').devices[0], { hostname: 'SILENT-PC', appVersion: undefined });
+  const { code, stdout, stderr } = await cli('report --customer customer-1 --html -');
+  expect([code, stderr]).toEqual([0, expect.stringMatching(/1 device .*agentsUnknown/)]);
+  expect(stdout).toMatch(/1 device with no agent version.*SILENT-PC.*newest.*Not reported/s);
+});

@@ -25,11 +25,14 @@ export interface CustomerReport {
   linuxDevices: number | null;
   androidDevices: number | null;
   iosDevices: number | null;
+  /** Of any other system, or with none named. */
   otherDevices: number | null;
   /** The newest agent version on this customer's devices. The vendor may have a newer one. */
   newestAgent: string | null;
-  /** Devices whose agent is older than `newestAgent`. */
+  /** Devices whose agent is older than `newestAgent`. Also `null` if there are devices, and none has a version. */
   agentsBehind: number | null;
+  /** Devices that report no readable agent version, and so may be behind too. */
+  agentsUnknown: number | null;
   openTickets: number | null;
   /** In complete days. Also `null` if no ticket is open. */
   oldestOpenTicketDays: number | null;
@@ -46,7 +49,7 @@ function systemOf({ osType }: Device): string {
 
 export const isOpen = ({ ticketDetails }: Ticket): boolean => ticketDetails?.processed === false;
 
-const hasVersion = ({ appVersion }: Device): boolean => compareVersions(appVersion, '0') !== undefined;
+export const hasVersion = ({ appVersion }: Device): boolean => compareVersions(appVersion, '0') !== undefined;
 
 export const isBehind = ({ appVersion }: Device, newest: string | null): boolean =>
   (compareVersions(appVersion, newest) ?? 0) < 0;
@@ -77,8 +80,6 @@ export function reportRow(reading: CustomerReading, now: number): CustomerReport
 
   const isFlag = (value: unknown): boolean => typeof value === 'boolean';
   const users = ifAll(reading.users, (user) => isFlag(user.protectedUser), 'users no protectedUser');
-  const withSystem = ifAll(devices, ({ osType }) => osType, 'devices no osType');
-  const withAgent = ifAll(devices, hasVersion, 'devices no readable appVersion');
   const tickets = ifAll(
     reading.tickets,
     ({ ticketDetails }) => isFlag(ticketDetails?.processed),
@@ -93,8 +94,10 @@ export function reportRow(reading: CustomerReading, now: number): CustomerReport
   if (subscription && !subscription.bundles)
     problems.push('The service gave the subscription no bundles field.');
 
+  // A device with no system or version is counted as such. It is no failure, since reading again would not cure it.
+  const withAgent = devices?.filter(hasVersion);
   const newestAgent = withAgent?.length ? newestOf(withAgent) : null;
-  const devicesOn = (system: string) => count(withSystem, (device) => systemOf(device) === system);
+  const devicesOn = (system: string) => count(devices, (device) => systemOf(device) === system);
   const limit = (value: number | null | undefined) => (workspace.limited === false ? null : (value ?? null));
   return {
     workspaceId: workspace.id,
@@ -114,7 +117,9 @@ export function reportRow(reading: CustomerReading, now: number): CustomerReport
     iosDevices: devicesOn('ios'),
     otherDevices: devicesOn('other'),
     newestAgent,
-    agentsBehind: count(withAgent, (device) => isBehind(device, newestAgent)),
+    agentsBehind:
+      devices?.length && !newestAgent ? null : count(devices, (device) => isBehind(device, newestAgent)),
+    agentsUnknown: count(devices, (device) => !hasVersion(device)),
     openTickets: open?.length ?? null,
     oldestOpenTicketDays: dated?.length
       ? dated.reduce((days, ticket) => Math.max(days, ageInDays(ticket, now)), 0)

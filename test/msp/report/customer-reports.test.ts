@@ -60,6 +60,7 @@ test('a row has the figures of its customer', async () => {
     otherDevices: 1,
     newestAgent: '3.10.0',
     agentsBehind: 2,
+    agentsUnknown: 0,
     openTickets: 2,
     oldestOpenTicketDays: 9,
     admins: 1,
@@ -69,14 +70,21 @@ test('a row has the figures of its customer', async () => {
 
 test.each([
   ['protectedUser', '/v1/users', { id: 'u', email: 'u@a.example' }, ['protectedUsers', 'unprotectedUsers']],
-  ['appVersion', '/v1/devices', { enrollmentCode: 'd', osType: 'IOS', appVersion: 'n/a' }, ['agentsBehind']],
-  ['osType', '/v1/devices', { enrollmentCode: 'd', appVersion: '1' }, ['windowsDevices', 'otherDevices']],
   ['processed', '/v1/tickets', { id: 't' }, ['openTickets', 'oldestOpenTicketDays']],
   ['creationTime', '/v1/tickets', ticket('t', false), ['oldestOpenTicketDays']],
 ])('a record with no %s leaves its figures empty, not 0', async (field, path, record, empty) => {
   const row = await reportOf({ [path]: [record] });
   expect(row).toMatchObject({ status: 'partial', error: expect.stringContaining(field), admins: 1 });
   expect(empty.map((name) => row[name])).toEqual(empty.map(() => null));
+});
+
+test.each([
+  [[undefined, '3.9', '3.10', 'n/a'], { newestAgent: '3.10', agentsBehind: 1, agentsUnknown: 2 }],
+  [[undefined], { newestAgent: null, agentsBehind: null, agentsUnknown: 1 }],
+])('devices with no system and the versions %j are counted, and are no failure', async (versions, agents) => {
+  const devices = versions.map((appVersion, n) => ({ enrollmentCode: `d${n}`, appVersion }));
+  const row = await reportOf({ '/v1/devices': devices });
+  expect(row).toMatchObject({ status: 'ok', otherDevices: devices.length, ...agents });
 });
 
 test('an empty customer has zeros, and is ok', async () => {

@@ -1,6 +1,6 @@
 import type { Device } from '../../../index.js';
 import { compareVersions } from '../../../msp/job/versions.js';
-import { ageInDays, isBehind, isOpen } from '../../../msp/report/report-row.js';
+import { ageInDays, hasVersion, isBehind, isOpen } from '../../../msp/report/report-row.js';
 import { type Content, html } from './markup.js';
 import type { Review } from './review.js';
 import { counted, figure, longDate, quoted, someOf } from './words.js';
@@ -83,6 +83,13 @@ const oldAgents: Check = ({ row: { newestAgent }, devices = [] }) => {
   };
 };
 
+const unknownAgents: Check = ({ devices = [] }) => {
+  const unknown = devices.filter((device) => !hasVersion(device));
+  return unknown.length > 0
+    ? { title: `${counted(unknown.length, 'device')} with no agent version`, detail: hostnames(unknown) }
+    : undefined;
+};
+
 function nearLimit(noun: string, used: number | null | undefined, limit: number | null): Finding | undefined {
   if (!used || limit === null || used < limit * NEAR_LIMIT) return undefined;
   const where = ['Near', 'At', 'Over'][Math.sign(used - limit) + 1];
@@ -105,6 +112,7 @@ const CHECKS: Check[] = [
   unprotectedUsers,
   unprotectedDevices,
   oldAgents,
+  unknownAgents,
   ({ row }) => nearLimit('user', row.protectedUsers, row.userLimit),
   ({ row, workspace }) => nearLimit('device', workspace.protectedDevices, row.deviceLimit),
   invitations,

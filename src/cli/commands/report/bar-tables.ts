@@ -1,7 +1,7 @@
 import { scaleLinear } from 'd3-scale';
 import type { Device, Ticket } from '../../../index.js';
 import { compareVersions } from '../../../msp/job/versions.js';
-import { isBehind, isOpen } from '../../../msp/report/report-row.js';
+import { hasVersion, isBehind, isOpen } from '../../../msp/report/report-row.js';
 import { type Content, html, type Markup } from './markup.js';
 import { figure, quoted, spelledOut } from './words.js';
 
@@ -85,18 +85,21 @@ export function ticketTable(tickets: Ticket[]): Markup {
   return barTable('Type', columns, withRestAddedUp(rows, 'other types'));
 }
 
-/** Every device must have a version. */
 export function agentTable(devices: Device[], newest: string | null): Markup {
-  const rows = groupBy(devices, ({ appVersion }) => appVersion ?? '')
+  const rows = groupBy(devices.filter(hasVersion), ({ appVersion }) => appVersion ?? '')
     .sort(([a], [b]) => compareVersions(b, a) ?? 0)
     .map(([version, group]) => {
       const behind = group.filter((device) => isBehind(device, newest)).length;
       const label = html`${quoted(version)} <small>${behind > 0 ? 'behind' : 'newest'}</small>`;
       return { label, solid: behind, outlined: group.length - behind };
     });
+  const unknown = devices.filter((device) => !hasVersion(device)).length;
   return barTable(
     'Version',
     [['Devices', (row) => row.solid + row.outlined]],
-    withRestAddedUp(rows, 'older versions'),
+    [
+      ...withRestAddedUp(rows, 'older versions'),
+      ...(unknown > 0 ? [{ label: 'Not reported', solid: unknown, outlined: 0 }] : []),
+    ],
   );
 }

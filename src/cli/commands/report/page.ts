@@ -93,7 +93,7 @@ function tickets({ row, tickets = [] }: Review): Markup {
 }
 
 function agents({ row, devices = [] }: Review): Markup {
-  if (row.agentsBehind === null) return none(NOT_READ);
+  if (row.devices === null) return none(NOT_READ);
   return devices.length > 0 ? agentTable(devices, row.newestAgent) : none('No devices');
 }
 

@@ -10,6 +10,7 @@ import { aloneIfItFails } from '../../tenants.js';
 import type { command } from './flags.js';
 import { reviewPage } from './page.js';
 import { readReview } from './review.js';
+import { counted } from './words.js';
 
 type Flags = FlagsOf<typeof command>;
 
@@ -48,6 +49,11 @@ async function report(session: Session, flags: Flags): Promise<void> {
     if (error) messages.fail(error, labelOf({ id, displayName: name }));
   if (rows.some(({ error }) => error))
     messages.tell('What could not be read is left empty. Fix the cause, and run the report again.');
+  const unknown = rows.reduce((sum, { agentsUnknown }) => sum + (agentsUnknown ?? 0), 0);
+  if (unknown > 0)
+    messages.tell(
+      `agentsBehind leaves out ${counted(unknown, 'device')} with no agent version. The field agentsUnknown says whose.`,
+    );
   const records = rows.map((row) => ({ customer: row.name ?? row.workspaceId, ...row }));
   await results.write(records, COLUMNS, { csvHasEveryField: true });
 }
