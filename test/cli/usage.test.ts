@@ -219,3 +219,29 @@ test.each([
   const { stdout } = await (await billed()).cli(`usage --month 2026-01 --format csv --csv-delimiter ${flag}`);
   expect(stdout.split('\r\n')[1].split(delimiter).slice(0, 2)).toEqual(['customer-1', 'Harbor Dental']);
 });
+
+test('--skip-customer leaves out one that has no seats or no invoice month after month', async () => {
+  const { json, mock, file } = await billed();
+  mock.addWorkspace({ id: 'idle', displayName: 'Showroom', createdAt: Date.parse('2025-01-01') });
+  const line = 'usage --month 2026-01';
+  expect(await json(line)).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/Showroom.*--skip-customer/),
+  });
+  const report = await json(`${line} --skip-customer Showroom`);
+  expect([report.code, ...ids(report)]).toEqual([0, 'customer-1', 'customer-2']);
+  expect((await json(`${line} --compare --skip-customer idle`)).code).toBe(0);
+
+  const check = (invoices) =>
+    json(`${line} --skip-customer idle,customer-2 --check --reconcile ${file('in.csv', invoices)}`);
+  expect((await check('Customer,Qty\nHarbor Dental,6\n')).code).toBe(0);
+  const stray = await check('Customer,Qty\nHarbor Dental,6\nNobody,1\n');
+  expect([stray.code, ...statuses(stray)]).toEqual([3, 'ok', 'no_customer']);
+});
+
+test('invoice lines that --customer hides for want of a customer are counted', async () => {
+  const { json, file } = await billed();
+  const invoices = file('in.csv', 'Customer,Qty\nHarbor Dental,6\nHarbour Dental,1\n');
+  const { stderr } = await json(`usage --month 2026-01 --customer customer-1 --reconcile ${invoices}`);
+  expect(stderr).toMatch(/no sure customer: 1/);
+});

@@ -8,33 +8,39 @@ import { rowsOfBothMonths, type TenantUsage } from './read-tenants.js';
 const withUniqueIds = (tenant: TenantUsage, rows: PaidUsageRow[]): PaidUsageRow[] =>
   rows.map((row) => ({ ...row, workspaceId: tenant.uniqueId(row.workspaceId) }));
 
-/**
- * The unique ids that `--customer` and `--below` choose, or `undefined` for all. It looks in the rows, since
- * an archived customer is in no channel's list and must still be billed.
- */
-export async function chosenIds(
-  tenants: TenantUsage[],
-  { customer, below }: Flags,
-  messages: Messages,
-): Promise<Set<string> | undefined> {
-  if (!customer && !below) return undefined;
-  let rows = below
-    ? await rowsBelow(tenants, below)
-    : tenants.flatMap((tenant) => withUniqueIds(tenant, rowsOfBothMonths(tenant)));
+/** Whether to show a customer, by its unique id. `null` is an invoice line with no customer. */
+export type IsChosen = (id: string | null) => boolean;
 
-  if (customer) {
-    const isChannel = (row: PaidUsageRow): boolean => row.workspaceType === 'channel';
-    const index = new CustomerIndex(
-      (row: PaidUsageRow) => ({ ...row, id: row.workspaceId, displayName: row.name }),
-      rows.filter((row) => !isChannel(row)),
-    );
-    // A channel's row stands for customers who may be missing, and one of them could be a namesake.
-    const hasOnlyIds = customer.every((value) => value.split(/[,\s]+/).every((id) => index.withId(id)));
-    const gaps = hasOnlyIds ? [] : rows.filter(isChannel);
-    for (const { error, name, workspaceId } of gaps) messages.fail(error, name ?? workspaceId);
-    rows = findCustomers(index, customer, messages);
-  }
-  return new Set(rows.map((row) => row.workspaceId));
+/**
+ * What `--customer`, `--below` and `--skip-customer` choose. It looks in the rows, since an archived customer is in
+ * no channel's list and must still be billed.
+ */
+export async function chooseRows(
+  tenants: TenantUsage[],
+  { customer, below, skipCustomer }: Flags,
+  messages: Messages,
+): Promise<IsChosen> {
+  const every = tenants.flatMap((tenant) => withUniqueIds(tenant, rowsOfBothMonths(tenant)));
+  const skipped = idsOf(skipCustomer ? rowsNamed(every, skipCustomer, messages) : []);
+  if (!customer && !below) return (id) => !skipped.has(id);
+  const rows = below ? await rowsBelow(tenants, below) : every;
+  const chosen = idsOf(customer ? rowsNamed(rows, customer, messages) : rows);
+  return (id) => chosen.has(id) && !skipped.has(id);
+}
+
+const idsOf = (rows: PaidUsageRow[]): Set<string | null> => new Set(rows.map((row) => row.workspaceId));
+
+function rowsNamed(rows: PaidUsageRow[], names: string[], messages: Messages): PaidUsageRow[] {
+  const isChannel = (row: PaidUsageRow): boolean => row.workspaceType === 'channel';
+  const index = new CustomerIndex(
+    (row: PaidUsageRow) => ({ ...row, id: row.workspaceId, displayName: row.name }),
+    rows.filter((row) => !isChannel(row)),
+  );
+  // A channel's row stands for customers who may be missing, and one of them could be a namesake.
+  const hasOnlyIds = names.every((value) => value.split(/[,\s]+/).every((id) => index.withId(id)));
+  const gaps = hasOnlyIds ? [] : rows.filter(isChannel);
+  for (const { error, name, workspaceId } of gaps) messages.fail(error, name ?? workspaceId);
+  return findCustomers(index, names, messages);
 }
 
 async function rowsBelow(tenants: TenantUsage[], text: string): Promise<PaidUsageRow[]> {

@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import type { FlagsOf } from '../../flags/global.js';
 import { belowFlag, customerFlag } from '../../flags/shared.js';
+import { repeated } from '../../flags/values.js';
 import { withInvoiceFlags } from './invoice-flags.js';
 
 function aMonth(text: string): string {
@@ -32,6 +33,7 @@ export const command = () =>
       )
       .addOption(customerFlag())
       .addOption(belowFlag())
+      .option('--skip-customer <customer>', 'leave out one that you never bill; may be repeated', repeated)
       .option('--compare [month]', 'show what changed since the month before, or since the one given', aMonth)
       .addOption(
         new Option('--reconcile <file>', 'compare the seats with invoices in CSV').conflicts('compare'),

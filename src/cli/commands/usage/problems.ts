@@ -2,6 +2,7 @@ import type { PaidUsageRow } from '../../../msp/index.js';
 import { DAY_MS } from '../../../msp/job/time.js';
 import type { Messages } from '../../output/messages.js';
 import { labelOf } from '../../scope.js';
+import type { IsChosen } from './choose-rows.js';
 import type { Flags } from './flags.js';
 import type { TenantUsage } from './read-tenants.js';
 import type { Result } from './results.js';
@@ -21,7 +22,7 @@ const isFromLastDay = (
 /** Reports each chosen customer that could not be read, and then all whose figures are not known. */
 export function reportProblems(
   tenants: TenantUsage[],
-  chosen: Set<string> | undefined,
+  isChosen: IsChosen,
   results: Result[],
   { check, compare, reconcile }: Flags,
   messages: Messages,
@@ -31,7 +32,7 @@ export function reportProblems(
     for (const { rows, end } of earlier ? [report, earlier] : [report])
       for (const row of rows) {
         const id = uniqueId(row.workspaceId);
-        if (chosen && !chosen.has(id)) continue;
+        if (!isChosen(id)) continue;
         if (row.status === 'failed') session.messages.fail(row.error, label(row));
         if (row.status === 'failed' || isFromLastDay(row, end)) explained.add(id);
       }
@@ -48,6 +49,6 @@ export function reportProblems(
   messages.fail(
     compare || reconcile
       ? `The comparison is not certain for ${who}. The column note says why.`
-      : `The service reported no seats for ${who}. Check --month, and look them up in the console before you bill.`,
+      : `The service reported no seats for ${who}. Check --month, and look them up in the console before you bill. Leave out any that you never bill with --skip-customer.`,
   );
 }

@@ -1,7 +1,7 @@
 import { BadInput, flagFor } from '../../errors.js';
 import type { Columns } from '../../output/columns.js';
 import type { Session } from '../../session.js';
-import { chosenIds } from './choose-rows.js';
+import { chooseRows } from './choose-rows.js';
 import type { Flags } from './flags.js';
 import { INVOICE_FLAGS } from './invoice-flags.js';
 import { readInvoices } from './invoices.js';
@@ -50,12 +50,17 @@ export async function run(sessions: [Session, ...Session[]], flags: Flags): Prom
   if (invoiced && !(areAllOpen && tenants.length === sessions.length))
     messages.tell('A tenant could not be read, so the invoice lines of its customers are no_customer.');
 
-  const chosen = await chosenIds(tenants, flags, messages);
+  const isChosen = await chooseRows(tenants, flags, messages);
   const all = invoiced
     ? reconciled(tenants, invoiced, flags, messages)
     : tenants.flatMap((tenant) => (compare ? compared(tenant) : reported(tenant, flags)));
-  const results = all.filter(({ id }) => !chosen || (id !== null && chosen.has(id)));
-  reportProblems(tenants, chosen, results, flags, messages);
+  const results = all.filter(({ id }) => isChosen(id));
+  const unplaced = all.filter(({ id }) => id === null && !isChosen(id)).length;
+  if (unplaced > 0)
+    messages.tell(
+      `Invoice lines with no sure customer: ${unplaced}. To see them, leave out --customer and --below.`,
+    );
+  reportProblems(tenants, isChosen, results, flags, messages);
 
   const differences = results.filter(({ record }) => record.status !== 'ok');
   if (flags.check && differences.length > 0) messages.noteDrift();
