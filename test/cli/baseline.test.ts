@@ -178,3 +178,39 @@ test.each([
     !flag,
   ]);
 });
+
+test('an adminEmail that never became an admin gives exit 1, and a first admin who was removed does not', async () => {
+  const { cli, file, mock, writes } = await tenant();
+  const apply = (email) =>
+    cli(`baseline ${file('customers.csv', `Domain,Admin email\ncustomer-1.example,${email}\n`)} --apply`);
+  expect(await apply('new@a.example')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('new@a.example'),
+  });
+  mock.inject({
+    operation: 'workspaces.get',
+    workspace: 'customer-1',
+    rewrite: (body) => ({ ...body, mainAdminEmail: 'Gone@a.example' }),
+  });
+  expect(await apply('gone@a.example')).toMatchObject({ code: 0, stdout: expect.stringContaining('drift') });
+  expect(writes()).toEqual([]);
+});
+
+test('a baseline with an empty list of customers is refused, since it would check nobody', async () => {
+  const { cli, file } = await tenant();
+  const state = JSON.stringify({ baseline: { notificationsLevel: 'none' }, customers: [] });
+  expect(await cli(`baseline ${file('baseline.json', state)} --check`)).toMatchObject({
+    code: 2,
+    stdout: '',
+  });
+});
+
+test('apply says that the notes of a saved plan need a new plan', async () => {
+  const { cli, file } = await tenant();
+  const plan = file('plan.json', '');
+  await cli(`baseline ${file('customers.csv', 'Domain\nnew.example\n')} --save ${plan}`);
+  expect(await cli(`apply ${plan}`)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('run baseline'),
+  });
+});

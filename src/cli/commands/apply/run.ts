@@ -60,4 +60,8 @@ export async function run(session: Session, flags: Flags, file: string): Promise
     checkTenant(OPERATION, session.client, plan.tenant);
     return applyCustomers(session, plan, desired, flags);
   });
+  if (plan.drift.length + plan.unknown.length + plan.errors.length > 0)
+    session.messages.tell(
+      'What the plan has no change for is shown as it was when the plan was made. To check it again, run baseline.',
+    );
 }

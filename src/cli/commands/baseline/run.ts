@@ -1,5 +1,5 @@
 import { planCustomers } from '../../../msp/index.js';
-import { about } from '../../errors.js';
+import { about, BadInput } from '../../errors.js';
 import type { Session } from '../../session.js';
 import { savePlan } from '../apply/save-plan.js';
 import { readBaseline } from './baseline-file.js';
@@ -9,6 +9,10 @@ import type { Flags } from './flags.js';
 export async function run(session: Session, flags: Flags, files: string[]): Promise<void> {
   const { customer: only, retryUncertain, inviteInheritedAdmins } = flags;
   const desired = await readBaseline(session, files, flags);
+  if (desired.baseline && desired.customers?.length === 0)
+    throw new BadInput(
+      'The list of customers is empty, so the baseline covers nobody. List some, or leave the list out to cover all.',
+    );
   const options = { ...session.job, store: session.store(), only, retryUncertain, inviteInheritedAdmins };
   const plan = await about(files.join(' and '), () => planCustomers(session.client, desired, options));
   await savePlan(session, plan, flags);

@@ -44,10 +44,11 @@ export async function planAdmins(
         message: `adminEmail ${adminEmail} is an admin of ${channel.ref.name}, and may not be added here. To give the customer an admin of its own, state another address.`,
       });
     // The first admin may have been removed on purpose, so only `admins` invites.
-    if (live && !channel && !stated.has(firstAdmin))
-      findings.drift.push({
-        message: `adminEmail ${adminEmail} is not an admin. To invite them, state them in admins.`,
-      });
+    if (live && !channel && !stated.has(firstAdmin)) {
+      const message = `adminEmail ${adminEmail} is not an admin. To invite them, state them in admins. Otherwise leave adminEmail out.`;
+      const wasFirst = emailKey(workspace?.mainAdminEmail ?? '') === firstAdmin;
+      findings.drift.push(wasFirst ? { message } : unmet(message));
+    }
   }
 
   for (const email of distinct(admins ?? [], emailKey)) {
