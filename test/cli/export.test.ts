@@ -164,3 +164,14 @@ describe('a reader that stalls', () => {
     expect((await first).code).toBe(0);
   });
 });
+
+test('a field that only earlier records had is no failure, and one that none ever had names --full', async () => {
+  const { json, mock } = await tenant();
+  const { auditLog } = mock.workspace('customer-1');
+  const line = 'export audit-logs --fields key,record.rare';
+  expect(await json(line)).toMatchObject({ code: 1, stderr: expect.stringMatching(/--full.*record\.rare/s) });
+  auditLog.push({ time: 1, rare: 'yes' });
+  expect(await json(line)).toMatchObject({ code: 0, stderr: '' });
+  auditLog.push({ time: 2 });
+  expect(await json(line)).toMatchObject({ code: 0, stderr: '', records: [{ key: expect.any(String) }] });
+});

@@ -10,6 +10,7 @@ import type { Session } from '../../session.js';
 import { appendingFile } from './appending-file.js';
 import { COLUMNS, fileLayoutOf } from './file-layout.js';
 import type { Flags } from './flags.js';
+import { KnownFields } from './known-fields.js';
 import { PipeWriter } from './pipe-writer.js';
 import { previewStore } from './preview-store.js';
 
@@ -17,6 +18,9 @@ const LISTS = { 'audit-logs': 'auditLogs', tickets: 'tickets' } as const;
 
 const AFTER_LOST_READER =
   'Records that were sent to it count as exported, even if it never read them. To get them again, add --full. With --output FILE, none is lost.';
+
+const AFTER_WRONG_FIELD =
+  'These records count as exported. If a name in --fields is misspelt, correct it, and add --full to get them again.';
 
 export async function openOutput(path: string, flags: Flags & { format: Format }): Promise<Destination> {
   checkFlags(flags);
@@ -29,14 +33,23 @@ export async function run(session: Session, flags: Flags, what: keyof typeof LIS
   const isPreview = flags.preview === true || results.isTerminal;
   const isFile = (flags.output ?? STANDARD_STREAM) !== STANDARD_STREAM;
   const pipe = isFile ? undefined : new PipeWriter(session, !isPreview);
+  const store = isPreview ? previewStore(session.store()) : session.store();
+  const { fields = [] } = flags;
+  const known = await KnownFields.recall(store, what, fields);
   try {
     await exportRecords(session, flags, {
       list: LISTS[what],
-      store: isPreview ? previewStore(session.store()) : session.store(),
-      write: (batch) => pipe?.write(batch) ?? results.write(batch, COLUMNS),
+      store,
+      async write(batch) {
+        await known.learnFrom(batch);
+        await (pipe?.write(batch) ?? results.write(batch, COLUMNS));
+      },
     });
-    // With nothing new, there is still a header.
-    const ending = results.write([], COLUMNS).then(() => results.end());
+    const knownFields = fields.filter((field) => known.has(field));
+    if (results.hasBegun && !isPreview && knownFields.length < fields.length)
+      messages.tell(AFTER_WRONG_FIELD);
+    // With nothing new, there is still a header. A field that is given as a column is not reported as wrong.
+    const ending = results.write([], fields.length > 0 ? knownFields : COLUMNS).then(() => results.end());
     await (pipe?.waitFor(ending) ?? ending);
   } catch (error) {
     if (error instanceof OutputStalled) throw new OutputStalled(`${error.message} ${AFTER_LOST_READER}`);
