@@ -105,7 +105,7 @@ const argumentsOf = (line) =>
 async function helpExamples(folder) {
   const command = (...args) => run(folder, process.execPath, commandFile(folder), ...args);
   const lines = [];
-  for (const name of (await command('complete', '--', '')).match(/^\w+/gm))
+  for (const name of (await command('complete', '--', '')).match(/^(?!help\b)\w+/gm))
     lines.push(...((await command('help', name)).match(/(?<=^ {2})workspace-security .*/gm) ?? []));
   return lines;
 }

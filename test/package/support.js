@@ -30,11 +30,9 @@ export async function run(cwd, command, ...args) {
 export const QUICKLY = ['--prefer-offline', '--no-audit', '--no-fund'];
 export const install = (folder, ...packages) => run(folder, 'npm', 'install', ...QUICKLY, ...packages);
 
-export function emptyFolder() {
-  const folder = mkdtempSync(join(tmpdir(), 'sdk-consumer-'));
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
+const scratch = mkdtempSync(join(tmpdir(), 'sdk-package-'));
+process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
+export const emptyFolder = () => mkdtempSync(join(scratch, 'folder-'));
 
 /** A user's project, outside the checkout. */
 export function newConsumer(template = 'consumer') {
