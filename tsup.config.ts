@@ -4,7 +4,10 @@ import { build, type Plugin } from 'esbuild';
 import { defineConfig } from 'tsup';
 
 // The ESM build loads every dependency. The CommonJS build cannot load these, so it holds a copy of them.
-const ESM_ONLY = ['ky', 'p-retry', 'is-network-error', 'p-map', 'jose', '@bomb.sh/tab'];
+const ESM_ONLY = ['ky', 'p-retry', 'is-network-error', 'p-map', 'jose'];
+
+// The command's first file holds a copy of these, so that it starts quickly. Its jobs load the installed ones.
+const IN_START = ['commander', '@bomb.sh/tab'];
 
 // The CommonJS build loads these at their first use, because loading them fails under Jest. With jsdom, ky
 // and jose miss TextEncoder, and jschardet resolves to an ES module. msw requires ES modules.
@@ -93,7 +96,6 @@ const buildStart = () =>
     bundle: true,
     platform: 'node',
     target: 'es2022',
-    external: ['commander'],
     plugins: [
       {
         name: 'late imports',
@@ -126,7 +128,7 @@ export default defineConfig(({ dts }) => ({
   dts: dts !== false && { entry: emitDeclarations(), compilerOptions: { ignoreDeprecations: '6.0' } },
   async onSuccess() {
     await buildStart();
-    const notices = ['# Code copied into the CommonJS build\n', ...ESM_ONLY.map(licenceOf)];
+    const notices = ['# Code copied into the CommonJS build\n', ...[...ESM_ONLY, ...IN_START].map(licenceOf)];
     writeFileSync('dist/THIRD-PARTY-NOTICES.md', notices.join('\n'));
   },
 }));

@@ -71,7 +71,7 @@ export async function checkContents(folder, paths) {
   }
 
   await step(
-    'ESM copies no dependency, and CommonJS only ESM-only ones, each with its licence notice',
+    'ESM copies no dependency, and CommonJS only ESM-only ones and the parser, each with its licence notice',
     () => {
       const noticed = [...installed('dist/THIRD-PARTY-NOTICES.md').matchAll(/^## (\S+) \d/gm)].map(
         ([, name]) => name,
@@ -79,6 +79,7 @@ export async function checkContents(folder, paths) {
       assert.deepEqual(copiedInto('.js'), []);
       assert.deepEqual(copiedInto('.cjs'), [
         '@bomb.sh/tab',
+        'commander',
         'is-network-error',
         'jose',
         'ky',
@@ -124,7 +125,7 @@ export async function checkContents(folder, paths) {
     assert.equal(clients.length, 1);
   });
 
-  await step('the library holds none of the command, and the command starts with only its parser', () => {
+  await step('the library holds none of the command, and the command starts from one file', () => {
     const holdsCommand = (path) => path.startsWith('dist/') && installed(path).includes('\n// src/cli/');
     const library = ['index', 'msp', 'webhooks', 'stores', 'testing', 'diagnostics'].flatMap((entry) => [
       `dist/${entry}.cjs`,
@@ -133,9 +134,7 @@ export async function checkContents(folder, paths) {
     ]);
     assert(holdsCommand('dist/start.cjs'));
     assert.deepEqual(library.filter(holdsCommand), []);
-    const start = installed('dist/start.cjs');
-    const required = [...start.matchAll(/\brequire\("(?!node:)(.+?)"\)/g)].map(([, name]) => name);
-    assert.deepEqual([...new Set(required)], ['commander']);
+    assert.doesNotMatch(installed('dist/start.cjs'), /\brequire\("(?!node:)/);
   });
 
   await step('the doc comments of options and fields reach the declarations', () => {
