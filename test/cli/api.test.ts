@@ -35,6 +35,14 @@ test.each([
   expect([(await cli(`api GET ${endpoint}`)).code, mock.requests]).toEqual([2, []]);
 });
 
+test('a link in a reply stays whole, and a secret does not', async () => {
+  const { cli, mock } = await tenant();
+  const _links = { audit: 'https://service.example/v1/audit-logs/1' };
+  mock.inject({ operation: 'tickets.summary', status: 200, body: { _links, clientSecret: 'hunter2' } });
+  const { stdout } = await cli('api GET v1/tickets/summary');
+  expect(JSON.parse(stdout)).toEqual({ _links, clientSecret: '[redacted]' });
+});
+
 test('a refusal is exit 1, with its status', async () => {
   const { cli } = await tenant();
   expect(await cli('api GET /v1/nothing')).toMatchObject({

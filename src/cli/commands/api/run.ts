@@ -45,13 +45,15 @@ async function clientFor(
   return workspace && session.client.forWorkspace(workspace.id);
 }
 
-/** A webhook's URL often has a secret in its path. */
-const withoutSecrets = (reply: unknown, path: string): unknown =>
-  JSON.parse(JSON.stringify(redact(reply ?? null, [])), (key, value: unknown) =>
-    key === 'url' && path.includes('/webhooks') && URL.canParse(String(value))
-      ? `${new URL(String(value)).origin}/${REDACTED}`
-      : value,
+const SECRET_FIELD = /secret|token|^authorization$|^headers$/i;
+
+/** A webhook's URL often has a secret in its path. Any other URL, such as a ticket's link, stays whole. */
+function withoutSecrets(reply: unknown, path: string): unknown {
+  if (/webhook/i.test(path)) return redact(reply ?? null, []);
+  return JSON.parse(JSON.stringify(reply ?? null), (key, value: unknown) =>
+    value && SECRET_FIELD.test(key) ? REDACTED : value,
   );
+}
 
 export async function run(session: Session, flags: Flags, method: Method, endpoint: string): Promise<void> {
   const { results, signal } = session;
@@ -60,6 +62,8 @@ export async function run(session: Session, flags: Flags, method: Method, endpoi
     `${method} ${path} can change the tenant, so nothing was sent. To send it, add --apply.`,
   );
   if (method !== 'GET' && !flags.apply) throw needsApply;
+  if (method === 'GET' && flags.input)
+    throw new BadInput('A GET has no body. Leave out --input, and put any query in the path.');
   if (flags.paginate && (method !== 'GET' || 'page' in query || 'pageSize' in query))
     throw new BadInput('--paginate needs a GET with no page or pageSize in its query. Leave one out.');
   const request = { method, path, query, body: flags.input && (await readBody(session, flags.input)) };
