@@ -106,6 +106,14 @@ test.each(['--fields', '--sort'])('a misspelt %s fails, and names the fields', a
   });
 });
 
+test('a nested field that no record has today is only a note', async () => {
+  const { cli } = await withTickets();
+  expect(await cli('list tickets --all --open --fields id,ticketDetails.processedTime')).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('ticketDetails.processedTime'),
+  });
+});
+
 test('the ending of --output chooses the format', async () => {
   const { cli, folder } = await withTickets();
   const path = join(folder, 'open.CSV');

@@ -109,9 +109,19 @@ export class Results {
   }
 }
 
-async function finish({ destination, flags, messages, printer, held, unseen, known }: List): Promise<void> {
-  if (known && unseen.size > 0)
-    messages.fail(`No record has the field ${[...unseen].join(' or ')}. Choose from ${known.join(', ')}.`);
+/** A nested field is often only in some records, such as an email's subject, so a list may rightly lack it. */
+function reportUnseen({ messages, unseen, known }: List): void {
+  if (!known) return;
+  for (const field of unseen) {
+    const [outer = '', inner] = field.split('.');
+    if (inner && known.includes(outer)) messages.tell(`No record has the field ${field}.`);
+    else messages.fail(`No record has the field ${field}. Choose from ${known.join(', ')}.`);
+  }
+}
+
+async function finish(list: List): Promise<void> {
+  const { destination, flags, messages, printer, held } = list;
+  reportUnseen(list);
   let isWritten = false;
   try {
     if (held && flags.sort) await printer.print(sortedBy(held.records, flags.sort), held.layout);
