@@ -85,6 +85,22 @@ export async function scopeOf(
   return { workspaces: (await readIds(session, ids)) ?? findIn(await Directory.read(session), customer) };
 }
 
+/** The workspaces that a file names by id. One that cannot be found is a failure, and stops no other. */
+export async function workspacesWithIds(session: Session, ids: string[]): Promise<Workspace[]> {
+  const readAlone = await readIds(session, ids);
+  if (readAlone) return readAlone;
+  const directory = await Directory.read(session);
+  const unknown = ids.filter((id) => !directory.withId(id));
+  if (unknown.length > 0) {
+    for (const [channel, error] of directory.unsearched)
+      session.messages.fail(error, `Customers of ${labelOf(channel)} may be missing`);
+    session.messages.fail(
+      `No customer was found with the workspaceId ${unknown.join(' or ')}, so its rows were skipped. The command customers lists the ids.`,
+    );
+  }
+  return ids.flatMap((id) => directory.withId(id) ?? []);
+}
+
 /** Each costs a request or more, so for a longer list a search is quicker. */
 const MAX_IDS_READ_ALONE = 10;
 

@@ -78,6 +78,31 @@ test('an address that no customer has is a failure, and stops no other', async (
   expect(stderr).toContain('nobody@acme.example');
 });
 
+test('so is a complete address in --email, but not a part of one', async () => {
+  const { cli } = await tenant();
+  const codeOf = async (text) => (await cli(`users unprotect --email ${text} --all --apply`)).code;
+  expect([await codeOf('nobody@acme.example'), await codeOf('nobody')]).toEqual([1, 0]);
+});
+
+test.each([
+  ['emailPhising', 1],
+  ['phishing', 1],
+  ['malwareInEmail', 0],
+  ['cloud*', 0],
+])('closing the absent type %s is exit %i', async (type, code) => {
+  const { cli, tickets, writes } = await withOpenTickets();
+  for (const ticket of tickets) ticket.ticketType = 'emailPhishing';
+  expect([(await cli(`tickets close --all --type ${type} --apply`)).code, writes()]).toEqual([code, []]);
+});
+
+test('a joiner who was left unprotected is protected by the same line later', async () => {
+  const { json, mock } = await tenant();
+  userOf(mock).protectedUser = false;
+  mock.inject({ operation: 'users.update', status: 200, body: userOf(mock) });
+  const line = `users add ${LEAVER} --customer customer-1 --apply`;
+  expect([statuses(await json(line)), statuses(await json(line))]).toEqual([['failed'], ['done']]);
+});
+
 test('a user whom a group protects is not done, until the group lets go', async () => {
   const { json, mock } = await tenant();
   Object.assign(userOf(mock), { protectedUser: true, protectedByGroup: true });
@@ -98,6 +123,7 @@ test.each([
   'users remove user1 --all',
   'users protect a@acme.example',
   'tickets close',
+  'tickets list --all',
   'devices license now --all',
 ])('%s is a wrong call', async (line) => {
   const { cli, writes } = await tenant();

@@ -56,6 +56,17 @@ test('a record that is gone is a failure, and stops no other', async () => {
   expect(stderr).toContain(gone.enrollmentCode);
 });
 
+test.each(['customer-9', 'Harbor Dental'])(
+  'a row with the workspaceId %s is a failure, and stops no other',
+  async (workspaceId) => {
+    const { cli, file, writes } = await tenant();
+    const rows = `workspaceId,email\n${workspaceId},a@acme.example\ncustomer-2,b@acme.example\n`;
+    const { code, stderr } = await cli(`users add --apply --from ${file('joiners.csv', rows)}`);
+    expect([code, writes().map(({ workspace }) => workspace)]).toEqual([1, ['customer-2']]);
+    expect(stderr).toContain(workspaceId);
+  },
+);
+
 test('tickets and users come from a file too, and a removal can be resumed', async () => {
   const { cli, file, mock } = await tenant();
   const { tickets, users } = mock.workspace('customer-1');

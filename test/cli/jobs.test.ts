@@ -1,8 +1,10 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { PassThrough } from 'node:stream';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { fileStore } from 'workspace-security-sdk/stores';
-import { statuses, tenant } from './support.js';
+import { until } from '../support/setup.js';
+import { statuses, tenant, terminal } from './support.js';
 
 const HOUR = 3_600_000;
 const DAY = 24 * HOUR;
@@ -69,11 +71,48 @@ test.each(['', ' --job other'])(
 );
 
 test('a narrower run that succeeds does not finish a wider one', async () => {
+  const { cli, mock, devices, actionCounts } = await smallTenant({ devicesPerCustomer: 3 });
+  const isFirst = ({ path }) => path.includes(devices[0].enrollmentCode);
+  mock.inject({ operation: 'devices.performAction', status: 403, times: 2, when: (each) => !isFirst(each) });
+  await cli(RESTART);
+  const firstTwo = `--hostname ${devices[0].hostname} --hostname ${devices[1].hostname}`;
+  expect((await cli(`${RESTART} ${firstTwo}`)).code).toBe(0);
+  expect([(await cli(RESTART)).code, actionCounts()]).toEqual([0, [1, 1, 1]]);
+});
+
+test('a run that takes up nothing of an unfinished job does not call a skipped device a success', async () => {
   const { cli, refuseLastDevice, devices, actionCounts } = await smallTenant();
   refuseLastDevice();
   await cli(RESTART);
-  expect((await cli(`${RESTART} --hostname ${devices[0].hostname}`)).code).toBe(0);
-  expect([(await cli(RESTART)).code, actionCounts()]).toEqual([0, [1, 1]]);
+  const one = `${RESTART} --hostname ${devices[0].hostname}`;
+  expect(await cli(one)).toMatchObject({ code: 1, stderr: expect.stringContaining('--job') });
+  expect(actionCounts()).toEqual([1, 0]);
+  expect([(await cli(`${one} --job again`)).code, actionCounts()]).toEqual([0, [2, 0]]);
+});
+
+test('a job finishes when the customer that it left has been archived', async () => {
+  const { cli, mock, devices } = await smallTenant({ customers: 2 });
+  mock.inject({ operation: 'devices.list', workspace: 'customer-2', status: 403 });
+  expect((await cli(RESTART)).code).toBe(1);
+  mock.workspace('customer-2').archived = true;
+  expect([(await cli(RESTART)).code, devices[0].actions.length]).toEqual([0, 1]);
+  expect([(await cli(RESTART)).code, devices[0].actions.length]).toEqual([0, 2]);
+});
+
+test.each([
+  ['another run finishes the job', (cli) => cli(RESTART)],
+  ['the job grows too old to resume', () => wait(DAY)],
+])('a run does no more than it asked about, if meanwhile %s', async (_, meanwhile) => {
+  const { cli, refuseLastDevice, actionCounts } = await smallTenant();
+  refuseLastDevice();
+  await cli(RESTART);
+  const { stderr } = terminal('');
+  const stdin = Object.assign(new PassThrough(), { isTTY: true });
+  const asking = cli(RESTART, { stdin, stderr });
+  await until(() => stderr.text.includes('[y/N]'));
+  await meanwhile(cli);
+  stdin.end('y\n');
+  expect([(await asking).code, actionCounts()]).toEqual([0, [1, 1]]);
 });
 
 test('a job finishes when what it left has gone, or turns out to be empty', async () => {
@@ -116,6 +155,7 @@ test('jobs remove forgets jobs by name or age, and leaves checkpoints alone', as
   await cli(`${RESTART} --job recent`);
   await json('export audit-logs');
   expect([(await cli('jobs remove')).code, (await cli('jobs remove --job nosuch')).code]).toEqual([2, 1]);
+  expect((await cli('jobs remove --older-than 3m')).code).toBe(2);
   expect((await json('jobs remove --older-than 90d')).records).toMatchObject([
     { job: 'old', status: 'removed' },
   ]);

@@ -10,15 +10,18 @@ export interface Action<Item> {
   send(client: SecurityApiClient, item: Item, options: BulkCallOptions): Promise<unknown>;
   /** What it does, such as "restart", if a terminal should ask first. */
   harm?: string | undefined;
-  /** For an action whose effect shows in the list. It gets `undefined` for a record that is gone, and gives it if it cannot tell. */
+  /**
+   * For an action whose effect shows in the list: whether this record shows it, or `undefined` if it cannot tell.
+   * `item` is `undefined` for a record that has left the list.
+   */
   holds?(item: Item | undefined): boolean | undefined;
-  /** Sending it twice does what sending it once does, so an uncertain one is sent again unasked. */
-  isRepeatable?: boolean;
+  /** Whether sending it twice does what sending it once does. If so, an uncertain one is sent again unasked. */
+  isRepeatable?(item: Item): boolean;
   /** Makes a record that was named and is not listed. Without this, such a record is a failure. */
   create?(id: string): Item;
 }
 
-/** The service answered with success, and its reply says that the change was not made. */
+/** The service answered with success, and its reply does not show the change. */
 export class Declined extends Error {
   constructor(
     readonly status: string,
@@ -28,9 +31,9 @@ export class Declined extends Error {
   }
 }
 
-export const idOf = <Item>({ normalizeId }: ActionKind<Item>, id: unknown): string =>
-  normalizeId?.(String(id)) ?? String(id);
+/** What tells records apart. Stored data is found under it. */
+export const keyOfId = <Item>({ normalizeId }: ActionKind<Item>, workspaceId: string, id: string): string =>
+  `${workspaceId}/${normalizeId?.(id) ?? id}`;
 
-/** Stored data is found under this. */
 export const itemKey = <Item>(kind: ActionKind<Item>, { workspace, record }: WorkspaceRecord<Item>): string =>
-  `${workspace.id}/${idOf(kind, record[kind.idField])}`;
+  keyOfId(kind, workspace.id, String(record[kind.idField]));

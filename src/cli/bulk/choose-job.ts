@@ -1,5 +1,6 @@
 import { DAY_MS } from '../../msp/job/time.js';
-import type { Job } from './job-list.js';
+import type { Session } from '../session.js';
+import { type Job, readJobs } from './job-list.js';
 
 /** What a job does: the first four parts of its id. */
 export type ActionId = [kind: string, action: string, value: string, detail: string];
@@ -18,20 +19,32 @@ function generateName(now: number): string {
   return `auto-${time}-${crypto.randomUUID().slice(0, 4)}`;
 }
 
+/** How things stood when a run started. Listing and the question can take long, and must not change its job. */
+export interface RunStart {
+  time: number;
+  /** The names of the jobs that had finished. */
+  finished: Set<string>;
+}
+
+export async function noteStart(session: Session): Promise<RunStart> {
+  const time = Date.now();
+  const finished = (await readJobs(session)).filter(({ status }) => status === 'finished');
+  return { time, finished: new Set(finished.map(nameOfJob)) };
+}
+
 /** The job that a run belongs to: the one that `--job` names, or else a recent unfinished one. A new job is added to `jobs`. */
-export function chooseJob(jobs: Job[], action: ActionId, name: string | undefined): Job {
-  const now = Date.now();
+export function chooseJob(jobs: Job[], action: ActionId, name: string | undefined, start: RunStart): Job {
   const isResumable = (job: Job): boolean =>
-    isUnnamed(job) && job.status !== 'finished' && now - job.startedAt < RESUME_MS;
+    isUnnamed(job) && !start.finished.has(nameOfJob(job)) && start.time - job.startedAt < RESUME_MS;
   const found = jobs.findLast(
     (job) =>
       action.every((part, at) => part === job.id[at]) && (name ? nameOfJob(job) === name : isResumable(job)),
   );
   if (found) return found;
   const job: Job = {
-    id: [...action, name ?? generateName(now)],
-    startedAt: now,
-    lastRunAt: now,
+    id: [...action, name ?? generateName(start.time)],
+    startedAt: start.time,
+    lastRunAt: start.time,
     status: 'unfinished',
     pending: [],
   };

@@ -1,27 +1,38 @@
-import type { CallOptions, SecurityApiClient } from '../../index.js';
+import type { Workspace } from '../../index.js';
 import type { WorkspaceRecord } from '../../msp/index.js';
 import { BadInput } from '../errors.js';
 import type { GlobalFlags } from '../flags/global.js';
 import type { ActionFlags, FilterFlags } from '../flags/records.js';
 import type { ScopeFlags } from '../flags/shared.js';
-import { listIn } from '../records/list-in.js';
 import { Selection } from '../records/selection.js';
-import { scopeOf } from '../scope.js';
+import { scopeOf, workspacesWithIds } from '../scope.js';
 import type { Session } from '../session.js';
-import { type Action, idOf, itemKey } from './action.js';
-import { type Named, readFrom } from './from-file.js';
+import { type Action, itemKey, keyOfId } from './action.js';
+import { readFrom } from './from-file.js';
+import { type Lists, readLists } from './read-lists.js';
 
 export type TargetFlags = ScopeFlags & FilterFlags & ActionFlags & Pick<GlobalFlags, 'envFile'>;
 
+/** A record that the user named. Without a workspace, it may be in any that the flags choose. */
+export interface Named {
+  id: string;
+  workspace?: Workspace | undefined;
+}
+
+/** Where the user asked to act, and on which records, if they are named. */
+interface Choice {
+  scope: { workspaces?: Workspace[] };
+  named: Named[] | undefined;
+}
+
 export interface Targets<Item> {
-  targets: WorkspaceRecord<Item>[];
+  /** The chosen records that may need the action. */
+  due: WorkspaceRecord<Item>[];
+  /** Those whose list shows that they do not. */
+  alreadySo: WorkspaceRecord<Item>[];
   /** The records that were named, and are in no list. */
   missing: Named[];
-  /** The ids of the workspaces whose list was read to its end, and of those that failed. */
-  read: Set<string>;
-  unread: Set<string>;
-  /** The key of every record in those lists, chosen or not. */
-  listed: Set<string>;
+  lists: Lists<Item>;
 }
 
 /** The records that the flags and `ids` choose. Each list is read to its end first, because an action can shift its pages. */
@@ -34,57 +45,71 @@ export async function findTargets<Item>(
   const { kind } = action;
   if (flags.from && ids.length > 0)
     throw new BadInput(`Name the ${kind.name} either on the command line or in --from.`);
-  if (!flags.from && !flags.customer && !flags.all && !flags.below)
-    throw new BadInput(`Say whose ${kind.name}, with --customer or --all, or name them in --from.`);
-  const found: Targets<Item> = {
-    targets: [],
-    missing: [],
-    read: new Set(),
-    unread: new Set(),
-    listed: new Set(),
-  };
-  const fromFile = flags.from
-    ? await readFrom(session, flags.from, kind.idField, flags.envFile?.[0])
-    : undefined;
-  if (fromFile?.length === 0) return found;
+  const { scope, named } = flags.from
+    ? await choiceInFile(session, flags.from, kind.idField, flags.envFile?.[0])
+    : await choiceOnLine(session, flags, action, ids);
+  const lists = await readLists(session, scope, kind, flags);
+  const { found, missing } = named
+    ? lookUp(named, lists, action)
+    : { found: [...lists.records.values()].flat(), missing: [] };
 
-  const scope = await scopeOf(
-    session,
-    fromFile ? { customer: [...new Set(fromFile.map(({ workspaceId }) => workspaceId))] } : flags,
-  );
-  const { workspaces = [] } = scope;
-  if (action.create && !fromFile && workspaces.length !== 1)
-    throw new BadInput('A user is added to one customer. Name it with one --customer.');
-  const named: Named[] = fromFile ?? ids.map((id) => ({ id }));
-  const keyOf = ({ workspaceId = '', id }: Named): string => `${workspaceId}/${idOf(kind, id)}`;
-  const unseen = new Map(named.map((each) => [keyOf(each), each]));
-  const wanted = new Set(unseen.keys());
   const selection = new Selection(kind.filters(flags));
-
-  async function* list(client: SecurityApiClient, options: CallOptions): AsyncGenerator<Item> {
-    yield* kind.list(client, flags, options);
-    found.read.add(String(client.workspace));
-  }
-  for await (const target of listIn(session, scope, list, found.unread)) {
-    found.listed.add(itemKey(kind, target));
-    const key = keyOf({
-      workspaceId: fromFile && target.workspace.id,
-      id: String(target.record[kind.idField]),
-    });
-    unseen.delete(key);
-    if ((wanted.size === 0 || wanted.has(key)) && selection.takes(target.record)) found.targets.push(target);
-  }
+  const chosen = found.filter(({ record }) => selection.takes(record));
   selection.report(session.messages, flags.apply === true);
 
-  for (const each of unseen.values()) {
-    const workspace =
-      workspaces.find(({ id }) => id === each.workspaceId) ??
-      (workspaces.length === 1 ? workspaces[0] : undefined);
-    if (workspace && found.unread.has(workspace.id)) continue;
-    if (workspace && action.create) found.targets.push({ workspace, record: action.create(each.id) });
-    else found.missing.push(each);
+  // Each key is acted on once. It is due if any of its records is.
+  const byKey = (targets: WorkspaceRecord<Item>[]) =>
+    new Map(targets.map((target) => [itemKey(kind, target), target]));
+  const due = byKey(chosen.filter(({ record }) => !action.holds?.(record)));
+  const alreadySo = byKey(chosen.filter((target) => !due.has(itemKey(kind, target))));
+  return { due: [...due.values()], alreadySo: [...alreadySo.values()], missing, lists };
+}
+
+async function choiceOnLine<Item>(
+  session: Session,
+  flags: TargetFlags,
+  { kind, create }: Action<Item>,
+  ids: string[],
+): Promise<Choice> {
+  if (!flags.customer && !flags.all && !flags.below)
+    throw new BadInput(`Say whose ${kind.name}, with --customer or --all, or name them in --from.`);
+  const scope = await scopeOf(session, flags);
+  const workspace = scope.workspaces?.length === 1 ? scope.workspaces[0] : undefined;
+  if (create && !workspace)
+    throw new BadInput('A user is added to one customer. Name it with one --customer.');
+  return { scope, named: ids.length > 0 ? ids.map((id) => ({ id, workspace })) : undefined };
+}
+
+async function choiceInFile(
+  session: Session,
+  file: string,
+  idField: string,
+  envFile: string | undefined,
+): Promise<Choice> {
+  const rows = await readFrom(session, file, idField, envFile);
+  const workspaces = await workspacesWithIds(session, [...new Set(rows.map((row) => row.workspaceId))]);
+  const byId = new Map(workspaces.map((workspace) => [workspace.id, workspace]));
+  const named = rows.map(({ id, workspaceId }) => ({ id, workspace: byId.get(workspaceId) }));
+  // A workspace that does not exist has been reported.
+  return { scope: { workspaces }, named: named.filter(({ workspace }) => workspace) };
+}
+
+/** Finds each named record in the lists, or makes it if the action adds records. */
+function lookUp<Item>(
+  named: Named[],
+  { records, read, unread }: Lists<Item>,
+  { kind, create }: Action<Item>,
+): { found: WorkspaceRecord<Item>[]; missing: Named[] } {
+  const found: WorkspaceRecord<Item>[] = [];
+  const missing: Named[] = [];
+  for (const { id, workspace } of named) {
+    const workspaceIds = workspace ? [workspace.id] : [...read];
+    const listed = workspaceIds.flatMap((workspaceId) => records.get(keyOfId(kind, workspaceId, id)) ?? []);
+    found.push(...listed);
+    // A list that failed says nothing of what it lacks.
+    if (listed.length > 0 || (workspace && unread.has(workspace.id))) continue;
+    if (workspace && create) found.push({ workspace, record: create(id) });
+    else missing.push({ id, workspace });
   }
-  // The service may hold one address twice, in two letter cases.
-  found.targets = [...new Map(found.targets.map((target) => [itemKey(kind, target), target])).values()];
-  return found;
+  return { found, missing };
 }

@@ -5,12 +5,6 @@ import { about, BadInput } from '../errors.js';
 import type { Session } from '../session.js';
 import { tenantNameOf } from '../tenants.js';
 
-/** A record that the user named. Without a workspace, it may be in any that the flags choose. */
-export interface Named {
-  workspaceId?: string;
-  id: string;
-}
-
 interface Row {
   where: string;
   tenant?: unknown;
@@ -69,7 +63,7 @@ export async function readFrom(
   file: string,
   idField: string,
   envFile: string | undefined,
-): Promise<Required<Named>[]> {
+): Promise<{ workspaceId: string; id: string }[]> {
   const text = await files.readText(file);
   // Excel leaves the separators of rows that were cleared.
   if (/^[\s,;]*$/.test(text)) return [];
@@ -86,8 +80,8 @@ export async function readFrom(
       `${file} and this run cover the tenants ${[...tenants].join(' and ')}. Keep one tenant's records in the file, and pass its env file.`,
     );
   return rows.map(({ where, workspaceId, id }) => {
-    if (typeof workspaceId === 'string' && typeof id === 'string' && workspaceId && id)
-      return { workspaceId, id };
+    if (typeof workspaceId === 'string' && typeof id === 'string' && workspaceId.trim() && id.trim())
+      return { workspaceId: workspaceId.trim(), id: id.trim() };
     throw new BadInput(
       `${file}: ${where} needs a workspaceId and its ${idField}. Fill them in, or delete it.`,
     );

@@ -1,11 +1,13 @@
 import type { Session } from '../session.js';
-import { type ActionId, chooseJob, isUnnamed, nameOfJob, RESUME_MS } from './choose-job.js';
+import { type ActionId, chooseJob, isUnnamed, nameOfJob, RESUME_MS, type RunStart } from './choose-job.js';
 import { type JobHistory, readHistory } from './job-history.js';
 import { changeJobs, type Job, readJobs, recordName } from './job-list.js';
 import { removeExpiredJobs } from './remove-jobs.js';
 
 /** One run's place in the list of jobs. Nothing is stored until `begin`. */
 export class JobRun {
+  /** What earlier runs of the job were asked for and did not do, as in `Job.pending`. */
+  readonly leftOver: string[];
   readonly #session: Session;
   readonly #choose: (jobs: Job[]) => Job;
   #job: Job;
@@ -16,10 +18,16 @@ export class JobRun {
     this.#choose = choose;
     this.#job = job;
     this.#history = history;
+    this.leftOver = job.pending.filter((item) => history.attempts.get(item) !== 'done');
   }
 
-  static async find(session: Session, action: ActionId, name: string | undefined): Promise<JobRun> {
-    const choose = (jobs: Job[]): Job => chooseJob(jobs, action, name);
+  static async find(
+    session: Session,
+    action: ActionId,
+    name: string | undefined,
+    start: RunStart,
+  ): Promise<JobRun> {
+    const choose = (jobs: Job[]): Job => chooseJob(jobs, action, name, start);
     const jobs = await readJobs(session);
     const job = choose([...jobs]);
     if (!name && jobs.includes(job))

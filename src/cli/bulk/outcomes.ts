@@ -2,9 +2,9 @@ import type { BulkResult, WorkspaceRecord } from '../../msp/index.js';
 import { pollUntil } from '../../msp/job/poll.js';
 import { explain } from '../errors.js';
 import type { FilterFlags } from '../flags/records.js';
-import { listIn } from '../records/list-in.js';
 import type { Session } from '../session.js';
 import { type Action, Declined, itemKey } from './action.js';
+import { type Lists, readLists } from './read-lists.js';
 
 /** What became of one record. A `note` makes it a failure. */
 export interface Outcome<Item> extends WorkspaceRecord<Item> {
@@ -16,7 +16,7 @@ const READ_BACK = { timeoutMs: 4000, firstWaitMs: 500 };
 
 const NOT_SHOWN = 'The service accepted it, but its list does not show it yet. Run the command again later.';
 const UNDONE =
-  'This job sent it earlier, but the list does not show it. To send it again, give --job a new name.';
+  'This job sent it earlier, but the list does not show it. Run the command again later, or to send it again, give --job a new name.';
 
 export function outcomeOf<Item>(
   action: Action<Item>,
@@ -30,6 +30,19 @@ export function outcomeOf<Item>(
   return { ...target, status: status === 'not_attempted' && !error ? 'planned' : status };
 }
 
+/** Whether the lists show the action's effect on a record, or `undefined` if they cannot tell. */
+function isShown<Item>(
+  { kind, holds }: Action<Item>,
+  { records, unread }: Lists<Item>,
+  target: WorkspaceRecord<Item>,
+): boolean | undefined {
+  if (unread.has(target.workspace.id)) return undefined;
+  const listed = records.get(itemKey(kind, target))?.map(({ record }) => record) ?? [undefined];
+  const verdicts = listed.map((record) => holds?.(record));
+  if (verdicts.includes(false)) return false;
+  return verdicts.includes(undefined) ? undefined : true;
+}
+
 /** Lets the lists have the last word, since a 200 may have changed nothing, and a lost reply may have worked. */
 export async function readBack<Item>(
   session: Session,
@@ -37,32 +50,23 @@ export async function readBack<Item>(
   action: Action<Item>,
   outcomes: Outcome<Item>[],
 ): Promise<void> {
-  const { kind, holds } = action;
-  let open = outcomes.filter(({ status }) => ['done', 'uncertain', 'unconfirmed'].includes(status));
-  if (!holds || open.length === 0) return;
+  let notShown = outcomes.filter(({ status }) => ['done', 'uncertain', 'unconfirmed'].includes(status));
+  if (!action.holds || notShown.length === 0) return;
 
   async function showsAllThatWereAccepted(): Promise<boolean> {
-    const workspaces = [...new Set(open.map(({ workspace }) => workspace))];
-    const [listed, unread] = [new Map<string, Item>(), new Set<string>()];
-    for await (const each of listIn(
-      session,
-      { workspaces },
-      (client, options) => kind.list(client, flags, options),
-      unread,
-    ))
-      listed.set(itemKey(kind, each), each.record);
-    open = open.filter((outcome) => {
-      const isShown = !unread.has(outcome.workspace.id) && holds?.(listed.get(itemKey(kind, outcome)));
-      if (isShown) Object.assign(outcome, { status: 'done', note: undefined });
-      return isShown === false;
-    });
-    return !open.some(({ status }) => status === 'done');
+    const workspaces = [...new Set(notShown.map(({ workspace }) => workspace))];
+    const lists = await readLists(session, { workspaces }, action.kind, flags);
+    for (const outcome of notShown)
+      if (isShown(action, lists, outcome)) Object.assign(outcome, { status: 'done', note: undefined });
+    // Where a list cannot tell, the reply stands.
+    notShown = notShown.filter((outcome) => isShown(action, lists, outcome) === false);
+    return !notShown.some(({ status }) => status === 'done');
   }
   // After Ctrl-C nothing more is read, and the replies stand.
   if (session.signal.aborted) return;
   await pollUntil(showsAllThatWereAccepted, { ...READ_BACK, signal: session.signal }).catch(
     (error: unknown) => session.messages.fail(error),
   );
-  for (const outcome of open)
+  for (const outcome of notShown)
     if (outcome.status === 'done') Object.assign(outcome, { status: 'unconfirmed', note: NOT_SHOWN });
 }

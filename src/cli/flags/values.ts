@@ -25,15 +25,16 @@ export function aVersion(text: string): string {
   return text;
 }
 
-const UNIT_MS: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+// Not `m`, which is minutes to one person and months to another.
+const UNIT_MS: Record<string, number> = { h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 
 /** A time in the past, as epoch milliseconds. A date starts at midnight UTC, the zone in which times are printed. */
 export function aPastTime(text: string): number {
-  const [, count, unit = ''] = /^(\d{1,5})([mhdw])$/.exec(text) ?? [];
+  const [, count, unit = ''] = /^(\d{1,5})([hdw])$/.exec(text) ?? [];
   if (count) return Date.now() - Number(count) * (UNIT_MS[unit] ?? 0);
   const [, day] = /^(\d{4}-\d\d-\d\d)(T[\d:.]+(Z|[+-]\d\d:\d\d))?$/.exec(text) ?? [];
   // Date takes 30 February for a day in March.
   if (day && new Date(day).toJSON()?.startsWith(day) && Date.parse(text) <= Date.now())
     return Date.parse(text);
-  throw new InvalidArgumentError('Give a span such as 24h or 9d, or a past date such as 2026-11-01.');
+  throw new InvalidArgumentError('Give a span such as 24h or "9d", or a past date such as 2026-11-01.');
 }

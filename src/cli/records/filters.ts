@@ -1,9 +1,17 @@
 import type { Device, ProtectedUser, Ticket } from '../../index.js';
 import { compareVersions } from '../../msp/job/versions.js';
 import { emailKey } from '../../msp/sync/email-key.js';
+import { shareMistyped } from '../../msp/workspaces/spellings.js';
 import { BadInput } from '../errors.js';
 import type { FilterFlags } from '../flags/records.js';
 import { isAddress } from './address.js';
+
+/** A value of a flag that fitted no record. */
+export interface Miss {
+  text: string;
+  /** Whether the user surely expected it to fit. */
+  isMistake: boolean;
+}
 
 /** What one flag asks of a record. */
 export interface Filter<Item> {
@@ -12,8 +20,8 @@ export interface Filter<Item> {
   field: string;
   /** `undefined` if the record lacks the field, or its value cannot be read. */
   passes(item: Item): boolean | undefined;
-  /** After the last record: a line for each value of the flag that named something, and fitted nothing. */
-  misses?(): string[];
+  /** Call it after the last record. */
+  misses?(): Miss[];
 }
 
 /** `*` is any text and `?` any one character, as in PowerShell and bash. */
@@ -27,7 +35,7 @@ function byPatterns<Item>(
   flag: keyof FilterFlags,
   field: keyof Item & string,
   patterns: string[],
-  onUnused: (patterns: string[], seen: string[]) => string[],
+  onUnused: (patterns: string[], seen: string[]) => Miss[],
 ): Filter<Item> {
   const tests = patterns.map(wildcard);
   const seen = new Set<string>();
@@ -59,15 +67,30 @@ function refuseUnknownSystems(unused: string[], seen: string[]): [] {
   throw new BadInput(`--os ${unknown} fits no system. Give one of ${[...systems].join(', ')}.`);
 }
 
-const missingHostnames = (unused: string[]): string[] =>
-  unused
-    .filter((name) => !/[*?]/.test(name))
-    .map((name) => `No device has the hostname ${name}. Look for it with the command find.`);
+const hasWildcard = (pattern: string): boolean => /[*?]/.test(pattern);
 
-const missingTypes = (unused: string[], seen: string[]): string[] =>
-  seen.length === 0
-    ? []
-    : unused.map((type) => `No ticket has the type ${type}. There are: ${seen.sort().join(', ')}.`);
+const missingHostnames = (unused: string[]): Miss[] =>
+  unused
+    .filter((name) => !hasWildcard(name))
+    .map((name) => ({
+      text: `No device has the hostname ${name}. Look for it with the command find.`,
+      isMistake: true,
+    }));
+
+/** About two letters of a type's name. */
+const MAX_SHARE_MISTYPED = 1 / 6;
+
+const resembles = (typed: string, type: string): boolean =>
+  type.includes(typed) || shareMistyped(typed, type) <= MAX_SHARE_MISTYPED;
+
+/** No list of the types is documented, and a quiet day lacks most. So only one that resembles another is a mistake. */
+function missingTypes(unused: string[], seen: string[]): Miss[] {
+  if (seen.length === 0) return [];
+  return unused.map((typed) => ({
+    text: `No ticket has the type ${typed}. There are: ${seen.sort().join(', ')}.`,
+    isMistake: !hasWildcard(typed) && seen.some((type) => resembles(typed.toLowerCase(), type.toLowerCase())),
+  }));
+}
 
 /** The filters whose flags were given. */
 const given = <Item>(...filters: (Filter<Item> | undefined | '')[]): Filter<Item>[] =>

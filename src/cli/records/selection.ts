@@ -21,11 +21,11 @@ export class Selection<Item> {
     return !unsure;
   }
 
-  /** Call it after the last record. A name that fits nothing is a failure where it was to be acted on. */
-  report(messages: Messages, missIsFailure: boolean): void {
-    for (const miss of this.#filters.flatMap((filter) => filter.misses?.() ?? [])) {
-      if (missIsFailure) messages.fail(miss);
-      else messages.tell(miss);
+  /** Call it after the last record. A mistaken value is a failure in a run that acts. */
+  report(messages: Messages, willAct: boolean): void {
+    for (const { text, isMistake } of this.#filters.flatMap((filter) => filter.misses?.() ?? [])) {
+      if (willAct && isMistake) messages.fail(text);
+      else messages.tell(text);
     }
     for (const [{ flag, field }, count] of this.#unjudged)
       messages.tell(

@@ -29,7 +29,7 @@ const unlicense: Action<Device> = {
   kind: devices,
   id: ['license', 'remove'],
   harm: 'take the licence, and with it the protection, from',
-  isRepeatable: true,
+  isRepeatable: () => true,
   send: (client, { enrollmentCode }, options) => client.devices.removeLicense(enrollmentCode, options),
 };
 

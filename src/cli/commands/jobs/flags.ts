@@ -15,6 +15,6 @@ export const command = () =>
     .option('--older-than <time>', 'only the jobs last run before 90d ago, or before a date', aPastTime)
     .addOption(yesFlag());
 
-export const examples = ['jobs', 'jobs remove --older-than 90d'];
+export const examples = ['jobs', 'jobs remove --older-than "90d"'];
 
 export type Flags = FlagsOf<typeof command>;

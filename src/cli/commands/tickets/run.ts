@@ -1,6 +1,7 @@
 import type { Ticket } from '../../../index.js';
 import type { Action } from '../../bulk/action.js';
 import { runAction } from '../../bulk/run-action.js';
+import { BadInput } from '../../errors.js';
 import { tickets } from '../../records/kinds.js';
 import type { Session } from '../../session.js';
 import type { Flags } from './flags.js';
@@ -18,5 +19,8 @@ function actionOf(eventAction: string): Action<Ticket> {
   return { ...action, holds: (ticket) => ticket?.ticketDetails?.processed ?? undefined };
 }
 
-export const run = (session: Session, flags: Flags, name: string, ids: string[] | undefined): Promise<void> =>
-  runAction(session, flags, actionOf(name.toLowerCase() === 'close' ? CLOSE : name), ids);
+export function run(session: Session, flags: Flags, name: string, ids: string[] | undefined): Promise<void> {
+  if (/^(list)?$/i.test(name))
+    throw new BadInput('tickets takes an action, such as close. To see tickets, run list tickets.');
+  return runAction(session, flags, actionOf(name.toLowerCase() === 'close' ? CLOSE : name), ids);
+}

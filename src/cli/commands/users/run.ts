@@ -11,32 +11,42 @@ import type { Flags } from './flags.js';
 const IN_A_GROUP =
   'The service kept the protection. Take the user out of any protected group in the console, and run this again.';
 const NO_SEAT = "The service left the user unprotected. Check the customer's user limit, and run this again.";
+const NOT_SAID =
+  'The service accepted it, but does not say whether the user is protected. Check in the console.';
 
 const setProtection =
   (wanted: boolean) =>
   async (client: SecurityApiClient, { email }: ProtectedUser, options: BulkCallOptions) => {
     const { protectedUser } = await client.users.update({ email, protectedUser: wanted }, options);
-    if (protectedUser === !wanted)
-      throw wanted ? new Declined('failed', NO_SEAT) : new Declined('still_protected', IN_A_GROUP);
+    if (protectedUser === wanted) return;
+    if (typeof protectedUser !== 'boolean') throw new Declined('unconfirmed', NOT_SAID);
+    throw wanted ? new Declined('failed', NO_SEAT) : new Declined('still_protected', IN_A_GROUP);
   };
 
-const isProtected = (user: ProtectedUser | undefined): boolean => user?.protectedUser === true;
+/** Someone who is listed has an id, and only needs protecting. */
+const isListed = ({ id }: ProtectedUser): boolean => id !== '';
+
+async function add(client: SecurityApiClient, user: ProtectedUser, options: BulkCallOptions): Promise<void> {
+  if (isListed(user)) return setProtection(true)(client, user, options);
+  const added = await client.users.add([{ email: user.email }], options);
+  if (added.users[0]?.protectedUser === false) throw new Declined('failed', NO_SEAT);
+}
+
+const isProtected = (user: ProtectedUser | undefined): boolean | undefined =>
+  user ? (user.protectedUser ?? undefined) : false;
+
+function isUnprotected(user: ProtectedUser | undefined): boolean | undefined {
+  const verdict = isProtected(user);
+  return verdict === undefined ? undefined : !verdict;
+}
 
 const ACTIONS = {
-  add: {
-    // Someone who is listed already has an id, and only needs protecting.
-    send: (client, user, options) =>
-      user.id
-        ? setProtection(true)(client, user, options)
-        : client.users.add([{ email: user.email }], options),
-    holds: isProtected,
-    create: (email) => ({ id: '', email }),
-  },
-  protect: { send: setProtection(true), holds: isProtected, isRepeatable: true },
+  add: { send: add, holds: isProtected, isRepeatable: isListed, create: (email) => ({ id: '', email }) },
+  protect: { send: setProtection(true), holds: isProtected, isRepeatable: () => true },
   unprotect: {
     send: setProtection(false),
-    holds: (user) => !user || user.protectedUser === false,
-    isRepeatable: true,
+    holds: isUnprotected,
+    isRepeatable: () => true,
     harm: 'turn off the protection, and close the tickets, of',
   },
   remove: {
@@ -62,12 +72,9 @@ export function run(
     throw new BadInput(
       'add takes addresses and one --customer, or --from. Leave out --all, --below and the filters.',
     );
-  // With one address the service can search, which saves reading every user.
-  const email = flags.email ?? (emails.length === 1 ? emails[0] : undefined);
-  return runAction(
-    session,
-    { ...flags, email },
-    { ...ACTIONS[name], kind: users, id: ['protection', name] },
-    emails,
-  );
+  const action = { ...ACTIONS[name], kind: users, id: ['protection', name] } satisfies Action<ProtectedUser>;
+  // A complete address in --email names a user too, so it is a failure if nobody has it.
+  if (flags.email && isAddress(flags.email) && emails.length === 0 && !flags.from)
+    return runAction(session, { ...flags, email: undefined }, action, [flags.email]);
+  return runAction(session, flags, action, emails);
 }
