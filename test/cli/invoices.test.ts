@@ -62,3 +62,29 @@ test.each([
     stderr: expect.stringContaining(`--column "${field}=`),
   });
 });
+
+test.each([
+  ['Bill Customer', 'Billable', 'Do Not Bill', 'not_invoiced'],
+  ['Active', 'Yes', 'No', 'not_invoiced'],
+  ['Billable', 'TRUE', 'Later', 'unknown'],
+  ['Cancelled Date', '0001-01-01', '2025-03-01', 'unknown'],
+])('under %s, %s counts and %s does not', async (title, counts, other, status) => {
+  const { run } = await reconciler(
+    `Client,Qty,${title}`,
+    `Harbor Dental,5,${counts}`,
+    `Alpine Logistics,5,${other}`,
+  );
+  expect((await run()).outcome).toEqual([3, 'ok', status]);
+  expect((await run('--column status=')).outcome).toEqual([0, 'ok', 'ok']);
+});
+
+test("a line with no product is not added to a product's", async () => {
+  const { run } = await reconciler(
+    'ContactName,InventoryItemCode,Description,Quantity',
+    'Harbor Dental,SEC,Security,5',
+    'Alpine Logistics,SEC,Security,2',
+    'Alpine Logistics,,Hours on site,3',
+  );
+  expect((await run()).outcome).toEqual([3, 'ok', 'ambiguous']);
+  expect((await run('--product SEC')).outcome).toEqual([3, 'ok', 'under_billed']);
+});

@@ -194,3 +194,12 @@ describe('a saved list of plans', () => {
     expect(stderr).toMatch(cure);
   });
 });
+
+test('a person with a past End Date stays active, and the run names the date', async () => {
+  const { json, file } = await tenant();
+  const staff = file('staff.csv', 'Email,End Date\na@a.example,2999-01-31\nb@a.example,2020-03-15\n');
+  const { records, stderr } = await json(`roster ${staff} --customer customer-1`);
+  expect(records).toHaveLength(2);
+  expect(stderr).toMatch(/2020-03-15.*End Date/);
+  expect(stderr).not.toContain('2999');
+});

@@ -4,7 +4,7 @@ import { type ReadingLog, titleOf } from '../table/reading.js';
 import { chosenStatusCheck, type StatusWords, statusChecks } from '../table/status-columns.js';
 import type { Sheet } from './header.js';
 import { type InactiveReason, knownColumns } from './known-columns.js';
-import { judgeLeavingDate, LEAVING_DATE_TITLE } from './leaving-date.js';
+import { END_DATE_TITLE, judgeEndDate, judgeLeavingDate, LEAVING_DATE_TITLE } from './leaving-date.js';
 
 const STATUSES: StatusWords<InactiveReason> = {
   anywhere: {
@@ -45,8 +45,12 @@ export function inactiveReader(
     statusColumn === undefined
       ? statusChecks(titles, sample, STATUSES).filter(({ column }) => !others.includes(column))
       : [chosenStatusCheck(statusColumn, STATUSES)];
-  const dates = columnsTitled(titles, LEAVING_DATE_TITLE);
-  const checks = [...marks, ...statuses, ...dates.map((column) => ({ column, judge: judgeLeavingDate }))];
+  const dateChecks = [
+    ...columnsTitled(titles, LEAVING_DATE_TITLE).map((column) => ({ column, judge: judgeLeavingDate })),
+    ...columnsTitled(titles, END_DATE_TITLE).map((column) => ({ column, judge: judgeEndDate })),
+  ];
+  const dates = dateChecks.map(({ column }) => column);
+  const checks = [...marks, ...statuses, ...dateChecks];
   log.columns(
     'status',
     checks.map(({ column }) => titleOf(titles, column)),

@@ -1,12 +1,12 @@
 import { DAY_MS } from '../job/time.js';
-import type { Judge } from '../table/checks.js';
+import { type Judge, NO_DATE } from '../table/checks.js';
 
-/** In `plain` form. A bare "End date" may be that of a probation or a licence. */
+/** In `plain` form. */
 export const LEAVING_DATE_TITLE =
   /^(employee|employment)?((termination|term|leaving|exit|separation|dismissal)date|dateof(termination|leaving|exit)|dateterminated|last(working)?day(ofwork|worked)?|austritt(sdatum)?)$|^employmentenddate$/;
 
-/** What systems write for no date. */
-const NO_DATE = /^(n\/?a|null|none|[-0./ :]+)$|\b(0001|1753|1899|1900|1970)\b/i;
+/** A bare "End date" may be that of a probation or a licence, so a past one is named and not believed. */
+export const END_DATE_TITLE = /^(contract)?enddate$/;
 
 /** 31-Mar-2026, or March 31, 2026. */
 const MONTH_IN_WORDS = /^(\d\d?[- ][a-z]{3,9}|[a-z]{3,9} \d\d?,?)[- ]\d{4}$/i;
@@ -19,6 +19,8 @@ export const judgeLeavingDate: Judge<'terminated'> = (cell) => {
   if (new Set(areOver).size !== 1) return 'unknown';
   return areOver[0] ? 'terminated' : undefined;
 };
+
+export const judgeEndDate: Judge<never> = (cell) => judgeLeavingDate(cell) && 'unknown';
 
 /** Every day that a cell can mean: two for 01/02/2026. */
 function daysIn(cell: string): number[] {

@@ -85,3 +85,6 @@ export const byYesOrNo =
     if (YES.test(cell)) return yes;
     return NO.test(cell) ? no : 'unknown';
   };
+
+/** What systems write for no date. */
+export const NO_DATE = /^(n\/?a|null|none|[-0./ :]+)$|\b(0001|1753|1899|1900|1970)\b/i;

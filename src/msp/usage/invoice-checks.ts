@@ -1,9 +1,11 @@
-import { byWords, type Check } from '../table/checks.js';
+import { byWords, byYesOrNo, type Check, NO_DATE, type Verdict } from '../table/checks.js';
 import { columnsTitled } from '../table/read-table.js';
-import type { StatusWords } from '../table/status-columns.js';
+import type { Row } from '../table/rows.js';
+import { type StatusWords, statusChecks } from '../table/status-columns.js';
 
 /** Why a line is not invoiced. A `credit` stays in, since a negative quantity returns seats. */
-export type LineKind = 'void' | 'draft' | 'trial' | 'deleted' | 'ended' | 'not an invoice' | 'credit';
+export type LineKind =
+  'void' | 'draft' | 'trial' | 'deleted' | 'ended' | 'not billed' | 'not an invoice' | 'credit';
 
 export const INVOICE_STATUSES: StatusWords<LineKind> = {
   anywhere: {
@@ -19,6 +21,32 @@ export const INVOICE_STATUSES: StatusWords<LineKind> = {
   subjects:
     /(invoice|document|transaction|creditnote|line|subscription|addition|agreement|contract|billing)s?$/,
 };
+
+const BILLED_TITLE = /^(is)?(active|billable|billcustomer)$/;
+const byBillingWord = byWords<LineKind>({ counted: 'billable', 'not billed': 'donotbill|nocharge' });
+const byBilledOrNot = byYesOrNo<LineKind>({ yes: 'counted', no: 'not billed' });
+
+function judgeBilled(cell: string): Verdict<LineKind> {
+  const verdict = byBillingWord(cell);
+  return verdict === 'unknown' ? byBilledOrNot(cell) : verdict;
+}
+
+const CANCELLATION_TITLE = /^(cancell?(ed|ation)?|void(ed)?)(date|at|on)(utc)?$/;
+
+/** The columns that say whether a line is billed. */
+export function invoiceStatusChecks(titles: string[], sample: Row[]): Check<LineKind>[] {
+  const statuses = statusChecks(titles, sample, INVOICE_STATUSES);
+  // The date may be before the month or after it. Where there is a status, that says which.
+  const cancellations = statuses.length > 0 ? [] : columnsTitled(titles, CANCELLATION_TITLE);
+  return [
+    ...statuses,
+    ...columnsTitled(titles, BILLED_TITLE).map((column) => ({ column, judge: judgeBilled })),
+    ...cancellations.map((column) => ({
+      column,
+      judge: (cell: string) => (NO_DATE.test(cell) ? undefined : ('unknown' as const)),
+    })),
+  ];
+}
 
 /** Judges a column of types. */
 export const judgeType = byWords<LineKind>({

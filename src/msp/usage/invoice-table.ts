@@ -3,8 +3,14 @@ import { readTable, type Table, type Wanted } from '../table/read-table.js';
 import { type ReadingLog, titleOf } from '../table/reading.js';
 import type { FileFormat } from '../table/rows.js';
 import { refuse, type Source, type UserFile } from '../table/source.js';
-import { chosenStatusCheck, statusChecks } from '../table/status-columns.js';
-import { creditChecks, INVOICE_STATUSES, judgeType, type LineKind } from './invoice-checks.js';
+import { chosenStatusCheck } from '../table/status-columns.js';
+import {
+  creditChecks,
+  INVOICE_STATUSES,
+  invoiceStatusChecks,
+  judgeType,
+  type LineKind,
+} from './invoice-checks.js';
 import { type Field, TITLES } from './invoice-titles.js';
 
 export const INVOICES: Source = { operation: 'parseInvoicedSeats', name: 'the invoice file' };
@@ -43,7 +49,7 @@ export function readInvoiceTable(file: UserFile, choices: Choices, log: ReadingL
     if (!own[field]) columns[field] = columns[field].filter((at) => isFree(field, at));
   const statuses = own.status
     ? columns.status.map((column) => chosenStatusCheck(column, INVOICE_STATUSES))
-    : statusChecks(titles, sample, INVOICE_STATUSES).filter(({ column }) => isFree('status', column));
+    : invoiceStatusChecks(titles, sample).filter(({ column }) => isFree('status', column));
   columns.status = statuses.map(({ column }) => column);
   for (const field of [...CUSTOMER_FIELDS, 'seats'] as const) columns[field].splice(1);
 

@@ -127,6 +127,8 @@ function settle(row: PaidUsageRow, figure: number | null, account: Account): Rec
   if (isChannelGap(row)) return { ...record, status: 'unknown' };
   if (account.isInDoubt) return ambiguous("An ambiguous line may be this customer's.");
   if (record.products.length > 1) return ambiguous('Its lines are for several products. Choose one.');
+  if (record.products.length > 0 && account.lines.some(({ product }) => !product))
+    return ambiguous('Only some of its lines name a product. Choose that one, or name it on every line.');
   if (account.lines.length === 0) return { ...record, status: owesNothing(row) ? 'ok' : 'not_invoiced' };
   if (record.invoiced === null) return { ...record, status: 'unknown', note: whyNoQuantity(account.lines) };
   if (used === null) return { ...record, status: 'unknown' };
