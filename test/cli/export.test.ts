@@ -169,7 +169,7 @@ test('a field that only earlier records had is no failure, and one that none eve
   const { json, mock } = await tenant();
   const { auditLog } = mock.workspace('customer-1');
   const line = 'export audit-logs --fields key,record.rare';
-  expect(await json(line)).toMatchObject({ code: 1, stderr: expect.stringMatching(/--full.*record\.rare/s) });
+  expect(await json(line)).toMatchObject({ code: 1, stderr: expect.stringMatching(/record\.rare.*--full/) });
   auditLog.push({ time: 1, rare: 'yes' });
   expect(await json(line)).toMatchObject({ code: 0, stderr: '' });
   auditLog.push({ time: 2 });

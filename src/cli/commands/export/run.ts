@@ -20,7 +20,7 @@ const AFTER_LOST_READER =
   'Records that were sent to it count as exported, even if it never read them. To get them again, add --full. With --output FILE, none is lost.';
 
 const AFTER_WRONG_FIELD =
-  'These records count as exported. If a name in --fields is misspelt, correct it, and add --full to get them again.';
+  'These records count as exported. If the name is misspelt, correct it, and add --full to get them again.';
 
 export async function openOutput(path: string, flags: Flags & { format: Format }): Promise<Destination> {
   checkFlags(flags);
@@ -45,11 +45,13 @@ export async function run(session: Session, flags: Flags, what: keyof typeof LIS
         await (pipe?.write(batch) ?? results.write(batch, COLUMNS));
       },
     });
-    const knownFields = fields.filter((field) => known.has(field));
-    if (results.hasBegun && !isPreview && knownFields.length < fields.length)
-      messages.tell(AFTER_WRONG_FIELD);
-    // With nothing new, there is still a header. A field that is given as a column is not reported as wrong.
-    const ending = results.write([], fields.length > 0 ? knownFields : COLUMNS).then(() => results.end());
+    const unknown = fields.filter((field) => !known.has(field));
+    if (results.hasBegun && unknown.length > 0)
+      messages.fail(
+        `No record has ever had the field ${unknown.join(' or ')}. ${isPreview ? 'Check its spelling.' : AFTER_WRONG_FIELD}`,
+      );
+    // With nothing new, there is still a header. Given as columns, the fields are not checked a second time.
+    const ending = results.write([], flags.fields ?? COLUMNS).then(() => results.end());
     await (pipe?.waitFor(ending) ?? ending);
   } catch (error) {
     if (error instanceof OutputStalled) throw new OutputStalled(`${error.message} ${AFTER_LOST_READER}`);
