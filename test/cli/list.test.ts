@@ -29,6 +29,7 @@ test.each([
   ['--open', ['week', 'hour']],
   ['--type EMAILPHISHING', ['week', 'closed']],
   ['--type mal* --type emailPhishing --open', ['week', 'hour']],
+  ['--type malwareOnDevice,emailPhishing --open', ['week', 'hour']],
   ['--since 24h', ['hour', 'closed']],
   ['--since 9d --open', ['week', 'hour']],
   ['--since 2020-01-01', ['week', 'hour', 'closed']],

@@ -1,6 +1,6 @@
 import { type Command, Option, type OptionValues } from 'commander';
 import { allFlag, applyFlag, belowFlag, customerFlag, yesFlag } from './shared.js';
-import { aPastTime, aVersion, repeated } from './values.js';
+import { aPastTime, aVersion, nameList, repeated } from './values.js';
 
 // `list` and the commands that act share these, so that what is listed is what is acted on.
 
@@ -21,7 +21,7 @@ export const withTicketFilters = <Args extends unknown[], Flags extends OptionVa
 ) =>
   command
     .option('--open', 'only open tickets')
-    .option('--type <type>', 'only tickets of this type, or with * and ?; may be repeated', repeated)
+    .option('--type <type>', 'only tickets of this type, or with * and ?; may be repeated', nameList)
     .option('--since <time>', 'only tickets created since 24h or 9d ago, or since a date', aPastTime);
 
 export const withUserFilters = <Args extends unknown[], Flags extends OptionValues>(
