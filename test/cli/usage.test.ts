@@ -144,12 +144,13 @@ test('--below and --customer reach an archived customer', async () => {
 test('a state folder that cannot be used, or a damaged entry, costs one warning', async () => {
   const { cli, env, file, folder } = await billed();
   const { stdout } = await cli('usage --month 2026-01');
-  const warned = { code: 0, stdout, stderr: expect.stringMatching(/^.*--state-dir.*\n$/) };
-  expect(await command(`usage --month 2026-01 --state-dir ${file('a-file', '')}`, { env })).toEqual(warned);
+  const warned = (cure) => ({ code: 0, stdout, stderr: expect.stringMatching(`^.*${cure}.*\n$`) });
+  const unusable = await command(`usage --month 2026-01 --state-dir ${file('a-file', '')}`, { env });
+  expect(unusable).toEqual(warned('--state-dir'));
 
   for (const entry of readdirSync(join(folder, 'state'), { recursive: true, withFileTypes: true }))
     if (entry.isFile()) writeFileSync(join(entry.parentPath, entry.name), '{"cut');
-  expect(await cli('usage --month 2026-01')).toEqual(warned);
+  expect(await cli('usage --month 2026-01')).toEqual(warned('json is damaged'));
   expect(await cli('usage --month 2026-01')).toEqual({ code: 0, stdout, stderr: '' });
 });
 

@@ -1,5 +1,4 @@
 import { type PaidUsageRow, type UsageReport, usageReport } from '../../../msp/index.js';
-import type { Store } from '../../../stores/index.js';
 import { explain } from '../../errors.js';
 import type { Session } from '../../session.js';
 import { aloneIfItFails } from '../../tenants.js';
@@ -56,16 +55,10 @@ function monthReader(
     if (hasWarned) return;
     hasWarned = true;
     session.messages.tell(
-      `Warning: remembered names could not be read or saved, so archived customers may have none. The figures are not affected. Check the state, or choose another with --state-dir. ${explain(error)}`,
+      `Warning: remembered names could not be read or saved, so archived customers may have none. The figures are not affected. ${explain(error)}`,
     );
   }
 
-  let store: Store | undefined;
-  try {
-    store = session.store();
-  } catch (error) {
-    onStoreError(error);
-  }
-  const options = { ...session.job, timeZone, pick, seats, store, onStoreError };
+  const options = { ...session.job, timeZone, pick, seats, store: session.store(), onStoreError };
   return (month) => usageReport(session.client, { ...options, month });
 }
