@@ -1,5 +1,5 @@
 import { stat } from 'node:fs/promises';
-import { homedir } from 'node:os';
+import { devNull, homedir } from 'node:os';
 import { resolve } from 'node:path';
 import type { CommandUnknownOpts } from 'commander';
 import { BadInput } from './errors.js';
@@ -26,7 +26,9 @@ export function expandPaths(command: CommandUnknownOpts): void {
 
 function expand(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(expand);
-  return typeof value === 'string' ? expandHome(value) : value;
+  if (typeof value !== 'string') return value;
+  // Node gives Windows full paths, in which NUL is an ordinary name: that of a file which Explorer cannot delete.
+  return process.platform === 'win32' && /^nul$/i.test(value) ? devNull : expandHome(value);
 }
 
 export const expandHome = (path: string): string =>
