@@ -26,6 +26,8 @@ const wrongCall = (text: string): string =>
     .trim()
     .replace(/^error: /, '')
     .replace(/^(unknown option '(?:--[\w-]*|-.)).*'/s, "$1'")
+    .replace(/^command-argument value ('.*') is invalid for argument '(\w+)'/s, '$1 is not known as <$2>')
+    .replace(/^too many arguments.*/s, '$& Put double quotes around a value that has a space or a comma.')
     .replace(/\.?\n\((.*)\)$/, '. $1')
     .replace(/(?<![.?])$/, '.');
 

@@ -1,6 +1,6 @@
 import { type Command, Option, type OptionValues } from 'commander';
 import { allFlag, applyFlag, belowFlag, customerFlag, yesFlag } from './shared.js';
-import { aPastTime, aVersion, nameList, repeated } from './values.js';
+import { aPastTime, aVersion, nameList, oneAddress, repeated } from './values.js';
 
 // `list` and the commands that act share these, so that what is listed is what is acted on.
 
@@ -28,7 +28,7 @@ export const withUserFilters = <Args extends unknown[], Flags extends OptionValu
   command: Command<Args, Flags>,
 ) =>
   command
-    .option('--email <text>', 'only people with this address, or with this text in theirs')
+    .option('--email <text>', 'only people with this address, or with this text in theirs', oneAddress)
     .option('--unprotected', 'only unprotected users');
 
 export const withActionFlags = <Args extends unknown[], Flags extends OptionValues>(

@@ -9,6 +9,11 @@ export const nameList = (value: string, earlier: string[] = []): string[] => [
   ...value.trim().split(/[,\s]+/),
 ];
 
+export function oneAddress(text: string): string {
+  if (/[,;\s]/.test(text)) throw new InvalidArgumentError('Give one address, or a part of one.');
+  return text;
+}
+
 export function wholeNumber(value: string): number {
   if (!/^\d+$/.test(value)) throw new InvalidArgumentError('Give a whole number.');
   return Number(value);

@@ -20,7 +20,7 @@ export const command = () => withUserFilters(withDeviceFilters(withTicketFilters
 export const examples = [
   'list tickets --all --open --since 24h --sort creationTime',
   'list devices --all --os windows --output devices.csv',
-  'list users --customer acme.example --unprotected --fields email,name',
+  'list users --customer acme.example --unprotected --fields "email,name"',
 ];
 
 export type Flags = FlagsOf<typeof command>;
