@@ -14,7 +14,11 @@ export async function confirm(
   host: Host,
   messages: Messages,
 ): Promise<void> {
-  if (yes || !host.stderr.isTTY || !host.stdin.isTTY) return;
+  if (yes || !host.stderr.isTTY) return;
+  // A file was piped in as `-`, so somebody is watching but cannot answer.
+  if (host.stdin.readableEnded && !host.stdin.isTTY)
+    throw new Error(`${harm} Nothing was changed. With piped input, add --yes to go ahead.`);
+  if (!host.stdin.isTTY) return;
   messages.tell(harm);
   host.stderr.write('Go ahead? [y/N] ');
   // Not in terminal mode, so that Ctrl-C stays a signal.

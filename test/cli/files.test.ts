@@ -162,7 +162,7 @@ describe('--output', () => {
     expect([code, read(path), JSON.parse(read(`${path}.partial`)).length]).toEqual([1, 'old', 10]);
     expect(stderr).toContain('users.json.partial');
     expect([(await cli(list(path))).code, JSON.parse(read(path)).length]).toEqual([0, 15]);
-    expect(readdirSync(folder)).toEqual(['users.json', 'users.json.partial']);
+    expect(readdirSync(folder)).toEqual(['users.json']);
   });
 
   test('keeps the old file after Ctrl-C or a wrong call', async () => {
@@ -223,6 +223,19 @@ describe("a terminal's question", () => {
       terminal((stdin) => stdin.end(answer)),
     );
     expect([code, writes().length, stderr]).toEqual([exit, count, expect.stringContaining('12 devices')]);
+  });
+
+  test('cannot be answered behind a pipe, which therefore needs --yes', async () => {
+    const { cli, writes } = await tenant();
+    const { stdout } = await cli('list devices --all --format jsonl');
+    const piped = (flags) =>
+      cli(`devices deviceState restart --from - --apply${flags}`, {
+        stdin: new PassThrough().end(stdout),
+        stderr: Object.assign(sink(), { isTTY: true }),
+      });
+    const { code, stderr } = await piped('');
+    expect([code, writes(), stderr]).toEqual([1, [], expect.stringMatching(/12 devices.*--yes/)]);
+    expect([(await piped(' --yes')).code, writes().length]).toEqual([0, 12]);
   });
 
   test('ends on Ctrl-C, with nothing changed', async () => {

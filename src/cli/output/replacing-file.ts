@@ -31,7 +31,10 @@ export async function replacingFile(path: string): Promise<Destination> {
           `Cannot replace ${path} (${code}). Close it in other programs. The results are in ${draft}.`,
         );
       });
-      return succeeded ? undefined : `${path} was left as it was. The results of this run are in ${partial}.`;
+      if (!succeeded)
+        return `${path} was not ${old ? 'replaced' : 'written'}. The results of this run are in ${partial}.`;
+      // That of an earlier failure is out of date. If Excel has it open, it may stay.
+      return void (await rm(partial).catch(() => {}));
     },
   };
 }
