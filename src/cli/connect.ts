@@ -23,10 +23,9 @@ export async function connectToMock(
 ): Promise<Connection> {
   const { createMockApi } = await import('../testing/index.js');
   const onEvent = listener(flags, messages);
-  const store = memoryStore();
   return {
     client: new SecurityApiClient({ ...createMockApi().clientOptions, ...options, onEvent }),
-    store: () => store,
+    store: memoryStore(),
     stateLocation: 'memory',
   };
 }
@@ -65,7 +64,7 @@ async function stateInRedis(
   if (purpose === 'record') for (const warning of warnings) messages.tell(`Warning: ${warning}`);
   const store = wrapStore(withPrefix(redisStore(redis), `workspace-security:${tenant}:`), waitFor);
   return {
-    store: () => store,
+    store,
     stateLocation: url.replace(/\?.*/, '').replace(/(?<=:\/\/).*@/, ''),
     limiter: redisLimiter(redis),
     close,

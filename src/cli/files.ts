@@ -87,10 +87,6 @@ export class Files {
     await file.close(true);
   }
 
-  savePlan(path: string, plan: object): Promise<void> {
-    return this.write(path, `${JSON.stringify(plan, null, 2)}\n`);
-  }
-
   async #open(path: string): Promise<AsyncIterable<Uint8Array>> {
     if (path !== STANDARD_STREAM) {
       const flag = this.#written.get(await identityOf(path));

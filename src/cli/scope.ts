@@ -1,6 +1,8 @@
 import type { Workspace } from '../index.js';
 import { walkWorkspaces } from '../msp/index.js';
-import { CustomerIndex, labelOf, nameOf, readById } from '../msp/workspaces/customer-index.js';
+import { CustomerIndex, labelOf, nameOf } from '../msp/workspaces/customer-index.js';
+import { readById } from '../msp/workspaces/read-by-id.js';
+import { hasCustomerType } from '../msp/workspaces/survey.js';
 import { BadInput, explain } from './errors.js';
 import type { ScopeFlags } from './flags/shared.js';
 import type { Session } from './session.js';
@@ -32,7 +34,7 @@ export class Directory extends CustomerIndex<Workspace> {
 
   /** The workspaces below the channel of `--below`. */
   static async below(session: Session, channel: Workspace): Promise<Directory> {
-    if (/^(child|regular)$/i.test(channel.type ?? ''))
+    if (hasCustomerType(channel))
       throw new BadInput(`--below takes a channel, and ${labelOf(channel)} is a customer. Use --customer.`);
     return new Directory().#addBelow(session, channel.id);
   }

@@ -28,7 +28,7 @@ export interface Session extends Surroundings {
   /** Only if the run has several tenants. */
   lookups?: SharedLookups;
   /** This tenant's state. If there is nowhere to keep any, its methods reject, but a plan finds it empty. */
-  store(): Store;
+  store: Store;
   /** Where that is, for people. */
   stateLocation: string | undefined;
   /** The options that every job takes. */

@@ -1,9 +1,6 @@
-import type { CommandUnknownOpts } from 'commander';
-import type { ArgumentsOf, FlagsOf, Format } from './flags/global.js';
+import type { ArgumentsOf, Declared, FlagsOf, Format } from './flags/global.js';
 import type { Destination } from './output/destination.js';
 import type { Session, Surroundings } from './session.js';
-
-type Declared = () => CommandUnknownOpts;
 
 /** A command's `flags.ts`. It imports nothing heavy, because `--help` loads every one. */
 interface Declaration<Declare extends Declared> {

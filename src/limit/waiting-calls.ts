@@ -1,7 +1,7 @@
 import type { ApiRequest } from '../http/stage.js';
 import { Queue } from './queue.js';
 
-export interface WaitingCall {
+interface WaitingCall {
   request: ApiRequest;
   start(): void;
   fail(reason: unknown): void;

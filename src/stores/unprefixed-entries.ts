@@ -7,7 +7,7 @@ const OLD_ENTRY = '{"version":1,"value":';
 const NOT_OURS = /\b(WRONGTYPE|NOPERM)\b/;
 
 /** The entries that 0.1.0 wrote through ioredis before 5.9, which left out the client's `keyPrefix`. */
-export interface UnprefixedEntries {
+interface UnprefixedEntries {
   get(key: string): Promise<string | undefined>;
   delete(key: string): Promise<void>;
 }

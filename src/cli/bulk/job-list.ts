@@ -10,7 +10,6 @@ const VERSION = 1;
 
 /** The parts of the name of a job's bulk record, such as `devices`, `deviceState`, `restart`, no drive, and `--job`. */
 export const JobId = z.tuple([z.string(), z.string(), z.string(), z.string(), z.string()]);
-export type JobId = [kind: string, action: string, value: string, detail: string, name: string];
 
 const Job = z.object({
   id: JobId,
@@ -38,7 +37,7 @@ export const recordName = ({ id }: Pick<Job, 'id'>): string => JSON.stringify(id
 /** This tenant's bulk jobs, oldest first. The list tells which one to resume, and which are old. */
 export async function readJobs({ store }: Session, ifDamaged: 'throw' | 'empty' = 'throw'): Promise<Job[]> {
   try {
-    return (await readStored(store(), KEY, FORMAT))?.jobs ?? [];
+    return (await readStored(store, KEY, FORMAT))?.jobs ?? [];
   } catch (error) {
     if (!isDamagedEntry(error)) throw error;
     if (ifDamaged === 'empty') return [];
@@ -54,7 +53,7 @@ export async function changeJobs<Result>(
   change: (jobs: Job[]) => Result,
   ifDamaged?: 'empty',
 ): Promise<Result> {
-  const store = session.store();
+  const { store } = session;
   const waiting = waitForLease(store, `${KEY}:lease`, LEASE_MS, { maxWaitMs: MAX_WAIT_MS });
   const lease = await session.messages.during(
     'Waiting for another run to finish with the list of jobs.',

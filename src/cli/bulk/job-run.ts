@@ -34,7 +34,7 @@ export class JobRun {
       session.messages.tell(
         `Resuming the unfinished job ${nameOfJob(job)}. To start over, give --job a new name.`,
       );
-    return new JobRun(session, choose, job, await readHistory(session.store(), job, jobs));
+    return new JobRun(session, choose, job, await readHistory(session.store, job, jobs));
   }
 
   get name(): string {
@@ -67,7 +67,7 @@ export class JobRun {
       this.#job = job;
       return all;
     });
-    this.#history = await readHistory(this.#session.store(), this.#job, jobs);
+    this.#history = await readHistory(this.#session.store, this.#job, jobs);
   }
 
   /** The job is finished once a run succeeds, and no other run has left work behind. */

@@ -11,7 +11,7 @@ const KEEP_DAYS = { finished: 30, unfinished: 90, unknown: 90 };
 /** The record goes first, so that a removal that is cut short is still listed. */
 export async function removeJob(session: Session, job: Job): Promise<void> {
   const name = recordName(job);
-  await removeBulkRecord({ store: session.store(), name });
+  await removeBulkRecord({ store: session.store, name });
   await changeJobs(session, (jobs) => {
     const at = jobs.findIndex((other) => recordName(other) === name);
     if (at >= 0) jobs.splice(at, 1);

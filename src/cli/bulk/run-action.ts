@@ -88,7 +88,7 @@ async function send<Item>({ session, flags, action, job, due }: Run<Item>): Prom
     ...session.job,
     name: job.recordName,
     key: (target) => job.keyOf(itemKey(action.kind, target)),
-    store: session.store(),
+    store: session.store,
     items: due,
     run: ({ workspace, record }, options) => action.send(client.forWorkspace(workspace.id), record, options),
     dryRun: !flags.apply || due.length === 0,

@@ -34,7 +34,7 @@ export const rootCommand = () =>
     .option('--rate-limit <rate>', 'send no more than this, such as 10/s or 600/min', aRate)
     .option('--verbose', 'print a line for each request, on standard error');
 
-type Declared = () => CommandUnknownOpts;
+export type Declared = () => CommandUnknownOpts;
 type OwnFlags<Declare extends Declared> = ReturnType<ReturnType<Declare>['opts']>;
 
 export type GlobalFlags = OwnFlags<typeof rootCommand> & {

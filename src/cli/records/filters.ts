@@ -7,7 +7,7 @@ import type { FilterFlags } from '../flags/records.js';
 import { isAddress } from './address.js';
 
 /** A value of a flag that fitted no record. */
-export interface Miss {
+interface Miss {
   text: string;
   /** Whether the user surely expected it to fit. */
   isMistake: boolean;

@@ -20,7 +20,7 @@ export async function stateInFolder(
   const store = folder
     ? wrapStore(fileStore(folder), (work) => work.catch((error) => nameTheFlag(error, folder)))
     : wrapStore(memoryStore(), () => Promise.reject(new NoState(NO_HOME)));
-  if (purpose !== 'plan') return { store: () => store, stateLocation: folder };
+  if (purpose !== 'plan') return { store, stateLocation: folder };
 
   let hasWarned = false;
   const lenient = emptyIfUnreadable(store, ({ message }) => {
@@ -30,7 +30,7 @@ export async function stateInFolder(
       );
     hasWarned = true;
   });
-  return { store: () => lenient, stateLocation: folder };
+  return { store: lenient, stateLocation: folder };
 }
 
 /** A service's account may have no home. env-paths then throws as it loads, or gives a path in the current folder. */

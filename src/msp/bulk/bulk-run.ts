@@ -4,7 +4,7 @@ import { ReadOnlyError, SecurityApiError, TimeoutError } from '../../errors/clas
 import { clip } from '../../schema/validation.js';
 import type { Lease } from '../../state/lease.js';
 import { Breaker } from '../job/breaker.js';
-import type { Uncertain, WriteStatus } from '../job/status.js';
+import type { WriteStatus } from '../job/status.js';
 import { ItemCalls, type ItemOutcome } from './item-calls.js';
 import type { KeyedItem } from './items.js';
 import type { BulkSettings } from './options.js';
@@ -20,7 +20,7 @@ export interface BulkResult {
    * - `uncertain`: it may have been applied, completely or in part. Only `retryUncertain` runs it again.
    * - `not_attempted`: this run stopped before it sent the item, or is a dry run.
    */
-  status: WriteStatus | Uncertain;
+  status: WriteStatus | 'uncertain';
   /** Why it failed or is uncertain, or what stopped the run. */
   error?: unknown;
 }

@@ -17,7 +17,7 @@ export interface ItemOutcome {
 }
 
 /** Records whether the item only waits to be sent. It rejects if the item must not go on. */
-export type SetQueued = (queued: boolean) => Promise<void>;
+type SetQueued = (queued: boolean) => Promise<void>;
 
 type Failure = { error: unknown } | undefined;
 

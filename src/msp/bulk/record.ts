@@ -6,7 +6,7 @@ import { ifDamaged, isDamagedEntry } from '../../state/unreadable-entry.js';
 import { readStored } from '../job/read-stored.js';
 
 export const VERSION = 1;
-const KEY_PREFIX = 'workspace-security-sdk:bulk:';
+export const KEY_PREFIX = 'workspace-security-sdk:bulk:';
 
 // Stored data: a change to these shapes or to the keys needs a new version, and must still read this one.
 const Attempt = z.object({

@@ -2,7 +2,7 @@ import { BadRequestError } from '../../errors/classes.js';
 import { messageOf } from '../../errors/message-of.js';
 import { stopsTheJob } from '../job/options.js';
 import { pollUntil } from '../job/poll.js';
-import { holds, type Uncertain, type WriteStatus } from '../job/status.js';
+import { holds, type WriteStatus } from '../job/status.js';
 import type { CustomerChange } from './customer-plan.js';
 import { CLAIM_MINUTES, type Hold, type Journal } from './journal.js';
 import type { DueWrite, Verdict } from './parts/part.js';
@@ -19,7 +19,7 @@ export interface CustomerChangeResult {
    * - `uncertain`: it may have been made, but the service does not show it.
    * - `not_attempted`: a change before it went wrong, or the run was stopped.
    */
-  status: WriteStatus | Uncertain | 'refused';
+  status: WriteStatus | 'uncertain' | 'refused';
   /** The customer's workspace, also one that was just created. */
   workspaceId?: string;
   /** Why it does not hold, or that it holds through a channel above. */

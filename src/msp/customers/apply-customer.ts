@@ -21,7 +21,7 @@ import { checkSubscription } from './parts/subscription.js';
 import { checkWebhook } from './parts/webhooks.js';
 import type { TreeReadings } from './tree-readings.js';
 
-export interface ApplyRun extends SendOptions {
+interface ApplyRun extends SendOptions {
   dryRun: boolean;
   trees: TreeReadings;
   channels: ChannelAdmins;

@@ -9,7 +9,7 @@ export interface Sending {
   wasClaimed: boolean;
 }
 
-export interface SendFailure {
+interface SendFailure {
   error: unknown;
   mayBeApplied: boolean;
 }

@@ -4,7 +4,7 @@ import { type LogPages, RangeNotFound } from './log-pages.js';
 import { hasLostExactly, isCycle, isFewRuns, type MarkMatch, markOf, matchMark } from './marks.js';
 
 /** Where a range lies now: both its ends, or the one that has not expired. */
-export interface FoundRange {
+interface FoundRange {
   range: ExportedRange;
   ends: [MarkMatch] | [MarkMatch, MarkMatch];
 }

@@ -3,7 +3,7 @@ import type { Store } from '../../state/store.js';
 import { type Expected, unreadableEntry } from '../../state/unreadable-entry.js';
 
 /** One kind of stored data. */
-export interface StoredFormat<Value> extends Expected {
+interface StoredFormat<Value> extends Expected {
   operation: string;
   schema: Schema<Value>;
 }

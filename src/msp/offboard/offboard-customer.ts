@@ -5,6 +5,7 @@ import { checkInput } from '../../schema/check.js';
 import type { Named } from '../../schema/named.js';
 import { callback, clip, rule, strictObject } from '../../schema/validation.js';
 import { jobShape, workspaceOf } from '../job/options.js';
+import { hasCustomerType } from '../workspaces/survey.js';
 import { type CustomerRecords, readRecords } from './read-records.js';
 import { stopAndArchive } from './stop-and-archive.js';
 
@@ -60,11 +61,11 @@ export async function offboardCustomer(
 
 async function refuseIfItHasCustomers(
   client: SecurityApiClient,
-  { id, type, displayName }: Workspace,
+  workspace: Workspace,
   signal: AbortSignal | undefined,
 ): Promise<void> {
-  // Any other type, or none, may be a channel.
-  if (/^(child|regular)$/i.test(type ?? '')) return;
+  if (hasCustomerType(workspace)) return;
+  const { id, displayName } = workspace;
   const below = (await client.workspaces.search({}, { signal }).toArray()).filter((each) => each.id !== id);
   if (below.length === 0) return;
   const message = `${clip(displayName || id)} is a channel with workspaces below it (${below.length}). Offboard those first.`;

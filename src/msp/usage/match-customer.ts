@@ -6,7 +6,7 @@ import type { PaidUsageRow } from './usage-row.js';
 const KEYS = ['workspaceId', 'domain', 'name'] as const;
 export type MatchKey = (typeof KEYS)[number];
 
-export type Match =
+type Match =
   | { row: PaidUsageRow; by: MatchKey }
   /** None, if nobody fits. */
   | { row?: undefined; candidates: PaidUsageRow[] };

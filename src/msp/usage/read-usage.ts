@@ -10,7 +10,7 @@ import { addSnapshot, addSummary, type Rules, type Summaries } from './snapshot-
 
 type Reading = Rules & JobSettings;
 
-export interface MonthUsage {
+interface MonthUsage {
   /** Only from lists that were read completely: half a list could give the wrong snapshot. */
   summaries: Summaries;
   /** One snapshot of each workspace that was met in a list that then failed. */

@@ -67,7 +67,7 @@ export interface PaidUsageRow extends Omit<UsageRow, 'status'> {
   status: UsageRow['status'] | 'not_paid';
 }
 
-export interface RowContext extends Rules {
+interface RowContext extends Rules {
   region: Region | undefined;
 }
 

@@ -3,9 +3,6 @@ import type { Workspace } from '../../index.js';
 import { clip } from '../../schema/validation.js';
 import { SPELLINGS, type Spelling, shareMistyped, withoutAccents } from './spellings.js';
 
-// The command finds customers through this file alone.
-export { readById } from './read-by-id.js';
-
 /** What a customer can be found by. */
 export type CustomerNames = Pick<Workspace, 'id' | 'domain' | 'displayName' | 'companyName'>;
 

@@ -17,12 +17,13 @@ interface Survey {
   unreadable: Map<string, unknown>;
 }
 
+/** Whether its type rules out a channel. Any other type, or none, may be one. */
+export const hasCustomerType = ({ type }: Workspace): boolean => /^(child|regular)$/i.test(type ?? '');
+
 /** The type decides, since a customer's `children` can hold a placeholder. They count only if the type is not known. */
-export function isChannel({ type, children }: Workspace): boolean {
-  const kind = type?.toLowerCase();
-  if (kind === 'child' || kind === 'regular') return false;
-  return kind === 'channel' || Boolean(children?.length);
-}
+export const isChannel = (workspace: Workspace): boolean =>
+  !hasCustomerType(workspace) &&
+  (workspace.type?.toLowerCase() === 'channel' || Boolean(workspace.children?.length));
 
 /**
  * Searches every channel under `rootId`, since a search may or may not reach past direct children.

@@ -16,8 +16,9 @@ function pathAndQuery(endpoint: string): Pick<RawRequest, 'path' | 'query'> {
       'The token goes only to your region, so give a path and not a URL, such as v1/tickets/summary.',
     );
   const [, path = '', search] = /^\/?([^?]*)\??(.*)$/s.exec(endpoint) ?? [];
-  const query = Object.fromEntries(new URLSearchParams(search));
-  if (Object.keys(query).length < new URLSearchParams(search).size)
+  const parameters = new URLSearchParams(search);
+  const query = Object.fromEntries(parameters);
+  if (Object.keys(query).length < parameters.size)
     throw new BadInput('The query names a parameter twice. Keep one.');
   return { path: `/${path}`, query };
 }

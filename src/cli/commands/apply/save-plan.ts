@@ -10,6 +10,6 @@ export async function savePlan(
   // Half a plan must not be saved as a complete one.
   signal.throwIfAborted();
   if (!save) return;
-  await files.savePlan(save, plan);
+  await files.write(save, `${JSON.stringify(plan, null, 2)}\n`);
   if (save !== STANDARD_STREAM) messages.tell(`The plan is saved in ${save}, for the command apply.`);
 }

@@ -11,7 +11,6 @@ import { holds } from '../../../msp/job/status.js';
 import { flagFor } from '../../errors.js';
 import { summarize } from '../../output/summary.js';
 import type { Session } from '../../session.js';
-import { summaryOfRun } from '../apply/summary.js';
 
 const COLUMNS = [
   'customer',
@@ -123,7 +122,7 @@ export async function applyCustomers(
   { retryUncertain, dryRun }: { retryUncertain?: boolean; dryRun?: boolean },
 ): Promise<void> {
   const { client, job, messages } = session;
-  const options = { ...job, desired, store: session.store(), retryUncertain, dryRun };
+  const options = { ...job, desired, store: session.store, retryUncertain, dryRun };
   printWarnings(session, plan);
   if (!dryRun) await confirmAdminRights(session, plan);
   const applying = applyCustomerPlan(client, plan, options);
@@ -141,7 +140,7 @@ export async function applyCustomers(
     ),
     ...noteRecords(plan),
   ];
-  messages.tell(summaryOfRun(records, dryRun));
+  messages.tell(summarize(records, dryRun));
   if (!session.results.takesText) return session.results.write(records, COLUMNS);
   const rows = records.map((record, at) => ({
     ...record,

@@ -13,7 +13,7 @@ export async function run(session: Session, flags: Flags, files: string[]): Prom
     throw new BadInput(
       'The list of customers is empty, so the baseline covers nobody. List some, or leave the list out to cover all.',
     );
-  const options = { ...session.job, store: session.store(), only, retryUncertain, inviteInheritedAdmins };
+  const options = { ...session.job, store: session.store, only, retryUncertain, inviteInheritedAdmins };
   const plan = await about(files.join(' and '), () => planCustomers(session.client, desired, options));
   await savePlan(session, plan, flags);
   await (flags.apply

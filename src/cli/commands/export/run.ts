@@ -33,7 +33,7 @@ export async function run(session: Session, flags: Flags, what: keyof typeof LIS
   const isPreview = flags.preview === true || results.isTerminal;
   const isFile = (flags.output ?? STANDARD_STREAM) !== STANDARD_STREAM;
   const pipe = isFile ? undefined : new PipeWriter(session, !isPreview);
-  const store = isPreview ? previewStore(session.store()) : session.store();
+  const store = isPreview ? previewStore(session.store) : session.store;
   const { fields = [] } = flags;
   const known = await KnownFields.recall(store, what, fields);
   try {

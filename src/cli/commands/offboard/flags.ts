@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import type { FlagsOf } from '../../flags/global.js';
 import { applyFlag, yesFlag } from '../../flags/shared.js';
 
 export const command = () =>
@@ -14,3 +15,5 @@ export const examples = [
   'offboard --customer acme.example',
   'offboard --customer acme.example --keep former-customers --confirm acme.example --apply',
 ];
+
+export type Flags = FlagsOf<typeof command>;

@@ -3,14 +3,11 @@ import { type CustomerRecords, offboardCustomer } from '../../../msp/index.js';
 import { RememberedNames } from '../../../msp/usage/remembered-names.js';
 import { normalizeDomain } from '../../../msp/workspaces/domain.js';
 import { BadInput, explain, isBadInput } from '../../errors.js';
-import type { FlagsOf } from '../../flags/global.js';
 import { STANDARD_STREAM } from '../../paths.js';
 import { Directory, labelOf, ownerOf } from '../../scope.js';
 import type { Session } from '../../session.js';
-import type { command } from './flags.js';
+import type { Flags } from './flags.js';
 import { findCopies, type SavedCopy, saveCopy } from './saved-copies.js';
-
-type Flags = FlagsOf<typeof command>;
 
 interface Outcome {
   status: 'planned' | 'done' | 'already_done' | 'failed' | 'uncertain' | 'not_attempted';
@@ -68,7 +65,7 @@ async function findListedOrSaved(session: Session, text: string, saved: SavedCop
 
 /** Billing names an archived customer from this. The key is of your own workspace, so it takes your client. */
 const rememberName = ({ store, client, signal }: Session, workspace: Workspace): Promise<void> =>
-  new RememberedNames(store(), client, signal).remember([workspace]);
+  new RememberedNames(store, client, signal).remember([workspace]);
 
 async function alreadyArchived(
   session: Session,

@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import type { FlagsOf } from '../../flags/global.js';
 import { allFlag, belowFlag, customerFlag } from '../../flags/shared.js';
 
 export const command = () =>
@@ -14,3 +15,5 @@ export const examples = [
   'report -e us.env -e de.env --output customers.csv',
   'report --customer acme.example --html acme.html',
 ];
+
+export type Flags = FlagsOf<typeof command>;

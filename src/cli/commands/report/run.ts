@@ -2,17 +2,14 @@ import type { Workspace } from '../../../index.js';
 import { type CustomerReport, customerReports } from '../../../msp/index.js';
 import { isChannel } from '../../../msp/workspaces/survey.js';
 import { BadInput } from '../../errors.js';
-import type { FlagsOf } from '../../flags/global.js';
 import { STANDARD_STREAM } from '../../paths.js';
 import { labelOf, scopeOf } from '../../scope.js';
 import type { Session } from '../../session.js';
 import { aloneIfItFails } from '../../tenants.js';
-import type { command } from './flags.js';
+import type { Flags } from './flags.js';
 import { reviewPage } from './page.js';
 import { readReview } from './review.js';
 import { counted } from './words.js';
-
-type Flags = FlagsOf<typeof command>;
 
 /** What fits a terminal. CSV and JSON have every field. */
 const COLUMNS = [

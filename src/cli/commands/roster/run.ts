@@ -1,5 +1,5 @@
 import { mapWorkspaces, planUserSync } from '../../../msp/index.js';
-import { readById } from '../../../msp/workspaces/customer-index.js';
+import { readById } from '../../../msp/workspaces/read-by-id.js';
 import { about, BadInput } from '../../errors.js';
 import { Directory, labelOf } from '../../scope.js';
 import type { Session } from '../../session.js';

@@ -2,9 +2,9 @@ import type { Workspace } from '../../../index.js';
 import { applyUserSync, mapWorkspaces, type UserSyncPlan, type UserSyncResult } from '../../../msp/index.js';
 import { holds } from '../../../msp/job/status.js';
 import { explain } from '../../errors.js';
+import { summarize } from '../../output/summary.js';
 import { labelOf, ownerOf } from '../../scope.js';
 import type { Session } from '../../session.js';
-import { summaryOfRun } from '../apply/summary.js';
 
 export interface CustomerSync {
   workspace: Workspace;
@@ -59,7 +59,7 @@ export async function printChanges(
       if (note) messages.fail(note, labelOf(workspace) + who);
     }
   messages.tell(
-    summaryOfRun(
+    summarize(
       changesOf.flatMap(([, changes]) => changes),
       dryRun,
     ),
@@ -92,7 +92,7 @@ const WAITING =
 /** Applies one plan for each customer, and prints what came of it. */
 export async function applySyncs(session: Session, syncs: CustomerSync[], dryRun?: boolean): Promise<void> {
   const { job, signal, messages } = session;
-  const options = { store: session.store(), dryRun };
+  const options = { store: session.store, dryRun };
   if (!dryRun) await confirmUnprotecting(session, syncs);
   const plans = new Map(syncs.map(({ workspace, plan }) => [workspace.id, plan]));
   // The bar counts people for one customer, and customers for many.

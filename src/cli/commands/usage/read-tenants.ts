@@ -59,6 +59,6 @@ function monthReader(
     );
   }
 
-  const options = { ...session.job, timeZone, pick, seats, store: session.store(), onStoreError };
+  const options = { ...session.job, timeZone, pick, seats, store: session.store, onStoreError };
   return (month) => usageReport(session.client, { ...options, month });
 }
