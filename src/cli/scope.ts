@@ -48,6 +48,12 @@ export class Directory extends CustomerIndex<Workspace> {
     return this;
   }
 
+  /** Fails the run for each channel that could not be searched. */
+  reportUnsearched(messages: Session['messages']): void {
+    for (const [channel, error] of this.unsearched)
+      messages.fail(error, `Customers of ${labelOf(channel)} may be missing`);
+  }
+
   override find(text: string): Workspace {
     // A namesake could be under the channel that was not searched.
     if (this.unsearched.size > 0 && !this.withId(text)) {
@@ -76,8 +82,7 @@ export async function scopeOf(
     if (!channel) return { workspaces: [] };
     const directory = await Directory.below(session, channel);
     if (customer) return { workspaces: findIn(directory, customer) };
-    for (const [unsearched, error] of directory.unsearched)
-      messages.fail(error, `Customers of ${labelOf(unsearched)} may be missing`);
+    directory.reportUnsearched(messages);
     if (directory.all().length === 0) messages.tell(`${labelOf(channel)} has no customers.`);
     return { workspaces: directory.all() };
   }
@@ -94,8 +99,7 @@ export async function workspacesWithIds(session: Session, ids: string[]): Promis
   const directory = await Directory.read(session);
   const unknown = ids.filter((id) => !directory.withId(id));
   if (unknown.length > 0) {
-    for (const [channel, error] of directory.unsearched)
-      session.messages.fail(error, `Customers of ${labelOf(channel)} may be missing`);
+    directory.reportUnsearched(session.messages);
     session.messages.fail(
       `No customer was found with the workspaceId ${unknown.join(' or ')}, so its rows were skipped. The command customers lists the ids.`,
     );

@@ -141,6 +141,22 @@ test('--below and --customer reach an archived customer', async () => {
   expect((await json(['usage', '--month', 'last', '--customer', name])).records).toMatchObject(archived);
 });
 
+test('--below fails if a nested channel cannot be searched after the usage was read', async () => {
+  const { json, mock } = await tenant({ customers: 15, channels: 3 });
+  for (const id of ['customer-5', 'customer-10', 'customer-15'])
+    mock.setUsage(id, { time: '2026-01-10', protectedUsers: 4 });
+  mock.workspace('channel-2').parentId = 'channel-1';
+  mock.workspace('channel-3').parentId = 'channel-2';
+  const line = 'usage --month 2026-01 --below channel-1';
+  const complete = await json(line);
+  expect([complete.code, ...ids(complete).sort()]).toEqual([0, 'customer-10', 'customer-15', 'customer-5']);
+
+  mock.inject({ operation: 'workspaces.search', workspace: 'channel-2', skip: 1, status: 403, times: 99 });
+  const result = await json(line);
+  expect(ids(result)).not.toContain('customer-15');
+  expect(result).toMatchObject({ code: 1, stderr: expect.stringContaining('(channel-2) may be missing') });
+});
+
 test('a state folder that cannot be used, or a damaged entry, costs one warning', async () => {
   const { cli, env, file, folder } = await billed();
   const { stdout } = await cli('usage --month 2026-01');

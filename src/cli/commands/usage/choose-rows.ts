@@ -23,7 +23,7 @@ export async function chooseRows(
   const every = tenants.flatMap((tenant) => withUniqueIds(tenant, rowsOfBothMonths(tenant)));
   const skipped = idsOf(skipCustomer ? rowsNamed(every, skipCustomer, messages) : []);
   if (!customer && !below) return (id) => !skipped.has(id);
-  const rows = below ? await rowsBelow(tenants, below) : every;
+  const rows = below ? await rowsBelow(tenants, below, { needsAll: !customer }) : every;
   const chosen = idsOf(customer ? rowsNamed(rows, customer, messages) : rows);
   return (id) => chosen.has(id) && !skipped.has(id);
 }
@@ -43,7 +43,11 @@ function rowsNamed(rows: PaidUsageRow[], names: string[], messages: Messages): P
   return findCustomers(index, names, messages);
 }
 
-async function rowsBelow(tenants: TenantUsage[], text: string): Promise<PaidUsageRow[]> {
+async function rowsBelow(
+  tenants: TenantUsage[],
+  text: string,
+  { needsAll }: { needsAll: boolean },
+): Promise<PaidUsageRow[]> {
   const trees = await Promise.all(
     tenants.map(async (tenant) => ({ tenant, directory: await Directory.read(tenant.session) })),
   );
@@ -53,6 +57,7 @@ async function rowsBelow(tenants: TenantUsage[], text: string): Promise<PaidUsag
   for (const { tenant, directory } of fitting.length > 0 ? fitting : trees) {
     const channel = directory.find(text);
     const below = await Directory.below(tenant.session, channel);
+    if (needsAll) below.reportUnsearched(tenant.session.messages);
     const isInside = (id: string | null): boolean => id === channel.id || Boolean(id && below.withId(id));
     const own = rowsOfBothMonths(tenant).filter(
       (row) => isInside(row.workspaceId) || isInside(row.parentWorkspaceId),
