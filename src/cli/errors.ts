@@ -45,7 +45,7 @@ export function explain(error: unknown): string {
 }
 
 /** Runs `work`, and names `file` in any complaint about its content. */
-export async function about<Value>(file: string, work: () => Value | Promise<Value>): Promise<Value> {
+export async function withFileName<Value>(file: string, work: () => Value | Promise<Value>): Promise<Value> {
   try {
     return await work();
   } catch (error) {

@@ -79,6 +79,7 @@ async function runCommand(
   try {
     await withTenants(use, flags, surroundings, (tenants) => run(tenants, flags, ...command.processedArgs));
   } catch (error) {
+    // Reported before the output is closed, since a failed run must not replace the file of --output.
     if (!(error instanceof OutputClosed)) messages.fail(error);
     // After a failure the JSON array is closed too, but a wrong call prints nothing. The first cause is the one to report.
     const printsNoMore = (isBadInput(error) && !results.hasBegun) || error instanceof OutputStalled;

@@ -16,7 +16,7 @@ export const ownerOf = (workspace: Workspace): { customer: string; workspaceId: 
 });
 
 /** Workspaces, found by what a person calls them. */
-export class Directory extends CustomerIndex<Workspace> {
+export class WorkspaceIndex extends CustomerIndex<Workspace> {
   /** The channels that could not be searched, and why. */
   readonly unsearched = new Map<Workspace, unknown>();
 
@@ -25,18 +25,18 @@ export class Directory extends CustomerIndex<Workspace> {
   }
 
   /** Your workspace and those below it. */
-  static async read(session: Session): Promise<Directory> {
-    const directory = new Directory();
+  static async read(session: Session): Promise<WorkspaceIndex> {
+    const index = new WorkspaceIndex();
     const own = await session.client.workspaces.get({ signal: session.signal });
-    directory.add(own);
-    return directory.#addBelow(session, session.client.workspace ?? own.id);
+    index.add(own);
+    return index.#addBelow(session, session.client.workspace ?? own.id);
   }
 
   /** The workspaces below the channel of `--below`. */
-  static async below(session: Session, channel: Workspace): Promise<Directory> {
+  static async below(session: Session, channel: Workspace): Promise<WorkspaceIndex> {
     if (hasCustomerType(channel))
       throw new BadInput(`--below takes a channel, and ${labelOf(channel)} is a customer. Use --customer.`);
-    return new Directory().#addBelow(session, channel.id);
+    return new WorkspaceIndex().#addBelow(session, channel.id);
   }
 
   async #addBelow({ client, signal }: Session, id: string): Promise<this> {
@@ -73,38 +73,40 @@ export async function scopeOf(
 ): Promise<{ workspaces?: Workspace[] }> {
   const { customer, all, below } = flags;
   const { client, signal, messages, lookups } = session;
-  const findIn = (directory: Directory, values: string[]): Workspace[] =>
-    findCustomers(directory, values, messages, { willWrite: flags.apply, lookups });
+  const findIn = (index: WorkspaceIndex, values: string[]): Workspace[] =>
+    findCustomers(index, values, messages, { willWrite: flags.apply, lookups });
 
   if (below) {
     const [channel] =
-      (await readIds(session, [below])) ?? findOne(await Directory.read(session), below, lookups);
+      (await readIds(session, [below])) ?? findOne(await WorkspaceIndex.read(session), below, lookups);
     if (!channel) return { workspaces: [] };
-    const directory = await Directory.below(session, channel);
-    if (customer) return { workspaces: findIn(directory, customer) };
-    directory.reportUnsearched(messages);
-    if (directory.all().length === 0) messages.tell(`${labelOf(channel)} has no customers.`);
-    return { workspaces: directory.all() };
+    const index = await WorkspaceIndex.below(session, channel);
+    if (customer) return { workspaces: findIn(index, customer) };
+    index.reportUnsearched(messages);
+    if (index.all().length === 0) messages.tell(`${labelOf(channel)} has no customers.`);
+    return { workspaces: index.all() };
   }
   if (all) return {};
   if (!customer) return { workspaces: [await client.workspaces.get({ signal })] };
   const ids = [...new Set(customer.flatMap((value) => value.split(/[,\s]+/)))];
-  return { workspaces: (await readIds(session, ids)) ?? findIn(await Directory.read(session), customer) };
+  return {
+    workspaces: (await readIds(session, ids)) ?? findIn(await WorkspaceIndex.read(session), customer),
+  };
 }
 
 /** The workspaces that a file names by id. One that cannot be found is a failure, and stops no other. */
 export async function workspacesWithIds(session: Session, ids: string[]): Promise<Workspace[]> {
   const readAlone = await readIds(session, ids);
   if (readAlone) return readAlone;
-  const directory = await Directory.read(session);
-  const unknown = ids.filter((id) => !directory.withId(id));
+  const index = await WorkspaceIndex.read(session);
+  const unknown = ids.filter((id) => !index.withId(id));
   if (unknown.length > 0) {
-    directory.reportUnsearched(session.messages);
+    index.reportUnsearched(session.messages);
     session.messages.fail(
       `No customer was found with the workspaceId ${unknown.join(' or ')}, so its rows were skipped. The command customers lists the ids.`,
     );
   }
-  return ids.flatMap((id) => directory.withId(id) ?? []);
+  return ids.flatMap((id) => index.withId(id) ?? []);
 }
 
 /** Each costs a request or more, so for a longer list a search is quicker. */

@@ -39,7 +39,7 @@ export async function withTenants(
     for (const session of sessions) session.lookups = lookups;
     const [first, ...others] = sessions;
     if (first && use === 'allTenants') await work([first, ...others]);
-    else for (const session of sessions) await aloneIfItFails(session, () => work(session));
+    else for (const session of sessions) await isolateFailure(session, () => work(session));
     // The customer may be in the tenant that failed.
     if (surroundings.messages.isSuccess) lookups?.refuseMisses();
   } finally {
@@ -48,7 +48,7 @@ export async function withTenants(
 }
 
 /** In a run over several tenants, one's failure is reported and stops no other. */
-export async function aloneIfItFails(
+export async function isolateFailure(
   { tenant, messages, signal }: Pick<Session, 'tenant' | 'messages' | 'signal'>,
   work: () => Promise<unknown>,
 ): Promise<void> {
@@ -70,9 +70,9 @@ async function openEach(
   if (named.size < envFiles.length)
     throw new BadInput('Two env files have the same name, which is what tells tenants apart. Rename one.');
   for (const [tenant, file] of named) {
-    const messages = surroundings.messages.about(tenant);
+    const messages = surroundings.messages.ofTenant(tenant);
     const own = { ...surroundings, tenant, messages, results: surroundings.results.ofTenant(tenant) };
-    await aloneIfItFails(own, async () => sessions.push(await open(file, tenant, flags, own)));
+    await isolateFailure(own, async () => sessions.push(await open(file, tenant, flags, own)));
   }
   // Its customers would be counted twice.
   if (!flags.mock && new Set(sessions.map(({ client }) => tenantKey(client))).size < sessions.length)

@@ -26,7 +26,7 @@ export interface RunStart {
   finished: Set<string>;
 }
 
-export async function noteStart(session: Session): Promise<RunStart> {
+export async function readRunStart(session: Session): Promise<RunStart> {
   const time = Date.now();
   const finished = (await readJobs(session)).filter(({ status }) => status === 'finished');
   return { time, finished: new Set(finished.map(nameOfJob)) };

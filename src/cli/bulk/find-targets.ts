@@ -14,7 +14,7 @@ import { type Lists, readLists } from './read-lists.js';
 export type TargetFlags = ScopeFlags & FilterFlags & ActionFlags & Pick<GlobalFlags, 'envFile'>;
 
 /** A record that the user named. Without a workspace, it may be in any that the flags choose. */
-export interface Named {
+export interface NamedRecord {
   id: string;
   workspace?: Workspace | undefined;
 }
@@ -22,7 +22,7 @@ export interface Named {
 /** Where the user asked to act, and on which records, if they are named. */
 interface Choice {
   scope: { workspaces?: Workspace[] };
-  named: Named[] | undefined;
+  named: NamedRecord[] | undefined;
 }
 
 export interface Targets<Item> {
@@ -31,7 +31,7 @@ export interface Targets<Item> {
   /** Those whose list shows that they do not. */
   alreadySo: WorkspaceRecord<Item>[];
   /** The records that were named, and are in no list. */
-  missing: Named[];
+  missing: NamedRecord[];
   lists: Lists<Item>;
 }
 
@@ -96,12 +96,12 @@ async function choiceInFile(
 
 /** Finds each named record in the lists, or makes it if the action adds records. */
 function lookUp<Item>(
-  named: Named[],
+  named: NamedRecord[],
   { records, read, unread }: Lists<Item>,
   { kind, create }: Action<Item>,
-): { found: WorkspaceRecord<Item>[]; missing: Named[] } {
+): { found: WorkspaceRecord<Item>[]; missing: NamedRecord[] } {
   const found: WorkspaceRecord<Item>[] = [];
-  const missing: Named[] = [];
+  const missing: NamedRecord[] = [];
   for (const { id, workspace } of named) {
     const workspaceIds = workspace ? [workspace.id] : [...read];
     const listed = workspaceIds.flatMap((workspaceId) => records.get(keyOfId(kind, workspaceId, id)) ?? []);

@@ -1,7 +1,7 @@
 import { readTable } from '../../msp/table/read-table.js';
 import { ReadingLog } from '../../msp/table/reading.js';
 import { isObject } from '../../schema/validation.js';
-import { about, BadInput } from '../errors.js';
+import { BadInput, withFileName } from '../errors.js';
 import type { Session } from '../session.js';
 import { tenantNameOf } from '../tenants.js';
 
@@ -71,7 +71,7 @@ export async function readFrom(
     throw new BadInput(`${file} is a table, which cannot be read back. Write it again with --format csv.`);
   const rows = /^\s*[[{]/.test(text)
     ? jsonRows(file, text, idField)
-    : await about(file, () => csvRows(text, idField));
+    : await withFileName(file, () => csvRows(text, idField));
   // A list over several tenants names each record's, and a run changes only one.
   const tenants = new Set(rows.flatMap(({ tenant }) => tenant || []));
   if (tenants.size > 0 && envFile) tenants.add(tenantNameOf(envFile));

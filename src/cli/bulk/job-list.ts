@@ -8,7 +8,7 @@ import type { Session } from '../session.js';
 const KEY = 'command:jobs';
 const VERSION = 1;
 
-/** The parts of the name of a job's bulk record, such as `devices`, `deviceState`, `restart`, no drive, and `--job`. */
+/** An `ActionId` and the job's name. It names the job's bulk record, such as `['devices', 'deviceState', 'restart', '', 'NAME']`. */
 export const JobId = z.tuple([z.string(), z.string(), z.string(), z.string(), z.string()]);
 
 const Job = z.object({

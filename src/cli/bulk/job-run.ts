@@ -62,7 +62,7 @@ export class JobRun {
         lastRunAt: Date.now(),
         pending: [...new Set([...job.pending, ...pending])],
       });
-      // Only a job that can still be resumed unasked needs them, and they are large.
+      // Only a job that can still be resumed without --job needs `pending`, which can be large.
       for (const old of all) if (!isUnnamed(old) || Date.now() - old.startedAt > RESUME_MS) old.pending = [];
       this.#job = job;
       return all;

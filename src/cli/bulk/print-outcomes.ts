@@ -20,7 +20,7 @@ export async function printOutcomes<Item extends object>(
   });
   await results
     .write(records, ['customer', 'workspaceId', ...kind.actionColumns, 'status', 'note'])
-    .catch(unlessClosed);
+    .catch(ignoreClosedOutput);
   if (records.length > 0) messages.tell(summarize(records));
   else if (messages.isSuccess)
     messages.tell(
@@ -29,6 +29,6 @@ export async function printOutcomes<Item extends object>(
 }
 
 /** A reader that has seen enough, as `head` has, changes nothing about the job. */
-export function unlessClosed(error: unknown): void {
+export function ignoreClosedOutput(error: unknown): void {
   if (!(error instanceof OutputClosed)) throw error;
 }

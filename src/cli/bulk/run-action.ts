@@ -3,11 +3,11 @@ import { holds } from '../../msp/job/status.js';
 import { labelOf } from '../scope.js';
 import type { Session } from '../session.js';
 import { type Action, itemKey, keyOfId } from './action.js';
-import { noteStart } from './choose-job.js';
+import { readRunStart } from './choose-job.js';
 import { findTargets, type TargetFlags, type Targets } from './find-targets.js';
 import { JobRun } from './job-run.js';
 import { type Outcome, outcomeOf, readBack } from './outcomes.js';
-import { printOutcomes, unlessClosed } from './print-outcomes.js';
+import { ignoreClosedOutput, printOutcomes } from './print-outcomes.js';
 import type { Lists } from './read-lists.js';
 
 /** What the steps of one run share. */
@@ -26,7 +26,7 @@ export async function runAction<Item extends object>(
   ids: string[] = [],
 ): Promise<void> {
   const { kind } = action;
-  const start = await noteStart(session);
+  const start = await readRunStart(session);
   const targets = await findTargets(session, flags, action, ids);
   const [name, value, detail = ''] = action.id;
   const job = await JobRun.find(session, [kind.name, name, value, detail], flags.job, start);
@@ -50,7 +50,7 @@ export async function runAction<Item extends object>(
   adviseOnRerun(run, outcomes, isSettled);
 
   // Only a run that will exit with 0 finishes its job. After any other, a rerun must not start over.
-  await session.results.end().catch(unlessClosed);
+  await session.results.end().catch(ignoreClosedOutput);
   if (flags.apply) await job.end(isSettled);
 }
 

@@ -1,7 +1,7 @@
 import type { ClientEvent } from '../../index.js';
 import { type Messages, QUIET_WAIT_MS } from '../output/messages.js';
 
-const PASSING_FAULTS: Record<string, string> = {
+const TRANSIENT_FAULTS: Record<string, string> = {
   server_error: 'The service is failing',
   connection: 'The connection is failing',
   timeout: 'The service does not answer in time',
@@ -70,7 +70,7 @@ export class Waits {
   }
 
   #onFault(code: string | undefined, status: number | undefined, waitMs: number, next: string): void {
-    const fault = PASSING_FAULTS[code ?? ''];
+    const fault = TRANSIENT_FAULTS[code ?? ''];
     if (fault && this.#isLong(waitMs))
       this.#messages.remind(`${fault}${status ? ` (${status})` : ''}. ${next}`, 'outage');
   }

@@ -12,7 +12,7 @@ export const QUIET_WAIT_MS = 5000;
 const REMINDER_MS = 60_000;
 
 /** What the tenants of one run share. */
-interface Report {
+interface Shared {
   host: Host;
   bar: SingleBar | undefined;
   failures: Set<string>;
@@ -21,12 +21,12 @@ interface Report {
 
 /** Standard error: notes, failures and the progress bar. What it has reported decides the exit code. */
 export class Messages {
-  readonly #report: Report;
+  readonly #shared: Shared;
   readonly #prefix: string;
   readonly #remindedAt = new Map<string, number>();
 
-  private constructor(report: Report, prefix: string) {
-    this.#report = report;
+  private constructor(shared: Shared, prefix: string) {
+    this.#shared = shared;
     this.#prefix = prefix;
   }
 
@@ -43,28 +43,28 @@ export class Messages {
   }
 
   /** The same messages, each starting with `tenant`. */
-  about(tenant: string): Messages {
-    return new Messages(this.#report, `${tenant}: `);
+  ofTenant(tenant: string): Messages {
+    return new Messages(this.#shared, `${tenant}: `);
   }
 
   get exitCode(): number {
-    if (this.#report.failures.size > 0) return EXIT.failure;
-    return this.#report.hasDrift ? EXIT.drift : EXIT.ok;
+    if (this.#shared.failures.size > 0) return EXIT.failure;
+    return this.#shared.hasDrift ? EXIT.drift : EXIT.ok;
   }
 
   /** Whether nothing has failed so far, and the run was not stopped. */
   get isSuccess(): boolean {
-    return this.#report.failures.size === 0 && !this.#report.host.signal.aborted;
+    return this.#shared.failures.size === 0 && !this.#shared.host.signal.aborted;
   }
 
   tell(text: string): void {
     this.clearProgress();
-    this.#report.host.stderr.write(messageLine(this.#prefix + text));
+    this.#shared.host.stderr.write(messageLine(this.#prefix + text));
   }
 
   /** Reports a failure once. What Ctrl-C cut short is no failure. */
   fail(error: unknown, subject?: string): void {
-    const { host, failures } = this.#report;
+    const { host, failures } = this.#shared;
     if (host.signal.aborted && error === host.signal.reason) return;
     const text = subject && !(error instanceof NoState) ? `${subject}: ${explain(error)}` : explain(error);
     if (!failures.has(this.#prefix + text)) this.tell(text);
@@ -73,7 +73,7 @@ export class Messages {
 
   /** For `--check`. */
   noteDrift(): void {
-    this.#report.hasDrift = true;
+    this.#shared.hasDrift = true;
   }
 
   /** Waits for `work`, and prints `text`, such as "Waiting for …", if that takes long. */
@@ -96,7 +96,7 @@ export class Messages {
   }
 
   readonly progress = ({ done, total }: Progress): void => {
-    const { bar } = this.#report;
+    const { bar } = this.#shared;
     if (bar && !bar.isActive) bar.start(total, done);
     bar?.setTotal(total);
     bar?.update(done);
@@ -104,6 +104,6 @@ export class Messages {
 
   /** Takes the bar off its line. The next progress draws it again. */
   clearProgress(): void {
-    this.#report.bar?.stop();
+    this.#shared.bar?.stop();
   }
 }

@@ -2,10 +2,10 @@ import { flagFor } from '../errors.js';
 import type { Messages } from '../output/messages.js';
 import type { Filter } from './filters.js';
 
-/** Applies a run's filters, and keeps what the user must hear of them. */
+/** Applies a run's filters, and collects the warnings about them. */
 export class Selection<Item> {
   readonly #filters: Filter<Item>[];
-  /** How many records each filter left out for want of its field. */
+  /** How many records each filter left out because they lack its field. */
   readonly #unjudged = new Map<Filter<Item>, number>();
 
   constructor(filters: Filter<Item>[]) {

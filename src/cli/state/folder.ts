@@ -18,7 +18,7 @@ export async function stateInFolder(
   const root = stateDir ?? (await usualFolder());
   const folder = root && resolve(root, tenant);
   const store = folder
-    ? wrapStore(fileStore(folder), (work) => work.catch((error) => nameTheFlag(error, folder)))
+    ? wrapStore(fileStore(folder), (work) => work.catch((error) => throwAsNoState(error, folder)))
     : wrapStore(memoryStore(), () => Promise.reject(new NoState(NO_HOME)));
   if (purpose !== 'plan') return { store, stateLocation: folder };
 
@@ -41,7 +41,7 @@ async function usualFolder(): Promise<string | undefined> {
 }
 
 /** Only a fault of the disk has a cause. A damaged entry has its own cure. */
-function nameTheFlag(error: unknown, folder: string): never {
+function throwAsNoState(error: unknown, folder: string): never {
   if (!(error instanceof ConfigurationError && error.cause instanceof Error)) throw error;
   const [reason] = error.cause.message.split(',');
   throw new NoState(

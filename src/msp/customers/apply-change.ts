@@ -109,7 +109,7 @@ const notMade = (error: unknown, signal: AbortSignal | undefined, advice = ''): 
 });
 
 async function awaitEarlierWrite(look: () => Promise<Verdict>, options: SettleOptions): Promise<Ending> {
-  return (await comesToShow(isMade(look), options))
+  return (await waitUntilShown(isMade(look), options))
     ? { status: 'already_done' }
     : { status: 'uncertain', message: CLAIMED };
 }
@@ -128,7 +128,8 @@ async function sendAndConfirm(
       signal,
       failure.error instanceof BadRequestError ? due.adviceIfRefused : '',
     );
-  if ((await comesToShow(isMade(look), options)) || (signal?.aborted && !failure)) return { status: 'done' };
+  if ((await waitUntilShown(isMade(look), options)) || (signal?.aborted && !failure))
+    return { status: 'done' };
   if (!failure) return { status: 'uncertain', message: NOT_SHOWN };
   const message = `${messageOf(failure.error)} The service does not show the change. ${RETRY}`;
   return { status: 'uncertain', message, error: failure.error };
@@ -138,7 +139,7 @@ const isMade = (look: () => Promise<Verdict>) => async (): Promise<boolean> =>
   (await look()).status === 'already_done';
 
 /** A look that fails counts as one that shows nothing. */
-export function comesToShow(
+export function waitUntilShown(
   shows: () => Promise<boolean>,
   { settleMs, signal }: SettleOptions,
 ): Promise<boolean> {

@@ -1,5 +1,5 @@
 import { holds } from '../job/status.js';
-import { type CustomerChangeResult, comesToShow, type SettleOptions } from './apply-change.js';
+import { type CustomerChangeResult, type SettleOptions, waitUntilShown } from './apply-change.js';
 import type { WorkspaceTree } from './tree.js';
 import type { TreeReadings } from './tree-readings.js';
 
@@ -18,7 +18,7 @@ export async function awaitListing(
     return unlisted.length === 0;
   };
   if (unlisted.length === 0 || options.signal?.aborted) return;
-  await comesToShow(async () => listsAll(await trees.recent()) || listsAll(await trees.fresh()), options);
+  await waitUntilShown(async () => listsAll(await trees.recent()) || listsAll(await trees.fresh()), options);
   if (options.signal?.aborted) return;
   for (const result of unlisted) {
     result.status = 'uncertain';

@@ -11,27 +11,28 @@ import {
 /** Room for any honest line. */
 const MAX_LINE = 2000;
 
-export function shown(value: unknown): string {
+export function formatValue(value: unknown): string {
   if (Array.isArray(value)) return value.join(', ') || 'none';
   return value === null || value === undefined || value === '' ? 'none' : clip(String(value));
 }
 
 function titleOf({ name, domain, workspaceId }: CustomerRef): string {
-  const details = [domain, workspaceId].filter((detail) => detail && detail !== name).map(shown);
+  const details = [domain, workspaceId].filter((detail) => detail && detail !== name).map(formatValue);
   return details.length > 0 ? `${clip(name)} (${details.join(', ')})` : clip(name);
 }
 
 function webhookLine({ before, after, changed }: ChangeOf<'set_webhook'>): string {
   const { name, ...fields } = after;
   const keys = Object.keys(fields) as (keyof typeof fields)[];
-  if (!before) return `+ webhook ${name}: ${keys.map((key) => `${key} ${shown(after[key])}`).join('; ')}`;
+  if (!before)
+    return `+ webhook ${name}: ${keys.map((key) => `${key} ${formatValue(after[key])}`).join('; ')}`;
   const visible = keys
-    .filter((key) => shown(before[key]) !== shown(after[key]))
-    .map((key) => `${key} ${shown(before[key])} -> ${shown(after[key])}`);
+    .filter((key) => formatValue(before[key]) !== formatValue(after[key]))
+    .map((key) => `${key} ${formatValue(before[key])} -> ${formatValue(after[key])}`);
   const hidden = changed
     .filter((field) => ['url', 'secret', 'headers'].includes(field))
     .map((field) => `new ${field} (not shown)`);
-  return `~ webhook ${name}: ${shown([...visible, ...hidden].join('; ') || changed)}`;
+  return `~ webhook ${name}: ${formatValue([...visible, ...hidden].join('; ') || changed)}`;
 }
 
 function linesOf(change: CustomerChange): string[] {
@@ -39,14 +40,14 @@ function linesOf(change: CustomerChange): string[] {
     case 'create_workspace': {
       const { type, companyName, parent, adminEmail, notificationsLevel = 'all' } = change.after;
       const terms = `first admin ${adminEmail}, notificationsLevel ${notificationsLevel}`;
-      return [`+ create ${type} ${shown(companyName)} under ${titleOf(parent)}, ${terms}`];
+      return [`+ create ${type} ${formatValue(companyName)} under ${titleOf(parent)}, ${terms}`];
     }
     case 'update_settings':
       return Object.entries(change.after).map(
-        ([name, value]) => `~ ${name}: ${shown(change.before[name])} -> ${shown(value)}`,
+        ([name, value]) => `~ ${name}: ${formatValue(change.before[name])} -> ${formatValue(value)}`,
       );
     case 'add_bundles':
-      return [`~ bundles: ${shown(change.before)} -> ${shown(change.after)}`];
+      return [`~ bundles: ${formatValue(change.before)} -> ${formatValue(change.after)}`];
     case 'start_subscription':
       return [`~ subscription: ${change.before}${change.asOf ? ` (as of ${change.asOf})` : ''} -> started`];
     case 'invite_admin':

@@ -25,7 +25,7 @@ export interface PlanRun {
   signal: AbortSignal | undefined;
   retryUncertain: boolean;
   inviteInheritedAdmins: boolean;
-  judgeBundles: (bundles: string[]) => Promise<unknown>;
+  checkBundleNames: (bundles: string[]) => Promise<unknown>;
 }
 
 /** Each part reads only if something is stated for it. The changes come in the order to apply them in. */
@@ -37,7 +37,7 @@ export async function planCustomer(run: PlanRun, subject: Subject): Promise<Requ
   const parts = [
     placed ? placeDrift(tree, placed, wanted) : planCreation(tree, stated, wanted),
     await planSettings(planning),
-    await planBundles(planning, run.judgeBundles),
+    await planBundles(planning, run.checkBundleNames),
     await planSubscription(planning),
     await planAdmins(planning, { channelsAbove: () => channelsAbove(run, subject), inviteInheritedAdmins }),
     await planWebhooks(planning),

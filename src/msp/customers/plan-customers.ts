@@ -87,7 +87,7 @@ export async function planCustomers(
     signal,
     retryUncertain,
     inviteInheritedAdmins,
-    judgeBundles: bundleJudge(client, signal),
+    checkBundleNames: bundleNameChecker(client, signal),
   };
   const results = await runTasks(subjects, (subject) => planCustomer(run, subject), settings);
   for (const result of results)
@@ -123,7 +123,10 @@ const unlistedChannels = ({ unreadable, index }: WorkspaceTree): CustomerNote[] 
   }));
 
 /** Asks once about each list of bundles that the service accepts. */
-function bundleJudge(client: SecurityApiClient, signal: AbortSignal | undefined): PlanRun['judgeBundles'] {
+function bundleNameChecker(
+  client: SecurityApiClient,
+  signal: AbortSignal | undefined,
+): PlanRun['checkBundleNames'] {
   const answers = new Map<string, Promise<unknown>>();
   return (bundles) => {
     const key = bundles.join();

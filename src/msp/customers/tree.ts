@@ -8,6 +8,7 @@ import { normalizeDomain } from '../workspaces/domain.js';
 import { isChannel, survey } from '../workspaces/survey.js';
 import type { CustomerRef } from './customer-plan.js';
 
+/** A workspace, and the channel that it is under. */
 export interface Placed {
   workspace: Workspace;
   /** Absent for the root, and where the service does not say. */

@@ -132,7 +132,7 @@ function settle(row: PaidUsageRow, figure: number | null, account: Account): Rec
   if (account.lines.length === 0) return { ...record, status: owesNothing(row) ? 'ok' : 'not_invoiced' };
   if (record.invoiced === null) return { ...record, status: 'unknown', note: whyNoQuantity(account.lines) };
   if (used === null) return { ...record, status: 'unknown' };
-  const difference = tidy(record.invoiced - used);
+  const difference = rounded(record.invoiced - used);
   if (difference === 0) return { ...record, difference };
   return { ...record, difference, status: difference < 0 ? 'under_billed' : 'over_billed' };
 }
@@ -172,7 +172,7 @@ function recordOf(lines: InvoicedSeats[]): ReconciledSeats {
     workspaceId: null,
     name: null,
     used: null,
-    invoiced: isKnown ? tidy(lines.reduce((sum, { seats }) => sum + Number(seats), 0)) : null,
+    invoiced: isKnown ? rounded(lines.reduce((sum, { seats }) => sum + Number(seats), 0)) : null,
     difference: null,
     matchedBy: null,
     products: productsOf(lines),
@@ -188,4 +188,4 @@ function productsOf(lines: InvoicedSeats[]): string[] {
 }
 
 /** Prorated quantities such as 0.1 and 0.2 must add up to exactly 0.3. */
-const tidy = (seats: number): number => Number(seats.toFixed(6)) || 0;
+const rounded = (seats: number): number => Number(seats.toFixed(6)) || 0;

@@ -21,7 +21,7 @@ export const command = () =>
     .addOption(yesFlag())
     .addOption(encodingFlag())
     .addOption(delimiterFlag())
-    // The command's name says it already.
+    // On by default, since it is what makes the client writable. Hidden, since the command's name says it.
     .addOption(applyFlag().default(true).hideHelp());
 
 export const examples = [

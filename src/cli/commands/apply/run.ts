@@ -6,12 +6,12 @@ import {
 } from '../../../msp/index.js';
 import { checkTenant, kindOfPlan, readPlan } from '../../../msp/job/open-plan.js';
 import { isObject } from '../../../schema/validation.js';
-import { about, BadInput, explain } from '../../errors.js';
-import { Directory } from '../../scope.js';
+import { BadInput, explain, withFileName } from '../../errors.js';
+import { WorkspaceIndex } from '../../scope.js';
 import type { Session } from '../../session.js';
 import { readBaseline } from '../baseline/baseline-file.js';
 import { applyCustomers } from '../baseline/customer-plans.js';
-import { applySyncs, tellWarnings } from '../roster/sync-plans.js';
+import { applySyncs, printWarnings } from '../roster/sync-plans.js';
 import type { Flags } from './flags.js';
 
 const OPERATION = 'applyPlan';
@@ -32,29 +32,29 @@ async function applyRosters(session: Session, flags: Flags, file: string, saved:
   if (new Set(plans.map(({ workspace }) => workspace)).size < plans.length)
     throw new BadInput(`${file} has two plans for one customer. Plan again.`);
 
-  const directory = await Directory.read(session);
+  const index = await WorkspaceIndex.read(session);
   const syncs = plans.map((plan) => {
-    const workspace = directory.withId(plan.workspace);
+    const workspace = index.withId(plan.workspace);
     if (workspace) return { workspace, plan };
     throw new BadInput(
       `${file} is for workspace ${plan.workspace}, which was not found in this tenant. Check the credentials, or plan again.`,
     );
   });
-  for (const sync of syncs) tellWarnings(session, sync);
+  for (const sync of syncs) printWarnings(session, sync);
   await applySyncs(session, syncs, flags.dryRun);
 }
 
 export async function run(session: Session, flags: Flags, file: string): Promise<void> {
   const bytes = await session.files.readBytes(file);
-  const saved = await about(file, () => readPlan(OPERATION, bytes)).catch((error: unknown) => {
+  const saved = await withFileName(file, () => readPlan(OPERATION, bytes)).catch((error: unknown) => {
     throw new BadInput(`${explain(error)} ${CURE}`);
   });
   if (kindOfPlan(saved) === 'users')
-    return about(file, () => applyRosters(session, flags, file, [saved].flat()));
+    return withFileName(file, () => applyRosters(session, flags, file, [saved].flat()));
 
   const plan = saved as CustomerPlan;
   const desired = flags.baseline && (await readBaseline(session, flags.baseline, flags));
-  await about(file, () => {
+  await withFileName(file, () => {
     // Checked before the question that a terminal asks.
     formatCustomerPlan(plan);
     checkTenant(OPERATION, session.client, plan.tenant);

@@ -1,5 +1,5 @@
 import { type CustomerBaseline, type DesiredCustomers, parseCustomers } from '../../../msp/index.js';
-import { about, BadInput } from '../../errors.js';
+import { BadInput, withFileName } from '../../errors.js';
 import type { FileFlags } from '../../flags/shared.js';
 import type { Surroundings } from '../../session.js';
 
@@ -32,7 +32,7 @@ async function readOne(
   { encoding, delimiter }: FileFlags,
 ): Promise<DesiredCustomers> {
   const bytes = await files.readBytes(file);
-  const { baseline, self, customers } = await about(file, () =>
+  const { baseline, self, customers } = await withFileName(file, () =>
     parseCustomers(bytes, { encoding, delimiter, onRead: (reading) => messages.tell(`${file}: ${reading}`) }),
   );
 

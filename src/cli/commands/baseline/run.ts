@@ -1,5 +1,5 @@
 import { planCustomers } from '../../../msp/index.js';
-import { about, BadInput } from '../../errors.js';
+import { BadInput, withFileName } from '../../errors.js';
 import type { Session } from '../../session.js';
 import { savePlan } from '../apply/save-plan.js';
 import { readBaseline } from './baseline-file.js';
@@ -14,7 +14,7 @@ export async function run(session: Session, flags: Flags, files: string[]): Prom
       'The list of customers is empty, so the baseline covers nobody. List some, or leave the list out to cover all.',
     );
   const options = { ...session.job, store: session.store, only, retryUncertain, inviteInheritedAdmins };
-  const plan = await about(files.join(' and '), () => planCustomers(session.client, desired, options));
+  const plan = await withFileName(files.join(' and '), () => planCustomers(session.client, desired, options));
   await savePlan(session, plan, flags);
   await (flags.apply
     ? applyCustomers(session, plan, desired, flags)

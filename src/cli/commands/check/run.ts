@@ -5,7 +5,7 @@ import type { Session } from '../../session.js';
 const COLUMNS = ['operation', 'status', 'paging', 'differences', 'unknownFields', 'note'];
 
 export async function run({ client, signal, messages, results }: Session): Promise<void> {
-  // The report holds no messages, so bad credentials are better told by a plain call.
+  // The report holds no error messages, so this call is what explains bad credentials.
   await client.workspaces.get({ signal }).catch((error: unknown) => {
     if (error instanceof AuthenticationError) throw error;
   });

@@ -57,12 +57,12 @@ function endsInJson(line: string): boolean {
 }
 
 /** Without what shells and editors change: a byte order mark, line ends and padding. A power cut can leave zeros. */
-const bare = (text: string): string =>
+const normalized = (text: string): string =>
   text.replace(/\0+$/, '').trimStart().replaceAll('\r', '').replace(/ +/g, ' ');
 
 /** Throws unless a file whose first bytes these are may be appended to. The opening itself may have been cut. */
 export function checkOpening(path: string, start: Buffer, layout: FileLayout): void {
-  const [found, wanted] = [bare(start.toString()), bare(layout.opening)];
+  const [found, wanted] = [normalized(start.toString()), normalized(layout.opening)];
   if (found.startsWith(wanted) || wanted.startsWith(found)) return;
   if (['fffe', 'feff'].includes(start.toString('hex', 0, 2)))
     throw new BadInput(

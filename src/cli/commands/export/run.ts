@@ -106,11 +106,11 @@ async function exportRecords(
     }),
   );
 
-  for (const result of results) report(result, brokenOutput.signal.reason, messages);
+  for (const result of results) reportResult(result, brokenOutput.signal.reason, messages);
   brokenOutput.signal.throwIfAborted();
 }
 
-function report(result: ExportResult, outputFailure: unknown, messages: Messages): void {
+function reportResult(result: ExportResult, outputFailure: unknown, messages: Messages): void {
   const { workspace, status, error, lostPlace } = result;
   const label = labelOf(workspace);
   if (lostPlace)

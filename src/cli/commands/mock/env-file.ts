@@ -21,7 +21,7 @@ const withoutAddress = (text: string): string[] =>
   text.replace(/http:\/\/127\.0\.0\.1:\S+/, '').split(/\r?\n/);
 
 /** A secret that is overwritten may be lost for good, so the file may hold no line that `text` would not put back. */
-export async function refuseToLose(path: string, text: string): Promise<void> {
+export async function refuseToOverwrite(path: string, text: string): Promise<void> {
   const old = await stat(path).catch(() => undefined);
   if (path === STANDARD_STREAM || !old?.isFile()) return;
   const ours = withoutAddress(text);

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { onAbort } from '../../../async/abort.js';
 import type { Surroundings } from '../../session.js';
-import { envText, refuseToLose } from './env-file.js';
+import { envText, refuseToOverwrite } from './env-file.js';
 import type { Flags } from './flags.js';
 
 /** It resolves once the mock is ready. The open port keeps the process alive, so Ctrl-C ends it with exit code 0. */
@@ -15,7 +15,7 @@ export async function run(
   const baseUrl = `${server.url}/mock-${randomBytes(4).toString('hex')}`;
   try {
     const text = envText({ ...server.clientOptions, baseUrl });
-    await refuseToLose(writeEnv, text);
+    await refuseToOverwrite(writeEnv, text);
     await files.write(writeEnv, text);
     signal.throwIfAborted();
   } catch (error) {

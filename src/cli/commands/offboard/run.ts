@@ -4,7 +4,7 @@ import { RememberedNames } from '../../../msp/usage/remembered-names.js';
 import { normalizeDomain } from '../../../msp/workspaces/domain.js';
 import { BadInput, explain, isBadInput } from '../../errors.js';
 import { STANDARD_STREAM } from '../../paths.js';
-import { Directory, labelOf, ownerOf } from '../../scope.js';
+import { labelOf, ownerOf, WorkspaceIndex } from '../../scope.js';
 import type { Session } from '../../session.js';
 import type { Flags } from './flags.js';
 import { findCopies, type SavedCopy, saveCopy } from './saved-copies.js';
@@ -50,12 +50,12 @@ export async function run(session: Session, flags: Flags): Promise<void> {
 
 /** It searches even for an id, because only a channel's list shows whether a customer is archived. */
 async function findListedOrSaved(session: Session, text: string, saved: SavedCopy[]) {
-  const directory = await Directory.read(session);
-  const unlisted = saved.map(({ workspace }) => workspace).filter(({ id }) => !directory.withId(id));
-  for (const workspace of unlisted) directory.add(workspace);
-  const workspace = directory.find(text);
+  const index = await WorkspaceIndex.read(session);
+  const unlisted = saved.map(({ workspace }) => workspace).filter(({ id }) => !index.withId(id));
+  for (const workspace of unlisted) index.add(workspace);
+  const workspace = index.find(text);
   const isListed = !unlisted.includes(workspace);
-  const [cause] = directory.unsearched.values();
+  const [cause] = index.unsearched.values();
   if (!isListed && cause)
     throw new Error(
       `Whether ${labelOf(workspace)} is archived is not known while a channel cannot be searched. Run this again later. ${explain(cause)}`,

@@ -5,7 +5,7 @@ import { BadInput } from '../../errors.js';
 import { STANDARD_STREAM } from '../../paths.js';
 import { labelOf, scopeOf } from '../../scope.js';
 import type { Session } from '../../session.js';
-import { aloneIfItFails } from '../../tenants.js';
+import { isolateFailure } from '../../tenants.js';
 import type { Flags } from './flags.js';
 import { reviewPage } from './page.js';
 import { readReview } from './review.js';
@@ -31,7 +31,7 @@ const ONE_CUSTOMER =
 
 export async function run(sessions: [Session, ...Session[]], flags: Flags): Promise<void> {
   if (flags.html && (!flags.customer || sessions[0].tenant !== undefined)) throw new BadInput(ONE_CUSTOMER);
-  for (const session of sessions) await aloneIfItFails(session, () => report(session, flags));
+  for (const session of sessions) await isolateFailure(session, () => report(session, flags));
 }
 
 async function report(session: Session, flags: Flags): Promise<void> {
@@ -55,7 +55,7 @@ async function report(session: Session, flags: Flags): Promise<void> {
   await results.write(records, COLUMNS, { csvHasEveryField: true });
 }
 
-/** `undefined` is every customer. */
+/** The customers that the flags choose, or `undefined` for all. */
 async function chosen(session: Session, flags: Flags): Promise<Workspace[] | undefined> {
   if (!flags.customer && !flags.below) return undefined;
   const workspaces = (await scopeOf(session, flags)).workspaces as Workspace[];

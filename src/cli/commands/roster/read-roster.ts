@@ -1,5 +1,5 @@
 import { parseRoster, type Roster } from '../../../msp/index.js';
-import { about } from '../../errors.js';
+import { withFileName } from '../../errors.js';
 import type { Surroundings } from '../../session.js';
 import type { Flags } from './flags.js';
 import { readingOptions } from './reading-options.js';
@@ -19,7 +19,7 @@ export async function readRoster(
     inactive,
     ignored,
     skipped = [],
-  } = await about(file, () =>
+  } = await withFileName(file, () =>
     parseRoster(bytes, { activeOnly, emailColumn, statusColumn, headerLine, skipInvalid, ...options }),
   );
 

@@ -4,10 +4,10 @@ import type { Workspace } from '../../../index.js';
 import { BadInput } from '../../errors.js';
 import { cannot } from '../../file-errors.js';
 import type { Messages } from '../../output/messages.js';
-import { type Directory, labelOf } from '../../scope.js';
+import { labelOf, type WorkspaceIndex } from '../../scope.js';
 
 /** What systems and Excel leave in a folder by themselves. */
-const LITTER = /^(\.|~\$|(thumbs\.db|desktop\.ini)$)/i;
+const SYSTEM_FILE = /^(\.|~\$|(thumbs\.db|desktop\.ini)$)/i;
 const ROSTER_ENDING = /\.(csv|tsv|txt|xlsx?)$/i;
 
 export interface RosterFile {
@@ -18,12 +18,12 @@ export interface RosterFile {
 /** Each customer's file in a folder, by the file's name. A file with no sure customer is reported as a failure. */
 export async function rosterFiles(
   folder: string,
-  directory: Directory,
+  index: WorkspaceIndex,
   messages: Messages,
 ): Promise<RosterFile[]> {
   const entries = await readdir(folder, { withFileTypes: true }).catch(cannot('read', folder));
   const names = entries
-    .filter((entry) => !entry.isDirectory() && !LITTER.test(entry.name))
+    .filter((entry) => !entry.isDirectory() && !SYSTEM_FILE.test(entry.name))
     .map(({ name }) => name);
   if (names.length === 0)
     throw new BadInput(`${folder} has no files. Put in one for each customer, such as acme.example.csv.`);
@@ -34,7 +34,7 @@ export async function rosterFiles(
     try {
       if (!ROSTER_ENDING.test(name))
         throw new BadInput('A roster ends in .csv, .tsv or .txt. Rename or move it.');
-      const workspace = directory.find(parse(name).name);
+      const workspace = index.find(parse(name).name);
       filesOf.set(workspace, [...(filesOf.get(workspace) ?? []), file]);
     } catch (error) {
       messages.fail(error, file);

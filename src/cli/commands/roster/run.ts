@@ -1,13 +1,13 @@
 import { mapWorkspaces, planUserSync } from '../../../msp/index.js';
 import { readById } from '../../../msp/workspaces/read-by-id.js';
-import { about, BadInput } from '../../errors.js';
-import { Directory, labelOf } from '../../scope.js';
+import { BadInput, withFileName } from '../../errors.js';
+import { labelOf, WorkspaceIndex } from '../../scope.js';
 import type { Session } from '../../session.js';
 import { savePlan } from '../apply/save-plan.js';
 import type { Flags } from './flags.js';
 import { readRoster } from './read-roster.js';
 import { type RosterFile, rosterFiles } from './roster-files.js';
-import { applySyncs, type CustomerSync, plannedChanges, printChanges, tellWarnings } from './sync-plans.js';
+import { applySyncs, type CustomerSync, plannedChanges, printChanges, printWarnings } from './sync-plans.js';
 
 async function planFile(
   session: Session,
@@ -20,10 +20,12 @@ async function planFile(
   // A line that was not read could be a person, who would be taken for a leaver.
   const unprotectMissing = flags.unprotectMissing && !hasUnreadLines;
   const options = { unprotectMissing, maxUnprotectPercent, alwaysAllowUnprotect, signal };
-  const plan = await about(file, () => planUserSync(client.forWorkspace(workspace.id), users, options));
+  const plan = await withFileName(file, () =>
+    planUserSync(client.forWorkspace(workspace.id), users, options),
+  );
 
   const label = labelOf(workspace);
-  tellWarnings(session, { workspace, plan });
+  printWarnings(session, { workspace, plan });
   const missing = plan.notInRoster.length;
   if (missing > 0 && flags.unprotectMissing) {
     const cure = 'Fix or remove those lines, or name the header with --header-line.';
@@ -39,14 +41,14 @@ async function planOne(session: Session, flags: Flags, file: string): Promise<Cu
   if (!customer) throw new BadInput(`Say whose roster ${file} is, with one --customer.`);
   const workspace =
     (await readById(session.client, customer, session.signal)) ??
-    (await Directory.read(session)).find(customer);
+    (await WorkspaceIndex.read(session)).find(customer);
   return planFile(session, flags, { workspace, file });
 }
 
 /** One customer's bad file stops no other. */
 async function planFolder(session: Session, flags: Flags, folder: string): Promise<CustomerSync[]> {
   if (flags.customer) throw new BadInput(`${folder} is a folder. Leave out --customer, or name one file.`);
-  const files = await rosterFiles(folder, await Directory.read(session), session.messages);
+  const files = await rosterFiles(folder, await WorkspaceIndex.read(session), session.messages);
   const byId = new Map(files.map((entry) => [entry.workspace.id, entry]));
   const { succeeded, failed, notAttempted } = await mapWorkspaces(
     session.client,

@@ -35,7 +35,7 @@ export const plannedChanges = (plan: UserSyncPlan, status: Change['status'] = 'p
     plan[action].map(({ email }) => ({ action, email, status })),
   );
 
-export function tellWarnings({ messages }: Session, { workspace, plan }: CustomerSync): void {
+export function printWarnings({ messages }: Session, { workspace, plan }: CustomerSync): void {
   for (const { message } of plan.warnings ?? []) messages.tell(`${labelOf(workspace)}: warning: ${message}`);
 }
 

@@ -1,7 +1,7 @@
 import type { PaidUsageRow } from '../../../msp/index.js';
 import { CustomerIndex } from '../../../msp/workspaces/customer-index.js';
 import type { Messages } from '../../output/messages.js';
-import { Directory, findCustomers } from '../../scope.js';
+import { findCustomers, WorkspaceIndex } from '../../scope.js';
 import type { Flags } from './flags.js';
 import { rowsOfBothMonths, type TenantUsage } from './read-tenants.js';
 
@@ -49,14 +49,14 @@ async function rowsBelow(
   { needsAll }: { needsAll: boolean },
 ): Promise<PaidUsageRow[]> {
   const trees = await Promise.all(
-    tenants.map(async (tenant) => ({ tenant, directory: await Directory.read(tenant.session) })),
+    tenants.map(async (tenant) => ({ tenant, index: await WorkspaceIndex.read(tenant.session) })),
   );
-  const fitting = trees.filter(({ directory }) => directory.matching(text).length > 0);
+  const fitting = trees.filter(({ index }) => index.matching(text).length > 0);
   const rows: PaidUsageRow[][] = [];
   // If no tenant has the channel, the first reports the miss.
-  for (const { tenant, directory } of fitting.length > 0 ? fitting : trees) {
-    const channel = directory.find(text);
-    const below = await Directory.below(tenant.session, channel);
+  for (const { tenant, index } of fitting.length > 0 ? fitting : trees) {
+    const channel = index.find(text);
+    const below = await WorkspaceIndex.below(tenant.session, channel);
     if (needsAll) below.reportUnsearched(tenant.session.messages);
     const isInside = (id: string | null): boolean => id === channel.id || Boolean(id && below.withId(id));
     const own = rowsOfBothMonths(tenant).filter(

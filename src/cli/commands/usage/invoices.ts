@@ -1,6 +1,6 @@
 import { type InvoicedSeats, parseInvoicedSeats } from '../../../msp/index.js';
 import { clip } from '../../../schema/validation.js';
-import { about } from '../../errors.js';
+import { withFileName } from '../../errors.js';
 import type { Surroundings } from '../../session.js';
 import { readingOptions } from '../roster/reading-options.js';
 import type { Flags } from './flags.js';
@@ -14,7 +14,7 @@ export async function readInvoices(
   const { product: products, column: columns, decimalMark } = flags;
   const options = readingOptions(messages, file, flags, 'so those customers are unknown');
   const bytes = await files.readBytes(file);
-  const invoiced = await about(file, () =>
+  const invoiced = await withFileName(file, () =>
     parseInvoicedSeats(bytes, { products, columns, decimalMark, ...options }),
   );
 

@@ -12,7 +12,7 @@ const MAX_NAMED = 5;
 const label = ({ workspaceId, name }: Result['record']): string =>
   workspaceId ? labelOf({ id: workspaceId, displayName: name }) : `the invoice line of ${name}`;
 
-/** A customer that was created on the month's last day so far may have no snapshot with nothing amiss. */
+/** A customer that was created in the month's last 24 hours so far has had no time for a snapshot, which is no failure. */
 const isFromLastDay = (
   { status, creationTime, createdAfterMonth }: PaidUsageRow,
   monthEnd: number,

@@ -1,7 +1,7 @@
 import { type PaidUsageRow, type UsageReport, usageReport } from '../../../msp/index.js';
 import { explain } from '../../errors.js';
 import type { Session } from '../../session.js';
-import { aloneIfItFails } from '../../tenants.js';
+import { isolateFailure } from '../../tenants.js';
 import type { Flags } from './flags.js';
 
 /** What was read of one tenant. */
@@ -29,7 +29,7 @@ export async function readTenants(
   const read = await Promise.all(
     sessions.map(async (session) => {
       let usage: Omit<TenantUsage, 'uniqueId'> | undefined;
-      await aloneIfItFails(session, async () => {
+      await isolateFailure(session, async () => {
         const readMonth = monthReader(session, flags);
         const report = await readMonth(month);
         usage = { session, report, earlier: earlierMonth ? await readMonth(earlierMonth) : undefined };

@@ -37,7 +37,7 @@ export async function run(sessions: [Session, ...Session[]], flags: Flags): Prom
   const [first] = sessions;
   const hasTenants = first.tenant !== undefined;
   const messages = hasTenants
-    ? first.messages.about(sessions.map(({ tenant }) => tenant).join(', '))
+    ? first.messages.ofTenant(sessions.map(({ tenant }) => tenant).join(', '))
     : first.messages;
   // A tenant that could not be opened has no session, and is already reported.
   const areAllOpen = messages.isSuccess;

@@ -2,7 +2,7 @@ import { BadRequestError } from '../../../errors/classes.js';
 import { Bundle, type Subscription } from '../../../index.js';
 import type { ChangeOf } from '../customer-plan.js';
 import { distinct } from '../desired-state.js';
-import { shown } from '../format-plan.js';
+import { formatValue } from '../format-plan.js';
 import { mergeModules } from './merge-modules.js';
 import {
   ALREADY_DONE,
@@ -23,10 +23,10 @@ export const knownBundle = (name: string): Bundle | undefined =>
 const without = (names: readonly string[], others: readonly string[]): string[] =>
   names.filter((name) => !others.some((other) => bundleKey(other) === bundleKey(name)));
 
-/** `judge` has the service check the names, so that a slip stops a customer before anything is made for it. */
+/** `checkNames` has the service check the names, so that a slip stops a customer before anything is made for it. */
 export async function planBundles(
   { ref, wanted, live }: Planning,
-  judge: (bundles: string[]) => Promise<unknown>,
+  checkNames: (bundles: string[]) => Promise<unknown>,
 ): Promise<Findings> {
   if (!wanted.bundles) return {};
   const stated = distinct(wanted.bundles, bundleKey).map((name) => knownBundle(name) ?? name);
@@ -36,7 +36,7 @@ export async function planBundles(
   }));
   const added = without(stated, before);
   if (added.length === 0) return { drift };
-  await judge(added);
+  await checkNames(added);
   return {
     drift,
     changes: [{ action: 'add_bundles', ...ref, bills: true, before, after: [...before, ...added] }],
@@ -52,7 +52,7 @@ export async function checkBundles(
   const added = without(without(after, before), current);
   if (added.length === 0) return ALREADY_DONE;
   if (!live.isNew && without(current, before).length + without(before, current).length > 0)
-    return changedSince(`The bundles are now ${shown(current)}`);
+    return changedSince(`The bundles are now ${formatValue(current)}`);
 
   const bundles = [...current, ...added];
   const [oldNeeds, newNeeds] = await Promise.all([needsOf(current, live), needsOf(bundles, live)]);

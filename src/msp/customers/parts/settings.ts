@@ -2,7 +2,7 @@ import { type Workspace, WorkspaceSettings } from '../../../index.js';
 import { describeIssues, validate } from '../../../schema/validation.js';
 import type { ChangeOf } from '../customer-plan.js';
 import { hasLimit } from '../desired-state.js';
-import { shown } from '../format-plan.js';
+import { formatValue } from '../format-plan.js';
 import {
   ALREADY_DONE,
   type Applying,
@@ -72,7 +72,7 @@ export async function checkSettings({ before, after }: Change, live: Applying): 
   const due = EVERY_SETTING.filter((name) => name in after && current[name] !== rounded(after[name]));
   if (due.length === 0) return ALREADY_DONE;
   const moved = due.find((name) => current[name] !== before[name]);
-  if (moved && !live.isNew) return changedSince(`${moved} is now ${shown(current[moved])}`);
+  if (moved && !live.isNew) return changedSince(`${moved} is now ${formatValue(current[moved])}`);
   return {
     status: 'due',
     isRepeatable: true,

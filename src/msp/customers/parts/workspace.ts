@@ -21,10 +21,11 @@ export function customerWithDomain(tree: WorkspaceTree, domain: string): Placed 
     throw new CustomerProblem(
       "This is your own workspace's domain, not a customer's. State its webhooks under self.",
     );
-  const [blind] = tree.unreadable;
-  if (!blind) return undefined;
-  const why = `It was not found, and is not created, because ${blind[0]} could not be searched: ${messageOf(blind[1])}`;
-  throw new CustomerProblem(why, { cause: blind[1] });
+  const [unreadable] = tree.unreadable;
+  if (!unreadable) return undefined;
+  const [id, cause] = unreadable;
+  const why = `It was not found, and is not created, because ${id} could not be searched: ${messageOf(cause)}`;
+  throw new CustomerProblem(why, { cause });
 }
 
 /** The workspaces that `parent`, an id or a domain, can mean. */
