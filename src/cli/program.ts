@@ -27,7 +27,10 @@ const wrongCall = (text: string): string =>
     .replace(/^error: /, '')
     .replace(/^(unknown option '(?:--[\w-]*|-.)).*'/s, "$1'")
     .replace(/^command-argument value ('.*') is invalid for argument '(\w+)'/s, '$1 is not known as <$2>')
-    .replace(/^too many arguments.*/s, '$& Put double quotes around a value that has a space or a comma.')
+    .replace(
+      /^too many arguments.*/s,
+      '$& A value goes after its flag, and in double quotes if it has a space.',
+    )
     .replace(/\.?\n\((.*)\)$/, '. $1')
     .replace(/(?<![.?])$/, '.');
 

@@ -31,7 +31,7 @@ test('another action is sent as given, to the tickets that are named', async () 
     ['blockSender'],
     ['blockSender'],
   ]);
-  expect(stderr).toContain('nosuchid');
+  expect(stderr).toMatch(/blockSender.*not checked.*nosuchid/s);
 });
 
 test('a ticket that stays open after a 200 is not done', async () => {

@@ -20,7 +20,8 @@ test.each(COMMANDS)('the help of %s has examples, which the parser accepts', asy
 
 test.each([
   ['custmers', /Did you mean customers\?/],
-  ['devices restart --all', /'restart' is not known.*deviceState/],
+  ['devices restart --all', /deviceState restart/],
+  ['devices reboot --all', /malwareScan.*deviceState/],
   ['list users --customer Harbor Dental', /double quotes/],
   ['list users --email a@acme.example,b@acme.example', /--email.*one address/],
   ['customers --format xml', /table, csv, json, jsonl/],

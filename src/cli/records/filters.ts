@@ -73,7 +73,7 @@ const missingHostnames = (unused: string[]): Miss[] =>
   unused
     .filter((name) => !hasWildcard(name))
     .map((name) => ({
-      text: `No device has the hostname ${name}. Look for it with the command find.`,
+      text: `No device has the hostname ${name}. Look for it with the command find. For several, repeat --hostname.`,
       isMistake: true,
     }));
 

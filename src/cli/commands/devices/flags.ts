@@ -1,4 +1,4 @@
-import { Argument, Command } from 'commander';
+import { Argument, Command, InvalidArgumentError } from 'commander';
 import type { FlagsOf } from '../../flags/global.js';
 import { withActionFlags, withDeviceFilters, withScope } from '../../flags/records.js';
 
@@ -17,10 +17,19 @@ export const ACTIONS: Record<string, string[]> = {
 
 const VALUES = Object.entries(ACTIONS).map(([action, values]) => `${action}: ${values.join(', ') || 'none'}`);
 
+function anAction(typed: string): string {
+  const names = Object.keys(ACTIONS);
+  if (names.includes(typed)) return typed;
+  const meant = names.filter((name) => ACTIONS[name]?.includes(typed)).map((name) => `${name} ${typed}`);
+  throw new InvalidArgumentError(
+    meant.length > 0 ? `Did you mean ${meant.join(' or ')}?` : `Give one of ${names.join(', ')}.`,
+  );
+}
+
 const devices = () =>
   new Command('devices')
     .description('do one action on many devices, at most once on each')
-    .addArgument(new Argument('<action>', 'what to do').choices(Object.keys(ACTIONS)))
+    .addArgument(new Argument('<action>', 'what to do').choices(Object.keys(ACTIONS)).argParser(anAction))
     .argument('[value]', VALUES.join('\n'))
     .option('--drive <letter>', 'for driveEncryption');
 
@@ -28,6 +37,7 @@ export const command = () => withActionFlags(withDeviceFilters(withScope(devices
 
 export const examples = [
   'devices malwareScan start --all --os windows --apply',
+  'devices deviceState restart --all --hostname laptop-42',
   'devices updateAgent updateToLatest --customer acme.example --agent-older-than 3.8',
   'devices unlicense --from retired.csv',
 ];

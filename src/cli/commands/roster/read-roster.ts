@@ -27,10 +27,11 @@ export async function readRoster(
     messages.tell(`${file}: line ${line}: left out as ${reason}: ${email || 'no address'}`);
   const unread = [...ignored, ...skipped.map(({ line, value }) => ({ line, text: value }))];
   for (const { line, text } of unread)
-    messages.tell(`${file}: line ${line}: not read, and could be a person: ${text}`);
+    messages.tell(`${file}: line ${line}: not read, and could be a person: ${text || 'no address'}`);
   // Such a person would go without protection, and only --skip-invalid asks for that.
   if (unread.length > 0 && !skipInvalid) {
-    const cure = 'Fix them, name the header with --header-line, or accept that with --skip-invalid.';
+    const cure =
+      'Fix them, or name the header with --header-line. --skip-invalid accepts them, but then nobody is unprotected.';
     messages.fail(`Some lines were not read, and could be people. ${cure}`, file);
   }
   return { users, hasUnreadLines: unread.length > 0 };

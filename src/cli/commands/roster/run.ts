@@ -31,7 +31,9 @@ async function planFile(
     const cure = 'Fix or remove those lines, or name the header with --header-line.';
     messages.fail(`Nobody is unprotected while ${file} has lines that could be people. ${cure}`, label);
   } else if (missing > 0) {
-    messages.tell(`${label}: ${missing} not in the roster and left protected. See --unprotect-missing.`);
+    messages.tell(
+      `${label}: ${missing} left protected, though missing from the roster or not active in it. See --unprotect-missing.`,
+    );
   }
   return { workspace, plan };
 }

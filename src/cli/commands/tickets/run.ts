@@ -22,5 +22,10 @@ function actionOf(eventAction: string): Action<Ticket> {
 export function run(session: Session, flags: Flags, name: string, ids: string[] | undefined): Promise<void> {
   if (/^(list)?$/i.test(name))
     throw new BadInput('tickets takes an action, such as close. To see tickets, run list tickets.');
-  return runAction(session, flags, actionOf(name.toLowerCase() === 'close' ? CLOSE : name), ids);
+  const eventAction = name.toLowerCase() === 'close' ? CLOSE : name;
+  if (eventAction !== CLOSE)
+    session.messages.tell(
+      `Warning: "${name}" goes to the service as typed, and its effect is not checked. To close tickets, type close.`,
+    );
+  return runAction(session, flags, actionOf(eventAction), ids);
 }
