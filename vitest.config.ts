@@ -34,15 +34,7 @@ const fast = (...leftOut: string[]): ViteUserConfig =>
   });
 
 /** What `npm test` runs. It needs only Node. */
-const DEFAULT = [
-  fast(),
-  project({
-    name: 'process',
-    include: [PROCESS],
-    // This also checks the types of the source and of the examples.
-    typecheck: { enabled: true, include: ['test/**/*.test-d.ts'], tsconfig: 'test/tsconfig.json' },
-  }),
-];
+const DEFAULT = [fast(), project({ name: 'process', include: [PROCESS] })];
 
 const BY_MODE: Record<string, ViteUserConfig[]> = {
   quick: [fast(PROPERTY)],

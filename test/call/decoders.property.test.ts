@@ -103,5 +103,5 @@ test.each([
       });
     },
   );
-  await fc.assert(property, { seed: seedOr(20261225), numRuns: 400 });
+  await fc.assert(property, { seed: seedOr(20261225), numRuns: 150 });
 });

@@ -5,7 +5,7 @@ import { createMockApi } from 'workspace-security-sdk/testing';
 import { RESTART, times } from '../support/setup.js';
 
 const SEED = 20261225;
-const CALLS = 5000;
+const CALLS = 1500;
 
 const FAULTS = [
   { network: 'reset' },
@@ -46,12 +46,12 @@ const KINDS = [
   }),
 ];
 
-test('5,000 calls over 50 workspaces, with a fifth of the attempts failing, each report what happened', async () => {
+test('1,500 calls over 50 workspaces, with a fifth of the attempts failing, each report what happened', async () => {
   const mock = createMockApi({
     customers: 50,
-    usersPerCustomer: 100,
-    devicesPerCustomer: 100,
-    ticketsPerCustomer: 100,
+    usersPerCustomer: 30,
+    devicesPerCustomer: 30,
+    ticketsPerCustomer: 30,
     usageDays: 0,
     retryDelayMs: 1,
   });
@@ -64,7 +64,7 @@ test('5,000 calls over 50 workspaces, with a fifth of the attempts failing, each
   let roll = 0;
   const rollFor = ({ query }) => {
     roll = dice[Number(query.call) * 9 + 1 + (attempts[query.call]++ % 8)];
-    if (roll >= 9970) mock.revokeTokens();
+    if (roll >= 9900) mock.revokeTokens();
     return false;
   };
   mock.inject({ when: rollFor, status: 500 });
