@@ -1,11 +1,10 @@
 import type { Workspace } from '../index.js';
-import { walkWorkspaces } from '../msp/index.js';
-import { CustomerIndex, labelOf, nameOf } from '../msp/workspaces/customer-index.js';
+import { labelOf, nameOf } from '../msp/workspaces/customer-index.js';
 import { readById } from '../msp/workspaces/read-by-id.js';
-import { hasCustomerType } from '../msp/workspaces/survey.js';
-import { BadInput, explain } from './errors.js';
+import { findCustomers, findOne } from './find-customers.js';
 import type { ScopeFlags } from './flags/shared.js';
 import type { Session } from './session.js';
+import { WorkspaceIndex } from './workspace-index.js';
 
 export { labelOf, nameOf };
 
@@ -14,57 +13,6 @@ export const ownerOf = (workspace: Workspace): { customer: string; workspaceId: 
   customer: nameOf(workspace),
   workspaceId: workspace.id,
 });
-
-/** Workspaces, found by what a person calls them. */
-export class WorkspaceIndex extends CustomerIndex<Workspace> {
-  /** The channels that could not be searched, and why. */
-  readonly unsearched = new Map<Workspace, unknown>();
-
-  private constructor() {
-    super((workspace) => workspace);
-  }
-
-  /** Your workspace and those below it. */
-  static async read(session: Session): Promise<WorkspaceIndex> {
-    const index = new WorkspaceIndex();
-    const own = await session.client.workspaces.get({ signal: session.signal });
-    index.add(own);
-    return index.#addBelow(session, session.client.workspace ?? own.id);
-  }
-
-  /** The workspaces below the channel of `--below`. */
-  static async below(session: Session, channel: Workspace): Promise<WorkspaceIndex> {
-    if (hasCustomerType(channel))
-      throw new BadInput(`--below takes a channel, and ${labelOf(channel)} is a customer. Use --customer.`);
-    return new WorkspaceIndex().#addBelow(session, channel.id);
-  }
-
-  async #addBelow({ client, signal }: Session, id: string): Promise<this> {
-    const walk = walkWorkspaces(client.forWorkspace(id), {
-      signal,
-      onError: (error, { workspace }) => void this.unsearched.set(workspace, error),
-    });
-    for await (const { workspace } of walk) this.add(workspace);
-    return this;
-  }
-
-  /** Fails the run for each channel that could not be searched. */
-  reportUnsearched(messages: Session['messages']): void {
-    for (const [channel, error] of this.unsearched)
-      messages.fail(error, `Customers of ${labelOf(channel)} may be missing`);
-  }
-
-  override find(text: string): Workspace {
-    // A namesake could be under the channel that was not searched.
-    if (this.unsearched.size > 0 && !this.withId(text)) {
-      const [cause] = this.unsearched.values();
-      throw new Error(
-        `"${text}" cannot be looked up while a channel cannot be searched. Use the id. ${explain(cause)}`,
-      );
-    }
-    return super.find(text);
-  }
-}
 
 /** The workspaces that the flags choose, as a job's options. With none of the flags, that is your own. */
 export async function scopeOf(
@@ -126,56 +74,4 @@ async function readIds(
     lookups?.noteFound(id);
   }
   return workspaces;
-}
-
-/** The customers that the values of `--customer` name, each once. A value that fits nobody may be a list. */
-export function findCustomers<Entry>(
-  index: CustomerIndex<Entry>,
-  values: string[],
-  messages: Session['messages'],
-  { willWrite, lookups }: Pick<Session, 'lookups'> & { willWrite?: boolean } = {},
-): Entry[] {
-  const fits = (text: string): boolean => index.matching(text).length > 0;
-
-  function partsOf(value: string): string[] {
-    if (fits(value)) return [value];
-    const hasCommas = value.includes(',');
-    // PowerShell hands `a,b` to npm's launcher as a list, which joins it with spaces.
-    const pieces = value.split(hasCommas ? ',' : ' ').filter((piece) => piece.trim());
-    const [parts, otherParts] = waysToGroup(pieces, hasCommas ? ',' : ' ', fits);
-    // The miss is reported for the name that is wrong.
-    if (!parts?.length) return hasCommas && pieces.some(fits) ? pieces.map((piece) => piece.trim()) : [value];
-    if (otherParts)
-      throw new BadInput(`"${value}" can be read as several lists. Give --customer once for each customer.`);
-    if (hasCommas) return parts;
-
-    // "Acme East" may be one customer that is gone, and not Acme and East.
-    const list = `--customer "${parts.join(',')}"`;
-    if (willWrite && parts.some((part) => !index.withId(part) && index.withDomain(part).length === 0))
-      throw new BadInput(`No customer is called "${value}". If it is a list, put it in quotes: ${list}`);
-    messages.tell(`"${value}" was read as ${list}.`);
-    return parts;
-  }
-
-  return [...new Set(values.flatMap(partsOf).flatMap((text) => findOne(index, text, lookups)))];
-}
-
-const findOne = <Entry>(index: CustomerIndex<Entry>, text: string, lookups: Session['lookups']): Entry[] =>
-  lookups?.find(index, text) ?? [index.find(text)];
-
-/** More words than any name has. It keeps a long list quick. */
-const MAX_PIECES_IN_NAME = 12;
-
-/** Up to two ways to join neighbouring pieces so that every group fits, since a name may hold the separator. */
-function waysToGroup(pieces: string[], separator: string, fits: (text: string) => boolean): string[][] {
-  const waysUpTo: string[][][] = [[[]]];
-  for (let end = 1; end <= pieces.length; end++) {
-    const ways: string[][] = [];
-    for (let start = Math.max(0, end - MAX_PIECES_IN_NAME); start < end; start++) {
-      const group = pieces.slice(start, end).join(separator).trim();
-      if (fits(group)) ways.push(...(waysUpTo[start] ?? []).map((way) => [...way, group]));
-    }
-    waysUpTo.push(ways.slice(0, 2));
-  }
-  return waysUpTo.at(-1) ?? [];
 }

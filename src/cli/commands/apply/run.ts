@@ -7,8 +7,8 @@ import {
 import { checkTenant, kindOfPlan, readPlan } from '../../../msp/job/open-plan.js';
 import { isObject } from '../../../schema/validation.js';
 import { BadInput, explain, withFileName } from '../../errors.js';
-import { WorkspaceIndex } from '../../scope.js';
 import type { Session } from '../../session.js';
+import { WorkspaceIndex } from '../../workspace-index.js';
 import { readBaseline } from '../baseline/baseline-file.js';
 import { applyCustomers } from '../baseline/customer-plans.js';
 import { applySyncs, printWarnings } from '../roster/sync-plans.js';

@@ -4,8 +4,9 @@ import { RememberedNames } from '../../../msp/usage/remembered-names.js';
 import { normalizeDomain } from '../../../msp/workspaces/domain.js';
 import { BadInput, explain, isBadInput } from '../../errors.js';
 import { STANDARD_STREAM } from '../../paths.js';
-import { labelOf, ownerOf, WorkspaceIndex } from '../../scope.js';
+import { labelOf, ownerOf } from '../../scope.js';
 import type { Session } from '../../session.js';
+import { WorkspaceIndex } from '../../workspace-index.js';
 import type { Flags } from './flags.js';
 import { findCopies, type SavedCopy, saveCopy } from './saved-copies.js';
 

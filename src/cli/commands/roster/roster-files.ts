@@ -4,7 +4,8 @@ import type { Workspace } from '../../../index.js';
 import { BadInput } from '../../errors.js';
 import { cannot } from '../../file-errors.js';
 import type { Messages } from '../../output/messages.js';
-import { labelOf, type WorkspaceIndex } from '../../scope.js';
+import { labelOf } from '../../scope.js';
+import type { WorkspaceIndex } from '../../workspace-index.js';
 
 /** What systems and Excel leave in a folder by themselves. */
 const SYSTEM_FILE = /^(\.|~\$|(thumbs\.db|desktop\.ini)$)/i;

@@ -1,8 +1,9 @@
 import { mapWorkspaces, planUserSync } from '../../../msp/index.js';
 import { readById } from '../../../msp/workspaces/read-by-id.js';
 import { BadInput, withFileName } from '../../errors.js';
-import { labelOf, WorkspaceIndex } from '../../scope.js';
+import { labelOf } from '../../scope.js';
 import type { Session } from '../../session.js';
+import { WorkspaceIndex } from '../../workspace-index.js';
 import { savePlan } from '../apply/save-plan.js';
 import type { Flags } from './flags.js';
 import { readRoster } from './read-roster.js';

@@ -1,7 +1,8 @@
 import type { PaidUsageRow } from '../../../msp/index.js';
 import { CustomerIndex } from '../../../msp/workspaces/customer-index.js';
+import { findCustomers } from '../../find-customers.js';
 import type { Messages } from '../../output/messages.js';
-import { findCustomers, WorkspaceIndex } from '../../scope.js';
+import { WorkspaceIndex } from '../../workspace-index.js';
 import type { Flags } from './flags.js';
 import { rowsOfBothMonths, type TenantUsage } from './read-tenants.js';
 
