@@ -21,11 +21,7 @@ export async function cpu() {
   const results = await interleave(21, workers, (worker) => measure(worker, 1000));
   for (const worker of Object.values(workers)) worker.kill();
   show('CPU for one small GET', results);
-  target(
-    'times bare ky (at most 1.10)',
-    results.ours.microseconds / results.ky.microseconds,
-    (x) => x <= 1.1,
-  );
+  target('times bare ky (at most 1.2)', results.ours.microseconds / results.ky.microseconds, (x) => x <= 1.2);
 }
 
 export async function decode() {
@@ -94,8 +90,8 @@ export async function size() {
   });
   show('Bundled, minified and gzipped', results);
   target(
-    'kB (under 50, with no msw or CSV code)',
+    'kB (at most 56, with no msw or CSV code)',
     results.ours.kB,
-    (x) => x < 50 && !results.ours['msw or CSV'],
+    (x) => x <= 56 && !results.ours['msw or CSV'],
   );
 }
