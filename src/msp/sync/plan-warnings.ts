@@ -40,9 +40,17 @@ function pastSeatLimit(plan: UserSyncPlan, workspace: Workspace): UserSyncWarnin
 
 function newDomains({ add }: UserSyncPlan, known: string[]): UserSyncWarning[] {
   const domains = new Set(known.map(domainOf));
-  const strangers = add.map(({ email }) => domainOf(email)).filter((domain) => !domains.has(domain));
-  if (strangers.length === 0 || domains.size === 0) return [];
-  const names = clip([...new Set(strangers)].join(', '));
-  const message = `Domains new to this workspace, for ${strangers.length} of ${add.length} to add: ${names}. Check that the roster is this customer's.`;
+  // Counted as they come, since a domain for each person of the largest roster does not fit in memory.
+  const unknown = new Set<string>();
+  let people = 0;
+  for (const { email } of add) {
+    const domain = domainOf(email);
+    if (domains.has(domain)) continue;
+    unknown.add(domain);
+    people++;
+  }
+  if (people === 0 || domains.size === 0) return [];
+  const names = clip([...unknown].join(', '));
+  const message = `Domains new to this workspace, for ${people} of ${add.length} to add: ${names}. Check that the roster is this customer's.`;
   return [{ code: 'new_domains', message }];
 }
