@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
@@ -36,6 +37,15 @@ test('a saved plan is refused by another tenant that has the same workspace id',
     expect.stringContaining(other.env.SECURITY_API_BASE_URL),
     [],
   ]);
+});
+
+test('a plan that apply could not read is refused, not saved', async () => {
+  const { cli, file, plan } = await withRoster();
+  // JSON doubles each backslash, so a roster within the limit gives a plan past it.
+  const lines = Array.from({ length: 26_000 }, (_, n) => `u${n}@customer-1.example,${'\\'.repeat(1000)}`);
+  const path = file('large.csv', `Email,Name\n${lines.join('\n')}`);
+  const { code, stderr } = await cli(`roster ${path} --customer customer-1 --save ${plan}`);
+  expect([code, existsSync(plan), stderr]).toEqual([2, false, expect.stringMatching(/50 MB.*--save/)]);
 });
 
 test('--dry-run shows what is still to do, and changes nothing', async () => {
