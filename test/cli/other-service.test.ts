@@ -57,6 +57,24 @@ test('where a list lacks protectedUser the reply decides, and where both lack it
   expect(endOf(await (await otherService({ show })).json(line))).toEqual([1, 'unconfirmed']);
 });
 
+test.each([
+  ['--os windows', 1],
+  ['--agent-older-than 9', 1],
+  ['--hostname pc-*', 1],
+  ['--hostname pc-1', 0],
+])('beside a device of which the list says nothing, acting with %s exits with %i', async (filter, code) => {
+  const { json, data } = await otherService();
+  data.devices = [
+    { enrollmentCode: 'd1', hostname: 'pc-1', osType: 'WINDOWS', appVersion: '3.1' },
+    { enrollmentCode: 'd2' },
+  ];
+  const line = `devices deviceState restart --all ${filter}`;
+  expect(endOf(await json(line))).toEqual([0, 'planned']);
+  const result = await json(`${line} --apply`);
+  expect(endOf(result)).toEqual([code, 'done']);
+  expect(result.stderr.includes('--from')).toBe(code === 1);
+});
+
 test('an address that is listed twice is not unprotected while either is protected', async () => {
   const { json, data } = await otherService();
   data.users.push({ id: 'u3', email: 'ann@acme.example', protectedUser: false });

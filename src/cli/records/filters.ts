@@ -18,6 +18,8 @@ export interface Filter<Item> {
   flag: keyof FilterFlags;
   /** The field that it needs. */
   field: string;
+  /** Whether it asks for records by their whole names. Once they are found, no other record is in doubt. */
+  namesRecords?: boolean;
   /** `undefined` if the record lacks the field, or its value cannot be read. */
   passes(item: Item): boolean | undefined;
   /** Call it after the last record. */
@@ -104,7 +106,10 @@ const ifPresent = <Value>(
 export const deviceFilters = ({ os, hostname, agentOlderThan }: FilterFlags): Filter<Device>[] =>
   given<Device>(
     os && byPatterns('os', 'osType', os, refuseUnknownSystems),
-    hostname && byPatterns('hostname', 'hostname', hostname, missingHostnames),
+    hostname && {
+      ...byPatterns<Device>('hostname', 'hostname', hostname, missingHostnames),
+      namesRecords: !hostname.some(hasWildcard),
+    },
     agentOlderThan && {
       flag: 'agentOlderThan',
       field: 'appVersion',

@@ -21,15 +21,17 @@ export class Selection<Item> {
     return !unsure;
   }
 
-  /** Call it after the last record. A mistaken value is a failure in a run that acts. */
+  /** Call it after the last record. In a run that acts, a mistaken value is a failure, and so is a record in doubt. */
   report(messages: Messages, willAct: boolean): void {
     for (const { text, isMistake } of this.#filters.flatMap((filter) => filter.misses?.() ?? [])) {
       if (willAct && isMistake) messages.fail(text);
       else messages.tell(text);
     }
-    for (const [{ flag, field }, count] of this.#unjudged)
-      messages.tell(
-        `${count} left out, because ${flagFor(flag)} needs ${field}, which the service did not give for them.`,
-      );
+    for (const [{ flag, field, namesRecords }, count] of this.#unjudged) {
+      const text = `${count} left out, because ${flagFor(flag)} needs ${field}, which the service did not give for them.`;
+      if (willAct && !namesRecords)
+        messages.fail(`${text} Look at them with list, and name those that you mean in --from.`);
+      else messages.tell(text);
+    }
   }
 }
