@@ -173,11 +173,9 @@ export class Gate {
 
   #reportUnavailable(reason: string): void {
     const [call] = this.#waiting.next();
+    if (!call) return;
+    const attempt = call.request.history.attempts + 1;
     const message = `The limiter is unavailable, so this client keeps its own limits until it is back: ${reason}`;
-    call?.request.emit?.({
-      type: 'limiter_unavailable',
-      attempt: call.request.history.attempts + 1,
-      message,
-    });
+    call.request.emit?.({ type: 'limiter_unavailable', attempt, message });
   }
 }
