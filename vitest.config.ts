@@ -37,7 +37,8 @@ const fast = (...leftOut: string[]): ViteUserConfig =>
 const DEFAULT = [fast(), project({ name: 'process', include: [PROCESS] })];
 
 const BY_MODE: Record<string, ViteUserConfig[]> = {
-  quick: [fast(PROPERTY)],
+  // With the command's tests it would take over a minute on two cores.
+  quick: [fast(PROPERTY, 'test/cli/**')],
   redis: [project({ name: 'redis', include: [REDIS], globalSetup: 'test/support/redis-setup.ts' })],
   browser: [project({ name: 'browser', include: [BROWSER] })],
 };

@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { SecurityApiClient, SecurityApiError } from 'workspace-security-sdk';
 import { createMockApi } from 'workspace-security-sdk/testing';
+import { seedOr } from '../support/seed.js';
 import { RESTART, times } from '../support/setup.js';
 
-const SEED = 20261225;
 const CALLS = 1500;
 
 const FAULTS = [
@@ -59,7 +59,7 @@ test('1,500 calls over 50 workspaces, with a fifth of the attempts failing, each
   onTestFinished(server.close);
 
   // The dice belong to a call and its attempt, so the faults do not depend on scheduling.
-  const dice = fc.sample(fc.noBias(fc.nat(9999)), { seed: SEED, numRuns: CALLS * 9 });
+  const dice = fc.sample(fc.noBias(fc.nat(9999)), { seed: seedOr(20261225), numRuns: CALLS * 9 });
   const attempts = times(CALLS, () => 0);
   let roll = 0;
   const rollFor = ({ query }) => {
