@@ -1,10 +1,7 @@
-import {
-  type CustomerPlan,
-  formatCustomerPlan,
-  formatUserSyncPlan,
-  type UserSyncPlan,
-} from '../../../msp/index.js';
+import { openCustomerPlan } from '../../../msp/customers/customer-plan.js';
+import type { CustomerPlan, UserSyncPlan } from '../../../msp/index.js';
 import { checkTenant, kindOfPlan, readPlan } from '../../../msp/job/open-plan.js';
+import { openUserSyncPlan } from '../../../msp/sync/sync-plan.js';
 import { isObject } from '../../../schema/validation.js';
 import { BadInput, explain, withFileName } from '../../errors.js';
 import type { Session } from '../../session.js';
@@ -25,7 +22,7 @@ async function applyRosters(session: Session, flags: Flags, file: string, saved:
   const plans = saved as UserSyncPlan[];
   for (const plan of plans) {
     // It throws unless the plan is sound.
-    formatUserSyncPlan(plan);
+    openUserSyncPlan(OPERATION, plan);
     const { workspace, tenant } = plan;
     checkTenant(OPERATION, session.client.forWorkspace(workspace), { ...tenant, workspace });
   }
@@ -56,7 +53,7 @@ export async function run(session: Session, flags: Flags, file: string): Promise
   const desired = flags.baseline && (await readBaseline(session, flags.baseline, flags));
   await withFileName(file, () => {
     // Checked before the question that a terminal asks.
-    formatCustomerPlan(plan);
+    openCustomerPlan(OPERATION, plan);
     checkTenant(OPERATION, session.client, plan.tenant);
     return applyCustomers(session, plan, desired, flags);
   });
