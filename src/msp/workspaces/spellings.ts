@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { normalizeDomain } from './domain.js';
 
-const lowerCase = (text: string): string => text.normalize('NFKC').toLowerCase();
+export const lowerCase = (text: string): string => text.normalize('NFKC').toLowerCase();
 
 /**
  * The ways to compare text. A loose one is tried only if the close one fits nobody, so "Smith Jones" finds

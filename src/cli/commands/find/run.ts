@@ -1,5 +1,6 @@
 import type { CallOptions, SecurityApiClient } from '../../../index.js';
 import { emailKey } from '../../../msp/sync/email-key.js';
+import { lowerCase } from '../../../msp/workspaces/spellings.js';
 import { BadInput } from '../../errors.js';
 import { listIn } from '../../records/list-in.js';
 import { ownerOf, scopeOf } from '../../scope.js';
@@ -41,22 +42,21 @@ const LISTS: ((client: SecurityApiClient, options: CallOptions) => AsyncIterable
   },
 ];
 
-const folded = (text: string): string => text.normalize('NFKC').toLowerCase();
+type Fits = (entry: Entry) => boolean;
 
-function fits({ kind, id, name, email }: Entry, text: string): boolean {
-  const fields = [name, email, kind === 'device' ? id : null];
-  return (
-    fields.some((field) => field && folded(field).includes(folded(text))) ||
-    (email !== null && emailKey(email) === emailKey(text))
-  );
+function fitting(text: string): Fits {
+  const [part, address] = [lowerCase(text), emailKey(text)];
+  return ({ kind, id, name, email }) =>
+    [name, email, kind === 'device' ? id : null].some((field) => field && lowerCase(field).includes(part)) ||
+    (email !== null && emailKey(email) === address);
 }
 
 /** A list that is refused does not keep the others from being searched. */
-async function* hitsIn(client: SecurityApiClient, options: CallOptions, text: string): AsyncGenerator<Entry> {
+async function* hitsIn(client: SecurityApiClient, options: CallOptions, fits: Fits): AsyncGenerator<Entry> {
   const errors: unknown[] = [];
   for (const list of LISTS) {
     try {
-      for await (const entry of list(client, options)) if (fits(entry, text)) yield entry;
+      for await (const entry of list(client, options)) if (fits(entry)) yield entry;
     } catch (error) {
       errors.push(error);
     }
@@ -69,9 +69,10 @@ export async function run(session: Session, flags: Flags, given: string): Promis
   const text = given.trim();
   if (!text) throw new BadInput('The text to find is empty. Give part of an address, a name or a hostname.');
   const scope = flags.customer || flags.below ? await scopeOf(session, flags) : { includeSelf: true };
+  const fits = fitting(text);
   const kinds = new Set<Entry['kind']>();
   for await (const { workspace, record } of listIn(session, scope, (client, options) =>
-    hitsIn(client, options, text),
+    hitsIn(client, options, fits),
   )) {
     kinds.add(record.kind);
     await results.write([{ ...record, ...ownerOf(workspace) }], COLUMNS, { widths: WIDTHS });
