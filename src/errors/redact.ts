@@ -1,5 +1,5 @@
 export const REDACTED = '[redacted]';
-const SECRET_KEY = /secret|token|^authorization$|^headers$/i;
+export const SECRET_KEY = /secret|token|^authorization$|^headers$/i;
 // For JSON that did not parse, and for secrets that this client never held.
 const SECRET_IN_TEXT =
   /((?:secret|token)\\?"\s*:\s*\\?")(?:[^"\\]|\\.){0,4096}|("headers"\s*:\s*\{)[^}]*|(Bearer )[\w.~+/=-]{16,}|\beyJ[\w-]+\.[\w-]+\.[\w-]*/gi;

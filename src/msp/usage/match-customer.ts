@@ -1,4 +1,4 @@
-import { CustomerIndex } from '../workspaces/customer-index.js';
+import { CustomerIndex, type CustomerNames } from '../workspaces/customer-index.js';
 import { isChannelGap } from './given-rows.js';
 import type { PaidUsageRow } from './usage-row.js';
 
@@ -13,15 +13,17 @@ type Match =
 
 type Identity = { [Key in MatchKey]?: string | null | undefined };
 
+export const namesOfRow = ({ workspaceId, domain, name, companyName }: PaidUsageRow): CustomerNames => ({
+  id: workspaceId,
+  domain,
+  displayName: name,
+  companyName,
+});
+
 /** Gives a function that finds the one customer on whom all that an invoice line states agrees. */
 export function customerMatcher(rows: readonly PaidUsageRow[]): (line: Identity) => Match {
   const index = new CustomerIndex(
-    ({ workspaceId: id, domain, name: displayName, companyName }: PaidUsageRow) => ({
-      id,
-      domain,
-      displayName,
-      companyName,
-    }),
+    namesOfRow,
     rows.filter((row) => !isChannelGap(row)),
   );
   const lookUp: Record<MatchKey, (text: string) => PaidUsageRow[]> = {

@@ -1,4 +1,4 @@
-import { REDACTED, redact } from '../../../errors/redact.js';
+import { REDACTED, redact, SECRET_KEY } from '../../../errors/redact.js';
 import { type RawRequest, ReadOnlyError, type SecurityApiClient } from '../../../index.js';
 import { isObject } from '../../../schema/validation.js';
 import { BadInput } from '../../errors.js';
@@ -46,13 +46,11 @@ async function clientFor(
   return workspace && session.client.forWorkspace(workspace.id);
 }
 
-const SECRET_FIELD = /secret|token|^authorization$|^headers$/i;
-
 /** A webhook's URL often has a secret in its path. Any other URL, such as a ticket's link, stays whole. */
 function withoutSecrets(reply: unknown, path: string): unknown {
   if (/webhook/i.test(path)) return redact(reply ?? null, []);
   return JSON.parse(JSON.stringify(reply ?? null), (key, value: unknown) =>
-    value && SECRET_FIELD.test(key) ? REDACTED : value,
+    value && SECRET_KEY.test(key) ? REDACTED : value,
   );
 }
 

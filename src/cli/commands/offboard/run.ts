@@ -8,7 +8,7 @@ import { labelOf, ownerOf } from '../../scope.js';
 import type { Session } from '../../session.js';
 import { WorkspaceIndex } from '../../workspace-index.js';
 import type { Flags } from './flags.js';
-import { findCopies, type SavedCopy, saveCopy } from './saved-copies.js';
+import { findCopies, LISTS, type SavedCopy, saveCopy } from './saved-copies.js';
 
 interface Outcome {
   status: 'planned' | 'done' | 'already_done' | 'failed' | 'uncertain' | 'not_attempted';
@@ -16,7 +16,6 @@ interface Outcome {
   savedTo?: string;
 }
 
-const LISTS = ['users', 'devices', 'tickets', 'auditLogs', 'usage'] as const;
 const COLUMNS = ['customer', 'workspaceId', 'status', ...LISTS, 'savedTo'];
 
 const confirmationOf = ({ domain, id }: Workspace): string => domain || id;

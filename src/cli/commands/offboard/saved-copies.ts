@@ -14,6 +14,8 @@ const LIST_FILES = {
   usage: 'usage.json',
 } as const;
 
+export const LISTS = Object.keys(LIST_FILES) as (keyof typeof LIST_FILES)[];
+
 /** Written last, so a folder that has it is complete. */
 const MANIFEST_FILE = 'offboarding.json';
 
@@ -71,8 +73,7 @@ export async function saveCopy(
   const firstMade = await mkdir(keep, { recursive: true }).catch(cannot('write', keep));
   const folder = await mkdtemp(join(keep, name)).catch(cannot('write', keep));
   try {
-    for (const [list, file] of Object.entries(LIST_FILES))
-      await writeToDisk(join(folder, file), jsonArray(records[list as keyof typeof LIST_FILES]));
+    for (const list of LISTS) await writeToDisk(join(folder, LIST_FILES[list]), jsonArray(records[list]));
     await writeToDisk(join(folder, MANIFEST_FILE), [`${JSON.stringify(manifest, null, 2)}\n`]);
     await syncFolders(resolve(folder), dirname(resolve(firstMade ?? folder)));
     return folder;

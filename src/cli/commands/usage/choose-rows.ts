@@ -1,4 +1,5 @@
 import type { PaidUsageRow } from '../../../msp/index.js';
+import { namesOfRow } from '../../../msp/usage/match-customer.js';
 import { CustomerIndex } from '../../../msp/workspaces/customer-index.js';
 import { findCustomers } from '../../find-customers.js';
 import type { Messages } from '../../output/messages.js';
@@ -34,7 +35,7 @@ const idsOf = (rows: PaidUsageRow[]): Set<string | null> => new Set(rows.map((ro
 function rowsNamed(rows: PaidUsageRow[], names: string[], messages: Messages): PaidUsageRow[] {
   const isChannel = (row: PaidUsageRow): boolean => row.workspaceType === 'channel';
   const index = new CustomerIndex(
-    (row: PaidUsageRow) => ({ ...row, id: row.workspaceId, displayName: row.name }),
+    namesOfRow,
     rows.filter((row) => !isChannel(row)),
   );
   // A channel's row stands for customers who may be missing, and one of them could be a namesake.
