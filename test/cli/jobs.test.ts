@@ -94,7 +94,7 @@ test('a job finishes when the customer that it left has been archived', async ()
   const { cli, mock, devices } = await smallTenant({ customers: 2 });
   mock.inject({ operation: 'devices.list', workspace: 'customer-2', status: 403 });
   expect((await cli(RESTART)).code).toBe(1);
-  mock.workspace('customer-2').archived = true;
+  mock.workspace('customer-2').archivedAt = Date.now();
   expect([(await cli(RESTART)).code, devices[0].actions.length]).toEqual([0, 1]);
   expect([(await cli(RESTART)).code, devices[0].actions.length]).toEqual([0, 2]);
 });
