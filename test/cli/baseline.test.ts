@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
-import { sink, tenant, utf16 } from './support.js';
+import { tenant, terminal, utf16 } from './support.js';
 
 const variable = (name) => `\${${name}}`;
 const withHook = (secret) =>
@@ -167,11 +166,8 @@ test.each([
   ['n', ' --yes', 0, 3],
 ])('a terminal is asked before admin rights are granted: %s%s', async (answer, flag, code, sent) => {
   const { cli, env, file, writes } = await tenant();
-  const [stdin, stderr] = [Readable.from([`${answer}\n`]), sink()].map((each) =>
-    Object.assign(each, { isTTY: true }),
-  );
   const line = `baseline ${file('b.json', '{"baseline":{"admins":["ops@msp.example"]}}')} --apply${flag}`;
-  const result = await cli(line, { stdin, stderr, env: { ...env, TERM: 'dumb' } });
+  const result = await cli(line, { ...terminal(`${answer}\n`), env: { ...env, TERM: 'dumb' } });
   expect([result.code, writes().length, /admin.*\b3\b.*\n.*\[y\/N\]/.test(result.stderr)]).toEqual([
     code,
     sent,

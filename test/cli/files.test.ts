@@ -15,7 +15,7 @@ import { rootCommand } from '../../src/cli/flags/global.js';
 import { expandPaths } from '../../src/cli/paths.js';
 import { naming } from '../support/naming.js';
 import { posixOnly } from '../support/platform.js';
-import { atRequest, command, sink, tenant } from './support.js';
+import { atRequest, command, envText, sink, tenant } from './support.js';
 
 const ROSTER = 'email\nnew@customer-1.example\n';
 const roster = (path, ...more) => [
@@ -39,12 +39,7 @@ describe('~', () => {
     const { env, folder, file } = await tenant();
     setHome(folder);
     file('staff.csv', ROSTER);
-    file(
-      'a.env',
-      Object.entries(env)
-        .map((pair) => pair.join('='))
-        .join('\n'),
-    );
+    file('a.env', envText(env));
     const flags = ['--env-file=~/a.env', '--state-dir=~/kept', '--save=~/plan.json', '--output=~/out.csv'];
     expect((await command(roster('~/staff.csv', '--apply', ...flags))).code).toBe(0);
     expect(readdirSync(folder).sort()).toEqual(['a.env', 'kept', 'out.csv', 'plan.json', 'staff.csv']);
@@ -127,9 +122,7 @@ describe('-', () => {
 
   test('is an env file, a baseline, a list of records and a page', async () => {
     const { cli, env } = await tenant();
-    const envFile = Object.entries(env)
-      .map((pair) => pair.join('='))
-      .join('\n');
+    const envFile = envText(env);
     const listed = await cli('list devices --all --format csv');
     const runs = [
       await cli('whoami -e -', { env: {}, ...piped(envFile) }),

@@ -1,8 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
-import { atRequest, sink, tenant } from './support.js';
+import { atRequest, tenant, terminal } from './support.js';
 
 const STOP = 'subscriptions.stop';
 const ARCHIVE = 'workspaces.archive';
@@ -79,11 +78,7 @@ test('a rerun after the archive is already_done, by name, domain or id', async (
 
 test('a terminal shows the counts and asks, unless --yes', async () => {
   const { cli, env, line, keep, sent } = await setUp();
-  const answeringNo = () => ({
-    env: { ...env, TERM: 'dumb' },
-    stdin: Object.assign(Readable.from(['n\n']), { isTTY: true }),
-    stderr: Object.assign(sink(), { isTTY: true }),
-  });
+  const answeringNo = () => ({ ...terminal('n\n'), env: { ...env, TERM: 'dumb' } });
   const { code, stderr } = await cli(line(), answeringNo());
   expect([code, existsSync(keep), sent()]).toEqual([1, false, []]);
   expect(stderr).toMatch(/Harbor Dental.* 5\b.* 4\b/);

@@ -1,8 +1,7 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { onTestFinished } from 'vitest';
 import { envFor } from '../support/run-script.js';
+import { listening } from '../support/setup.js';
 import { command, tempFolder, words } from './support.js';
 
 const OWN = { id: 'msp', type: 'CHANNEL' };
@@ -61,10 +60,7 @@ export async function otherService(habits = {}) {
     else if (request.method !== 'GET') send(reply(write(request.method, kind, id, body)));
     else send(read(request.headers.workspace, kind, id, searchParams.get('email')));
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
-
-  const baseUrl = `http://127.0.0.1:${server.address().port}`;
+  const baseUrl = await listening(server);
   const env = envFor({ baseUrl, clientId: 'client', clientSecret: 'not-a-secret', workspace: 'msp' });
   const flags = ['--state-dir', tempFolder(), '--format', 'json'];
   async function json(line) {

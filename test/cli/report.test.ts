@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { empty, hostile, large, partlyUnreadable } from './report-customers.js';
-import { command, tenant } from './support.js';
+import { command, envText, tenant } from './support.js';
 
 const ALWAYS = Number.POSITIVE_INFINITY;
 
@@ -44,12 +44,7 @@ test("several tenants are one list, and one's failure stops no other", async () 
   ca.mock.inject({ status: 403, times: ALWAYS });
   const files = Object.entries({ us, ca, de }).flatMap(([name, { env, file }]) => [
     '-e',
-    file(
-      `${name}.env`,
-      Object.entries(env)
-        .map((pair) => `${pair.join('=')}\n`)
-        .join(''),
-    ),
+    file(`${name}.env`, envText(env)),
   ]);
   const { code, stdout } = await command(['report', ...files, '--format', 'json']);
   expect([code, JSON.parse(stdout).map((row) => row.tenant)]).toEqual([1, ['us', 'de', 'de']]);

@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
-import { sink, tenant } from './support.js';
+import { tenant, terminal } from './support.js';
 
 /** A roster of the first customer, with one joiner and one leaver. */
 async function withRoster() {
@@ -92,10 +91,10 @@ test.each([
   ['y', 0, 2],
 ])('a terminal is asked before protection is turned off: %s', async (answer, code, sent) => {
   const { cli, env, roster, writes } = await withRoster();
-  const [stdin, stderr] = [Readable.from([`${answer}\n`]), sink()].map((each) =>
-    Object.assign(each, { isTTY: true }),
-  );
-  const result = await cli(`${roster} --apply`, { stdin, stderr, env: { ...env, TERM: 'dumb' } });
+  const result = await cli(`${roster} --apply`, {
+    ...terminal(`${answer}\n`),
+    env: { ...env, TERM: 'dumb' },
+  });
   expect([result.code, writes().length, result.stderr]).toEqual([
     code,
     sent,

@@ -1,7 +1,7 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { command, tenant } from './support.js';
+import { command, envText, tenant } from './support.js';
 
 async function billed(options = {}) {
   const service = await tenant({ customers: 2, usageReach: 'own', ...options });
@@ -174,10 +174,9 @@ async function twoTenants() {
   const [us, de] = await Promise.all([billed(), billed()]);
   for (const [id, name] of Object.entries({ 'customer-1': 'Müller', 'customer-2': 'Schmidt' }))
     Object.assign(de.mock.workspace(id), { displayName: name, companyName: name });
-  const flags = Object.entries({ us, de }).map(([name, { env }]) => {
-    const lines = Object.entries(env).map(([key, value]) => `${key}=${value}\n`);
-    return `-e ${us.file(`${name}.env`, lines.join(''))}`;
-  });
+  const flags = Object.entries({ us, de }).map(
+    ([name, { env }]) => `-e ${us.file(`${name}.env`, envText(env))}`,
+  );
   const json = (more) => us.json(`usage --month 2026-01 ${flags.join(' ')} ${more}`.trim(), { env: {} });
   return { de, file: us.file, json };
 }

@@ -1,9 +1,9 @@
-import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { createWebhookHandler, toNodeHandler } from 'workspace-security-sdk/webhooks';
+import { listening } from '../support/setup.js';
 import { command, tempFolder } from './support.js';
 
 const SECRET = 'the-hook-secret';
@@ -14,10 +14,8 @@ async function receiver(answer) {
   const server = createServer((request, response) => {
     paths.push(request.url);
     answer(request, response);
-  }).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
-  return { paths, url: `http://127.0.0.1:${server.address().port}/hidden-path?key=hidden-key` };
+  });
+  return { paths, url: `${await listening(server)}/hidden-path?key=hidden-key` };
 }
 
 async function send(url, { type = 'workspace-created', flags = [], ...host } = {}) {

@@ -4,7 +4,7 @@ import { copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, wri
 import { createRequire } from 'node:module';
 import { delimiter, dirname, join } from 'node:path';
 import { parse } from 'dotenv';
-import { commandLinesOf, examplesOf, missingLines } from '../project/manual-examples.js';
+import { argumentsOf, commandLinesOf, examplesOf, missingLines } from '../project/manual-examples.js';
 import {
   commandFile,
   emptyFolder,
@@ -95,12 +95,6 @@ export async function checkPowerShell(folder, pwsh) {
 }
 
 const quoted = (text) => `'${text.replaceAll("'", "''")}'`;
-
-const argumentsOf = (line) =>
-  line
-    .match(/"[^"]*"|\S+/g)
-    .slice(1)
-    .map((word) => word.replace(/^"(.*)"$/, '$1'));
 
 async function helpExamples(folder) {
   const command = (...args) => run(folder, process.execPath, commandFile(folder), ...args);

@@ -5,7 +5,7 @@ import { createMockApi } from 'workspace-security-sdk/testing';
 import { command, envText, workInTempFolder } from '../cli/support.js';
 import { envFor } from '../support/run-script.js';
 import { PAGES, read } from './files.js';
-import { commandLinesOf, examplesOf, missingLines } from './manual-examples.js';
+import { argumentsOf, commandLinesOf, examplesOf, missingLines } from './manual-examples.js';
 
 const isShell = ({ language }) => language === 'sh' || language === 'bash';
 const WITH_COMMANDS = PAGES.map((page) => [page, examplesOf(read(page))]).filter(([, examples]) =>
@@ -14,12 +14,6 @@ const WITH_COMMANDS = PAGES.map((page) => [page, examplesOf(read(page))]).filter
 
 /** What bash and PowerShell, or cmd.exe, would not read alike, once the text in double quotes is taken out. */
 const NOT_PORTABLE = /['`<>|&;,*?#(){}\\]| @/;
-
-const argumentsOf = (line) =>
-  line
-    .match(/"[^"]*"|\S+/g)
-    .slice(1)
-    .map((word) => word.replace(/^"(.*)"$/, '$1'));
 
 async function servedMock(...envFiles) {
   const server = await createMockApi().listen();

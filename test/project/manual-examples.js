@@ -16,6 +16,13 @@ export const examplesOf = (markdown) =>
 export const commandLinesOf = ({ code }) =>
   code.split('\n').filter((line) => line.startsWith('workspace-security '));
 
+/** What follows the command's name in such a line, without its quotes. */
+export const argumentsOf = (line) =>
+  line
+    .match(/"[^"]*"|\S+/g)
+    .slice(1)
+    .map((word) => word.replace(/^"(.*)"$/, '$1'));
+
 /** The lines of an example's output that are not in `printed`. Dates, counts and column widths may differ. */
 export function missingLines({ output = '' }, printed) {
   const shape = (text) => text.replace(/\d+/g, '0').replace(/\s+/g, ' ').trim();
