@@ -1,5 +1,5 @@
 import { decodeJwt } from 'jose/jwt/decode';
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { AuthenticationError, ResponseValidationError } from '../errors/classes.js';
 import { REDACTED } from '../errors/redact.js';
 import { CallLog } from '../http/call-log.js';

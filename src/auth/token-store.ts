@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { sleep, within } from '../async/abort.js';
 import { HeaderValue } from '../schema/validation.js';
 import { isStore } from '../state/store.js';

@@ -1,7 +1,6 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import type { AddProgress } from '../errors/classes.js';
 import type { CallEnd } from '../http/events.js';
-import type { Named } from '../schema/named.js';
 import { Count, callback, HeaderValue, rule, Signal, strictObject } from '../schema/validation.js';
 import { isEncodable, type Query } from './path.js';
 
@@ -12,7 +11,7 @@ export const TimeoutMs = z.number().check(z.gte(1), z.lte(MAX_TIMER_MS));
 
 export const QueryText = z.string().check(z.refine(isEncodable, 'must be well-formed Unicode'));
 const QueryValue = z.union([QueryText, z.number(), z.boolean()]);
-export const QueryParams: z.ZodMiniType<Query, Query> = z.record(
+export const QueryParams: z.ZodType<Query, Query> = z.record(
   QueryText,
   z.optional(
     z.union([QueryValue, z.array(QueryValue)], 'must be a string, number or boolean, or a list of them'),
@@ -78,6 +77,5 @@ export const CallOptions = strictObject(
 );
 /**
  * The last argument of every method.
- * @interface
  */
-export type CallOptions = Named<z.input<typeof CallOptions>>;
+export interface CallOptions extends z.input<typeof CallOptions> {}

@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 
 /** A path whose ids are still to be checked and encoded. */
 export interface PathTemplate {

@@ -1,5 +1,6 @@
-import { messageOf } from '../errors/message-of.js';
-import { ConfigurationError, InputValidationError } from '../index.js';
+import { type NamedOption, words, wordsOf } from '../errors/words.js';
+import { ConfigurationError, InputValidationError, SecurityApiError } from '../index.js';
+import { VARIABLES } from '../platform/variables.js';
 
 /** A wrong call, or a file that cannot be used. */
 export class BadInput extends Error {}
@@ -38,9 +39,30 @@ const REWORDINGS: [RegExp, (match: string, ...groups: string[]) => string][] = [
   [new RegExp(`(?:the )?\\b(${OPTION})\\b(?: option|: true|:)?`, 'g'), (_, option) => flagFor(option)],
 ];
 
-/** An error's message, in the command's terms. */
+/** What the command calls an option of the library, where that is not the flag of the same name. */
+const OTHER_NAMES: Record<string, string> = {
+  ...VARIABLES,
+  columns: '--column',
+  desired: '--baseline',
+  products: '--product',
+  removeLicense: 'devices unlicense',
+};
+
+function inCommand({ option, value }: NamedOption): string {
+  const name = OTHER_NAMES[option] ?? flagFor(option);
+  if (value === undefined || value === true) return name;
+  if (typeof value !== 'object') return `${name} ${value}`;
+  return Object.entries(value)
+    .map(([key, text]) => `${name} "${key}=${text}"`)
+    .join(' ');
+}
+
+/** The message of an error or a result, in the command's terms. */
 export function explain(error: unknown): string {
-  const message = messageOf(error);
+  const spelt = words`${wordsOf(error)}`.spell(inCommand);
+  // A job's function means nothing on the command line, but a request such as users.add says what failed.
+  const job = error instanceof SecurityApiError && !error.operation?.includes('.') && `${error.operation}: `;
+  const message = job && spelt.startsWith(job) ? spelt.slice(job.length) : spelt;
   return REWORDINGS.reduce((text, [pattern, reword]) => text.replace(pattern, reword), message);
 }
 

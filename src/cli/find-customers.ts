@@ -1,4 +1,4 @@
-import type { CustomerIndex } from '../msp/workspaces/customer-index.js';
+import type { CustomerIndex } from '../names/customer-index.js';
 import { BadInput } from './errors.js';
 import type { Session } from './session.js';
 

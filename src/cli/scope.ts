@@ -1,6 +1,6 @@
 import type { Workspace } from '../index.js';
-import { labelOf, nameOf } from '../msp/workspaces/customer-index.js';
 import { readById } from '../msp/workspaces/read-by-id.js';
+import { labelOf, nameOf } from '../names/customer-index.js';
 import { findCustomers, findOne } from './find-customers.js';
 import type { ScopeFlags } from './flags/shared.js';
 import type { Session } from './session.js';

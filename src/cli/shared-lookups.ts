@@ -1,5 +1,5 @@
 import { InputValidationError } from '../index.js';
-import type { CustomerIndex } from '../msp/workspaces/customer-index.js';
+import type { CustomerIndex } from '../names/customer-index.js';
 
 /** In a run over several tenants, a `--customer` or `--below` need only be in one of them. */
 export class SharedLookups {

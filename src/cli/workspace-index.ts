@@ -1,7 +1,7 @@
 import type { Workspace } from '../index.js';
 import { walkWorkspaces } from '../msp/index.js';
-import { CustomerIndex, labelOf } from '../msp/workspaces/customer-index.js';
-import { hasCustomerType } from '../msp/workspaces/survey.js';
+import { CustomerIndex, labelOf } from '../names/customer-index.js';
+import { hasCustomerType } from '../schema/workspace-type.js';
 import { BadInput, explain } from './errors.js';
 import type { Session } from './session.js';
 

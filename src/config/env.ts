@@ -1,16 +1,8 @@
 import { ConfigurationError } from '../errors/classes.js';
+import { VARIABLES } from '../platform/variables.js';
 import type { ClientOptions } from './options.js';
 
 export type Env = Readonly<Record<string, string | undefined>>;
-
-const VARIABLES = {
-  region: 'SECURITY_API_REGION',
-  baseUrl: 'SECURITY_API_BASE_URL',
-  clientId: 'SECURITY_API_CLIENT_ID',
-  clientSecret: 'SECURITY_API_CLIENT_SECRET',
-  audience: 'SECURITY_API_AUDIENCE',
-  workspace: 'SECURITY_API_WORKSPACE',
-};
 
 /** Builds from the environment and `overrides`. A refusal also names the variables behind its options. */
 export function buildFromEnv<Client>(

@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import type { TokenStore } from '../auth/token-store.js';
 import { MAX_TIMER_MS, TimeoutMs } from '../call/call-options.js';
 import type { Settings } from '../call/pipeline.js';
@@ -9,7 +9,6 @@ import { isLimiter, type Limiter } from '../limit/limiter.js';
 import { REGIONS } from '../regions.js';
 import { checkSetting } from '../schema/check.js';
 import { isLoopback } from '../schema/loopback.js';
-import type { Named } from '../schema/named.js';
 import { Count, callback, HeaderValue, hasMethods, strictObject } from '../schema/validation.js';
 
 const Credential = z.string().check(z.regex(/\S/, 'must not be empty'));
@@ -95,8 +94,7 @@ const ClientOptions = strictObject({
   /** For logs and metrics. A listener that throws breaks nothing. */
   onEvent: z.optional(callback<(event: ClientEvent) => void>()),
 });
-/** @interface */
-export type ClientOptions = Named<z.input<typeof ClientOptions>>;
+export interface ClientOptions extends z.input<typeof ClientOptions> {}
 
 function refuse(text: string): never {
   throw new ConfigurationError(`SecurityApiClient: ${text}`);

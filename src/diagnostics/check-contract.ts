@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import {
   AuditLogRecord,
   Device,
@@ -14,14 +14,12 @@ import {
   Workspace,
 } from '../index.js';
 import { checkInput } from '../schema/check.js';
-import type { Named } from '../schema/named.js';
 import { isObject, Signal, strictObject } from '../schema/validation.js';
 import { Checker, itemsOf, PAGE_SIZE, sampleOf } from './checker.js';
 import { type ContractReport, toReport } from './report.js';
 
 const ContractOptions = strictObject({ signal: z.optional(Signal) });
-/** @interface */
-export type ContractOptions = Named<z.input<typeof ContractOptions>>;
+export interface ContractOptions extends z.input<typeof ContractOptions> {}
 
 const USAGE_SPAN_MS = 35 * 86_400_000;
 

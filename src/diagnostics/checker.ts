@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { AuthenticationError, ResponseValidationError, SecurityApiError } from '../errors/classes.js';
 import type { PagedList, SecurityApiClient } from '../index.js';
 import { asCount, isObject } from '../schema/validation.js';

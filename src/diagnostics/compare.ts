@@ -1,4 +1,4 @@
-import type * as z from 'zod/mini';
+import type * as z from 'zod';
 import { isObject, typeName } from '../schema/validation.js';
 import type { OperationCheck } from './report.js';
 
@@ -16,7 +16,7 @@ export type Findings = Pick<OperationCheck, 'differences' | 'unknownFields'>;
 // The service names fields in camelCase. Any other key, such as an address or an id, may be data.
 const FIELD_NAME = /^_?[a-z][a-zA-Z]{0,39}\d{0,3}$/;
 
-const definitionOf = (schema: Schema) => (schema as z.ZodMiniType).def as Definition;
+const definitionOf = (schema: Schema) => (schema as z.ZodType).def as Definition;
 
 /** Sets a reply beside its schema. It reports paths and types, and never a value. */
 export function compare(schema: Schema, body: unknown): Findings {
@@ -36,7 +36,7 @@ export function compare(schema: Schema, body: unknown): Findings {
     else if (def.type === 'pipe') {
       // A pipe either reshapes before its check, or respells after it.
       if (definitionOf(def.in).type === 'transform')
-        visit(def.out, (def.in as z.ZodMiniType).parse(value), field);
+        visit(def.out, (def.in as z.ZodType).parse(value), field);
       else visit(def.in, value, field);
     } else if (def.type === 'array' && Array.isArray(value)) {
       for (const item of value) visit(def.element, item, `${field}[]`);
@@ -48,7 +48,7 @@ export function compare(schema: Schema, body: unknown): Findings {
         if (!Object.hasOwn(def.shape, key))
           unknownFields.add(inside(FIELD_NAME.test(key) && !/^[a-f\d]{12,}$/.test(key) ? key : '*'));
       }
-    } else if (!(current as z.ZodMiniType).safeParse(value).success) {
+    } else if (!(current as z.ZodType).safeParse(value).success) {
       const found = value === undefined ? 'nothing' : typeName(value);
       differences.set(`${field} ${found}`, {
         field: field || '(body)',

@@ -1,4 +1,5 @@
 import type { Problem } from './problem.js';
+import { type Message, withWords } from './words.js';
 
 /** What became of a write that failed. After `unknown`, read the state before you send it again. */
 export type Outcome = 'not_applied' | 'unknown' | 'applied';
@@ -83,8 +84,9 @@ export abstract class SecurityApiError extends Error {
   /** On `users.add` only: who was added and who was not. */
   declare readonly progress?: AddProgress;
 
-  constructor(message: string, { cause, ...details }: ErrorDetails = {}) {
-    super(message, cause === undefined ? undefined : { cause });
+  constructor(message: Message, { cause, ...details }: ErrorDetails = {}) {
+    super(String(message), cause === undefined ? undefined : { cause });
+    withWords(this, message);
     Object.assign(
       this,
       Object.fromEntries(Object.entries(details).filter(([, value]) => value !== undefined)),

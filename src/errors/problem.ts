@@ -1,8 +1,7 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 
 // A malformed field must not cost the reader the rest of the explanation.
-const ifValid = <Field extends z.ZodMiniType>(field: Field) =>
-  z.optional(z.catch(z.optional(field), undefined));
+const ifValid = <Field extends z.ZodType>(field: Field) => z.optional(z.catch(z.optional(field), undefined));
 
 /** The service's explanation of a failure. */
 export const Problem = z.looseObject({

@@ -4,6 +4,8 @@
  * @module workspace-security-sdk/msp
  */
 
+export * from './actions/index.js';
+export * from './apply/index.js';
 export * from './bulk/index.js';
 export * from './customers/index.js';
 export * from './export/index.js';
@@ -12,5 +14,6 @@ export * from './offboard/index.js';
 export * from './report/index.js';
 export * from './roster/index.js';
 export * from './sync/index.js';
+export * from './table/index.js';
 export * from './usage/index.js';
 export * from './workspaces/index.js';

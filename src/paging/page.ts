@@ -1,12 +1,11 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import type { SecurityApiError } from '../errors/classes.js';
-import type { Named } from '../schema/named.js';
 import { strictObject } from '../schema/validation.js';
 
 export const MIN_PAGE_SIZE = 10;
 export const MAX_PAGE_SIZE = 500;
 
-export const pageOf = <Item extends z.ZodMiniType>(item: Item) =>
+export const pageOf = <Item extends z.ZodType>(item: Item) =>
   z.looseObject({ items: z.array(item), totalElements: z.number() });
 
 /** Some of a list's records, and the size of the whole list as the service gave it. */
@@ -26,8 +25,7 @@ export const pagingShape = {
 };
 
 export const ListParams = strictObject(pagingShape);
-/** @interface */
-export type ListParams = Named<z.input<typeof ListParams>>;
+export interface ListParams extends z.input<typeof ListParams> {}
 
 /**
  * What tells records apart: the field that holds an id, or the fields that together describe one record.
@@ -44,6 +42,6 @@ export interface PageSource<Item> {
   read(page: number, pageSize: number, signal?: AbortSignal): Promise<Page<Item>>;
   /** Differs after this client has written to the list. */
   revision(): number;
-  check<Value>(schema: z.ZodMiniType<Value>, value: unknown, name: string): Value;
+  check<Value>(schema: z.ZodType<Value>, value: unknown, name: string): Value;
   paginationError(text: string): SecurityApiError;
 }

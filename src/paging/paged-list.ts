@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { bindMethods } from '../platform/bind-methods.js';
 import { INSPECT } from '../platform/printing.js';
 import { asCount, Count, strictObject } from '../schema/validation.js';

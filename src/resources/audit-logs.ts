@@ -1,8 +1,7 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import type { CallOptions } from '../call/call-options.js';
 import { ListParams } from '../paging/page.js';
 import type { PagedList } from '../paging/paged-list.js';
-import { reply } from './fields.js';
 import { listEndpoint } from './list-endpoint.js';
 import { Resource } from './resource.js';
 
@@ -17,7 +16,7 @@ export const AuditLogSubType = z.enum([
 export type AuditLogSubType = z.infer<typeof AuditLogSubType>;
 
 /** The service documents none of its fields, so it comes back untouched. */
-export const AuditLogRecord = reply({});
+export const AuditLogRecord = z.looseObject({});
 export interface AuditLogRecord extends z.infer<typeof AuditLogRecord> {}
 
 // No id is documented, but one is used where records have it.

@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import type { CallOptions } from '../call/call-options.js';
 import { path } from '../call/path.js';
 import { DeviceNotLicensedError } from '../errors/classes.js';

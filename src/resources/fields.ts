@@ -1,10 +1,10 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import type { Issue } from '../errors/classes.js';
 
 /** An object in a reply. Unknown fields are kept. Typed as `strictObject` is, for the same reason. */
-export const reply = z.looseObject as <Shape extends z.core.$ZodLooseShape>(
+export const reply = z.looseObject as unknown as <Shape extends z.core.$ZodLooseShape>(
   shape: Shape,
-) => z.ZodMiniObject<Shape, z.core.$loose>;
+) => z.ZodObject<Shape, z.core.$strip>;
 
 // Fields of replies. Each may be absent or null.
 export const maybe = z.nullish;
@@ -18,11 +18,11 @@ export const undocumented = z.optional(z.unknown());
 /** The known values, for an editor's suggestions, or any that the service adds. */
 export type OpenEnum<Known extends string> = Known | (string & {});
 
-export const openEnum = <Known extends string>(_known: z.ZodMiniType<Known>) =>
-  z.string() as z.ZodMiniType<OpenEnum<Known>, string>;
+export const openEnum = <Known extends string>(_known: z.ZodType<Known>) =>
+  z.string() as z.ZodType<OpenEnum<Known>, string>;
 
 /** An open enum that the service also spells in UPPER_SNAKE. The caller sees camelCase only. */
-export const camelCaseEnum = <Known extends string>(_known: z.ZodMiniType<Known>) =>
+export const camelCaseEnum = <Known extends string>(_known: z.ZodType<Known>) =>
   z.pipe(z.string(), z.transform<string, OpenEnum<Known>>(toCamelCase));
 
 function toCamelCase(name: string): string {

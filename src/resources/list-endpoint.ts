@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import type { Call } from '../call/call.js';
 import type { Query } from '../call/path.js';
 import { PaginationError } from '../errors/classes.js';
@@ -23,7 +23,7 @@ export interface ListEndpoint<Item> {
 export function listEndpoint<Item>(
   path: string,
   params: Schema<ListParams & Query>,
-  item: z.ZodMiniType<Item>,
+  item: z.ZodType<Item>,
   identity: Identity<keyof Item & string>,
 ): ListEndpoint<Item> {
   let compiled: Schema<Page<Item>> | undefined;

@@ -1,9 +1,8 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { type CallOptions, QueryText } from '../call/call-options.js';
 import { path } from '../call/path.js';
 import { pagingShape } from '../paging/page.js';
 import type { PagedList } from '../paging/paged-list.js';
-import type { Named } from '../schema/named.js';
 import { strictObject } from '../schema/validation.js';
 import { Email, inviterShape, maybe, number, reply, text } from './fields.js';
 import { listEndpoint } from './list-endpoint.js';
@@ -35,8 +34,7 @@ export const NewPortalUser = strictObject({
   email: Email,
   ...inviterShape,
 });
-/** @interface */
-export type NewPortalUser = Named<z.input<typeof NewPortalUser>>;
+export interface NewPortalUser extends z.input<typeof NewPortalUser> {}
 
 export const AddedPortalUser = reply({ id: z.string(), userStatus: text });
 export interface AddedPortalUser extends z.infer<typeof AddedPortalUser> {}
@@ -46,8 +44,7 @@ export const PortalUserListParams = strictObject({
   email: z.optional(QueryText),
   ...pagingShape,
 });
-/** @interface */
-export type PortalUserListParams = Named<z.input<typeof PortalUserListParams>>;
+export interface PortalUserListParams extends z.input<typeof PortalUserListParams> {}
 
 const list = listEndpoint('/v1/portal-users', PortalUserListParams, PortalUser, 'id');
 

@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { Call } from '../call/call.js';
 import { type CallOptions, QueryParams, QueryText } from '../call/call-options.js';
 import type { Scope } from '../call/scope.js';

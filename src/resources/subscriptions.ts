@@ -1,6 +1,5 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import type { CallOptions } from '../call/call-options.js';
-import type { Named } from '../schema/named.js';
 import { strictObject, Text } from '../schema/validation.js';
 import { camelCaseEnum, maybe, type OpenEnum, reply, withoutBlanks } from './fields.js';
 import { Resource } from './resource.js';
@@ -50,8 +49,7 @@ const AnyBundles = strictObject({ bundles: BundleNames });
 
 /** The documented bundles. `bundleInfo` takes any other name too. */
 export const BundleInfoParams = strictObject({ bundles: z.array(Bundle) });
-/** @interface */
-export type BundleInfoParams = Named<z.input<typeof BundleInfoParams>>;
+export interface BundleInfoParams extends z.input<typeof BundleInfoParams> {}
 
 export class Subscriptions extends Resource {
   /** Reads this workspace's modules and bundles. */

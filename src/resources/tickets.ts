@@ -1,9 +1,8 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import type { CallOptions } from '../call/call-options.js';
 import { path } from '../call/path.js';
 import { ListParams } from '../paging/page.js';
 import type { PagedList } from '../paging/paged-list.js';
-import type { Named } from '../schema/named.js';
 import { strictObject, Text } from '../schema/validation.js';
 import { flag, maybe, number, objectOrEmpty, reply, text, undocumented } from './fields.js';
 import { listEndpoint } from './list-endpoint.js';
@@ -48,7 +47,7 @@ export interface Ticket extends z.infer<typeof Ticket> {}
 type KnownMetadata = { selectedSubEventTriggers?: unknown[] | undefined };
 // A union, because a caller's interface does not fit an index signature.
 type Metadata = KnownMetadata | (KnownMetadata & Record<string, unknown>);
-const Metadata: z.ZodMiniType<Metadata, Metadata> = z.looseObject({
+const Metadata: z.ZodType<Metadata, Metadata> = z.looseObject({
   selectedSubEventTriggers: z.optional(z.array(z.unknown())),
 });
 
@@ -66,8 +65,7 @@ export const TicketAction = strictObject({
   /** Any keys. `addToDataGovernancePermissions` takes `selectedSubEventTriggers`, from the ticket's `violatedDataTypes`. */
   metadata: z.optional(Metadata),
 });
-/** @interface */
-export type TicketAction = Named<z.input<typeof TicketAction>>;
+export interface TicketAction extends z.input<typeof TicketAction> {}
 
 export const TicketActionResult = reply({ ticketActionsStatus: undocumented });
 export interface TicketActionResult extends z.infer<typeof TicketActionResult> {}

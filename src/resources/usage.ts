@@ -1,8 +1,7 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import type { CallOptions } from '../call/call-options.js';
 import { pagingShape } from '../paging/page.js';
 import type { PagedList } from '../paging/paged-list.js';
-import type { Named } from '../schema/named.js';
 import { Count, rule, strictObject } from '../schema/validation.js';
 import { flag, maybe, number, openEnum, reply, text, texts } from './fields.js';
 import { listEndpoint } from './list-endpoint.js';
@@ -72,8 +71,7 @@ const Time = z.pipe(
 export const UsageListParams = strictObject({ start: Time, end: Time, ...pagingShape }).check(
   rule(({ start, end }) => (start > end ? { path: ['start'], message: 'must not be after end' } : undefined)),
 );
-/** @interface */
-export type UsageListParams = Named<z.input<typeof UsageListParams>>;
+export interface UsageListParams extends z.input<typeof UsageListParams> {}
 
 const list = listEndpoint('/v1/usage', UsageListParams, UsageItem, ['workspaceId', 'time']);
 

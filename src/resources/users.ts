@@ -1,9 +1,8 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { type CallOptions, QueryText } from '../call/call-options.js';
 import { isEncodable, path } from '../call/path.js';
 import { pagingShape } from '../paging/page.js';
 import type { PagedList } from '../paging/paged-list.js';
-import type { Named } from '../schema/named.js';
 import { asText, isObject, isObjectList, rule, strictObject } from '../schema/validation.js';
 import { Email, firstRepeat, flag, reply, text } from './fields.js';
 import { listEndpoint } from './list-endpoint.js';
@@ -16,15 +15,13 @@ export const NewUser = strictObject(
   { email: Email, name: z.optional(z.string()) },
   { error: ({ input }) => (typeof input === 'string' ? 'must be { email, name }, not a string' : undefined) },
 );
-/** @interface */
-export type NewUser = Named<z.input<typeof NewUser>>;
+export interface NewUser extends z.input<typeof NewUser> {}
 
 export const AddedUsers = reply({ users: z.array(ProtectedUser) });
 export interface AddedUsers extends z.infer<typeof AddedUsers> {}
 
 export const UserUpdate = strictObject({ email: Email, protectedUser: z.boolean() });
-/** @interface */
-export type UserUpdate = Named<z.input<typeof UserUpdate>>;
+export interface UserUpdate extends z.input<typeof UserUpdate> {}
 
 export const UserListParams = strictObject({
   /** Ignores case, and may match part of an address. For one complete address, use `findByEmail`. */
@@ -33,8 +30,7 @@ export const UserListParams = strictObject({
   name: z.optional(QueryText),
   ...pagingShape,
 });
-/** @interface */
-export type UserListParams = Named<z.input<typeof UserListParams>>;
+export interface UserListParams extends z.input<typeof UserListParams> {}
 
 const NewUsers = strictObject({
   users: z.array(NewUser).check(rule((users) => firstRepeat(users.map(({ email }) => email.toLowerCase())))),

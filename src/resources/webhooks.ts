@@ -1,11 +1,10 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import type { Call } from '../call/call.js';
 import { type CallOptions, QueryText } from '../call/call-options.js';
 import { type PathTemplate, path } from '../call/path.js';
 import { PaginationError } from '../errors/classes.js';
 import { REDACTED, redactUrls, webhookSecrets } from '../errors/redact.js';
 import { INSPECT } from '../platform/printing.js';
-import type { Named } from '../schema/named.js';
 import { asCount, isObject, isObjectList, rule, strictObject, Text } from '../schema/validation.js';
 import { readTriggerNote, writeTriggerNote } from '../state/trigger-note.js';
 import {
@@ -70,7 +69,7 @@ const Trigger = z.literal(
   `must be one of ${WebhookTrigger.options.join(', ')}, with or without .v1`,
 );
 
-const listOf = <Item extends z.ZodMiniType<string>>(trigger: Item) =>
+const listOf = <Item extends z.ZodType<string>>(trigger: Item) =>
   z
     .array(trigger, {
       error: ({ input }) =>
@@ -91,31 +90,24 @@ export const NewWebhook = strictObject({
   /** Each with or without `.v1`. */
   triggers: listOf(Trigger),
 });
-/** @interface */
-export type NewWebhook = Named<z.input<typeof NewWebhook>>;
+export interface NewWebhook extends z.input<typeof NewWebhook> {}
 
 export const WebhookSettings = strictObject({
   ...NewWebhook.shape,
   status: z.enum(['enabled', 'disabled']),
 });
-/**
- * Its triggers are typed as they are read, so that a read can be written. They are checked before sending.
- * @interface
- */
-export type WebhookSettings = Named<
-  Omit<z.input<typeof WebhookSettings>, 'triggers'> & {
-    triggers: OpenEnum<WebhookTrigger>[];
-  }
->;
+/** Its triggers are typed as they are read, so that a read can be written. They are checked before sending. */
+export interface WebhookSettings extends Omit<z.input<typeof WebhookSettings>, 'triggers'> {
+  triggers: OpenEnum<WebhookTrigger>[];
+}
 
 export const WebhookChanges = strictObject({
-  ...z.partial(WebhookSettings).shape,
+  ...WebhookSettings.partial().shape,
   triggers: NewWebhook.shape.triggers,
 });
-/** @interface */
-export type WebhookChanges = Named<
-  Omit<z.input<typeof WebhookChanges>, 'triggers'> & Pick<WebhookSettings, 'triggers'>
->;
+export interface WebhookChanges
+  extends Omit<z.input<typeof WebhookChanges>, 'triggers'>,
+    Pick<WebhookSettings, 'triggers'> {}
 
 const ChangesWithAnyTrigger = strictObject({ ...WebhookChanges.shape, triggers: listOf(Text) });
 
@@ -123,8 +115,7 @@ export const WebhookTestParams = strictObject({
   trigger: z.optional(Trigger),
   version: z.optional(QueryText),
 });
-/** @interface */
-export type WebhookTestParams = Named<z.input<typeof WebhookTestParams>>;
+export interface WebhookTestParams extends z.input<typeof WebhookTestParams> {}
 
 const WebhookList = z.array(Webhook);
 

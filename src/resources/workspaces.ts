@@ -1,8 +1,7 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import type { CallOptions } from '../call/call-options.js';
 import { ListParams } from '../paging/page.js';
 import type { PagedList } from '../paging/paged-list.js';
-import type { Named } from '../schema/named.js';
 import { rule, strictObject, Text } from '../schema/validation.js';
 import {
   Email,
@@ -73,8 +72,7 @@ const WorkspaceChanges = strictObject(settingsShape);
 
 /** The editable properties of a workspace. */
 export const WorkspaceSettings = WorkspaceChanges.check(rule(tooManyDevices));
-/** @interface */
-export type WorkspaceSettings = Named<z.input<typeof WorkspaceChanges>>;
+export interface WorkspaceSettings extends z.input<typeof WorkspaceChanges> {}
 
 export const NewWorkspace = strictObject({
   ...settingsShape,
@@ -87,8 +85,7 @@ export const NewWorkspace = strictObject({
   /** This person is invited as the first admin. The console does not add someone who is an admin of the MSP already. */
   adminEmail: Email,
 }).check(rule(tooManyDevices));
-/** @interface */
-export type NewWorkspace = Named<z.input<typeof NewWorkspace>>;
+export interface NewWorkspace extends z.input<typeof NewWorkspace> {}
 
 const Confirmation = strictObject({ confirm: Text });
 

@@ -1,5 +1,6 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import type { Issue } from '../errors/classes.js';
+import { joinWords, type Message, optionName, type Words, words } from '../errors/words.js';
 
 /** What the SDK needs of a schema. Any zod 3 or zod 4 schema fits. */
 export interface Schema<Output> {
@@ -51,7 +52,7 @@ function explain(issue: z.core.$ZodRawIssue): string {
     case 'invalid_value':
       return `must be one of ${issue.values.join(', ')}`;
     case 'unrecognized_keys': {
-      const known = Object.keys((issue.inst as z.ZodMiniObject).shape);
+      const known = Object.keys((issue.inst as z.ZodObject).shape);
       return `has the unknown key ${clip(issue.keys.join(', '), 60)} (known keys: ${known.join(', ') || 'none'})`;
     }
     default:
@@ -90,7 +91,7 @@ function issuesOfHuge(schema: Schema<unknown>, value: unknown): Issue[] {
 }
 
 function parse<Output>(schema: Schema<Output>, value: unknown): Checked<Output> {
-  const result = (schema as z.ZodMiniType<Output>).safeParse(value, PARSE_CONTEXT);
+  const result = (schema as z.ZodType<Output>).safeParse(value, PARSE_CONTEXT);
   if (result.success) return result;
   return {
     issues: result.error.issues.map(({ path, message }) => ({
@@ -100,13 +101,27 @@ function parse<Output>(schema: Schema<Output>, value: unknown): Checked<Output> 
   };
 }
 
-/** The first few issues as a sentence. `whole` names the value itself, for an issue with an empty path. */
-export function describeIssues(issues: readonly Issue[], whole: string): string {
-  const shown = issues
-    .slice(0, 3)
-    .map(({ path, message }) => `${clip(path.join('.'), 80) || whole} ${clip(message, 900)}`);
-  return `${shown.join('; ')}${issues.length > 3 ? `; and ${issues.length - 3} more` : ''}.`;
+/** What messages call the options of a function. An issue's path then starts with an option's name. */
+export const OPTIONS = 'the options object';
+
+/** An `Issue` whose message may name options. */
+export interface Complaint {
+  path: Issue['path'];
+  message: Message;
 }
+
+/** The first few issues as a sentence. `whole` names the value itself, for an issue with an empty path. */
+export function issueWords(issues: readonly Complaint[], whole: string): Words {
+  const shown = issues.slice(0, 3).map(({ path, message }) => {
+    const place = clip(path.join('.'), 80);
+    const subject = place && whole === OPTIONS ? optionName(place) : place || whole;
+    return words`${subject} ${typeof message === 'string' ? clip(message, 900) : message}`;
+  });
+  return words`${joinWords(shown, '; ')}${issues.length > 3 ? `; and ${issues.length - 3} more` : ''}.`;
+}
+
+export const describeIssues = (issues: readonly Complaint[], whole: string): string =>
+  String(issueWords(issues, whole));
 
 /** A check across fields. `broken` returns the issue, or nothing if the value is fine. */
 export function rule<Value>(broken: (value: Value) => Issue | undefined): z.core.$ZodCheck<Value> {
@@ -120,7 +135,7 @@ export function rule<Value>(broken: (value: Value) => Issue | undefined): z.core
 export const strictObject = z.strictObject as <Shape extends z.core.$ZodLooseShape>(
   shape: Shape,
   params?: z.core.$ZodObjectParams,
-) => z.ZodMiniObject<Shape, z.core.$strict>;
+) => z.ZodObject<Shape, z.core.$strict>;
 
 export const Count = z.int().check(z.gte(0));
 

@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { sleep, within } from '../async/abort.js';
 import { clip } from '../schema/validation.js';
 import type { Store } from './store.js';

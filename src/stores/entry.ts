@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { checkInput, invalidInput } from '../schema/check.js';
 import { Text } from '../schema/validation.js';
 import { unreadableEntry } from '../state/unreadable-entry.js';

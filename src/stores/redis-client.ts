@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { ConnectionError } from '../errors/classes.js';
 import { checkSetting } from '../schema/check.js';
 import { clip, hasMethods } from '../schema/validation.js';

@@ -1,5 +1,4 @@
-import * as z from 'zod/mini';
-import type { Named } from '../schema/named.js';
+import * as z from 'zod';
 import { Count, callback, rule, strictObject } from '../schema/validation.js';
 import { type MockOperation, OPERATIONS } from './routes/index.js';
 
@@ -55,8 +54,7 @@ export const MockFault = strictObject({
     return { path: [], message: 'needs one of status, network, delayMs or rewrite' };
   }),
 );
-/** @interface */
-export type MockFault = Named<z.input<typeof MockFault>>;
+export interface MockFault extends z.input<typeof MockFault> {}
 export type ArmedFault = z.output<typeof MockFault>;
 
 /** Uses up one turn of the first fault that matches. */

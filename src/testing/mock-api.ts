@@ -1,5 +1,5 @@
 import type { HttpHandler } from 'msw';
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { abortable } from '../async/abort.js';
 import { ConfigurationError } from '../errors/classes.js';
 import { checkSetting } from '../schema/check.js';

@@ -1,5 +1,4 @@
-import * as z from 'zod/mini';
-import type { Named } from '../schema/named.js';
+import * as z from 'zod';
 import { Count, callback, strictObject } from '../schema/validation.js';
 
 const PerCustomer = z.optional(
@@ -23,8 +22,7 @@ export const MockRateLimit = strictObject({
   /** How a 429's wait becomes whole seconds. With `down`, one under a second reads 0. The default is `up`. */
   rounding: z._default(z.enum(['up', 'down']), 'up'),
 });
-/** @interface */
-export type MockRateLimit = Named<z.input<typeof MockRateLimit>>;
+export interface MockRateLimit extends z.input<typeof MockRateLimit> {}
 
 export const MockOptions = strictObject({
   /** The same seed and `now` give the same data. The default is 1. */
@@ -66,6 +64,5 @@ export const MockOptions = strictObject({
   /** Takes every webhook delivery in place of the network. Without it, only loopback URLs are delivered to. */
   deliverTo: z.optional(callback<(request: Request) => Response | Promise<Response>>()),
 });
-/** @interface */
-export type MockOptions = Named<z.input<typeof MockOptions>>;
+export interface MockOptions extends z.input<typeof MockOptions> {}
 export type ResolvedOptions = z.output<typeof MockOptions>;

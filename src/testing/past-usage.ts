@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { Count, strictObject } from '../schema/validation.js';
 import { Time } from './options.js';
 import type { MockSnapshot, MockWorkspace } from './state.js';

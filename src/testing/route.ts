@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { validate } from '../schema/validation.js';
 import type { Deliveries } from './deliveries.js';
 import { finder } from './finder.js';
@@ -65,7 +65,7 @@ export const route = (
   status,
 });
 
-export function parse<Value>(schema: z.ZodMiniType<Value>, value: unknown): Value {
+export function parse<Value>(schema: z.ZodType<Value>, value: unknown): Value {
   const result = validate(schema, value);
   if (!result.issues) return result.data;
   throw new Refusal(

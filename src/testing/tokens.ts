@@ -1,6 +1,6 @@
 import { SignJWT } from 'jose/jwt/sign';
 import { jwtVerify } from 'jose/jwt/verify';
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { parse, Required, refuse } from './route.js';
 import type { Tree } from './tree.js';
 

@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 
 export const WebhookEventType = z.enum([
   'workspace-created',

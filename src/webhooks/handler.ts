@@ -1,9 +1,8 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { notify } from '../async/listener.js';
 import { ConfigurationError } from '../errors/classes.js';
 import { readCapped } from '../platform/read-capped.js';
 import { checkSetting } from '../schema/check.js';
-import type { Named } from '../schema/named.js';
 import { callback, hasMethods, strictObject } from '../schema/validation.js';
 import { type WebhookEvent, type WebhookEventOf, WebhookEventType } from './event.js';
 import { type DeliveryStore, oncePerId } from './once.js';
@@ -55,8 +54,7 @@ const HandlerOptions = strictObject({
    */
   onError: z.optional(callback<(error: unknown) => void>()),
 });
-/** @interface */
-export type WebhookHandlerOptions = Named<z.input<typeof HandlerOptions>>;
+export interface WebhookHandlerOptions extends z.input<typeof HandlerOptions> {}
 
 export type WebhookHandler = (request: Request) => Promise<Response>;
 

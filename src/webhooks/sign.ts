@@ -1,13 +1,12 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { checkSetting } from '../schema/check.js';
-import type { Named } from '../schema/named.js';
 import { strictObject, Text } from '../schema/validation.js';
 import type { WebhookEventType } from './event.js';
 import { HEADERS, sign } from './signature.js';
 
 const SignOptions = strictObject({
   secret: Text,
-  type: Text as z.ZodMiniType<string, WebhookEventType | (string & {})>,
+  type: Text as z.ZodType<string, WebhookEventType | (string & {})>,
   /** The default is a random one. */
   id: z.optional(Text),
   workspaceId: z._default(z.string(), 'test-workspace'),
@@ -17,8 +16,7 @@ const SignOptions = strictObject({
   /** The default is `hex`. */
   encoding: z._default(z.enum(['hex', 'base64']), 'hex'),
 });
-/** @interface */
-export type SignOptions = Named<z.input<typeof SignOptions>>;
+export interface SignOptions extends z.input<typeof SignOptions> {}
 
 /** Spread it into a `Request`'s init, or into `verifyWebhook`'s argument. */
 export interface SignedDelivery {

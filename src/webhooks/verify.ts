@@ -1,7 +1,6 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { brand, SecurityApiError } from '../errors/classes.js';
 import { checkSetting } from '../schema/check.js';
-import type { Named } from '../schema/named.js';
 import { describeIssues, isObject, strictObject, validate } from '../schema/validation.js';
 import { EventBody, type WebhookEvent } from './event.js';
 import { HEADERS, isSignedBy } from './signature.js';
@@ -47,8 +46,10 @@ const Delivery = strictObject({
   headers: z.custom<HeaderSource>(isObject, "must be the request's headers"),
   secret: Secrets,
 });
-/** @interface */
-export type VerifyOptions = Named<z.input<typeof Delivery> & { body: unknown }>;
+export interface VerifyOptions extends z.input<typeof Delivery> {
+  /** Text, bytes, or the object that a framework has parsed. */
+  body: unknown;
+}
 
 /**
  * Checks a delivery and gives its event, or rejects with `WebhookVerificationError`. The signature is HMAC-SHA256 of

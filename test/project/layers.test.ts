@@ -13,7 +13,7 @@ const IMPORTS = new Map(
 );
 
 const LAYERS = [
-  /^src\/(errors|schema|state|async|platform)\/|^src\/regions\./,
+  /^src\/(errors|schema|state|async|platform|names|table|dates)\/|^src\/regions\./,
   /^src\/(http|auth|limit)\//,
   /^src\/call\//,
   /^src\/paging\//,

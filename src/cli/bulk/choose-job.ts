@@ -1,4 +1,4 @@
-import { DAY_MS } from '../../msp/job/time.js';
+import { DAY_MS } from '../../platform/time.js';
 import type { Session } from '../session.js';
 import { type Job, readJobs } from './job-list.js';
 

@@ -1,6 +1,6 @@
-import { readTable } from '../../msp/table/read-table.js';
-import { ReadingLog } from '../../msp/table/reading.js';
 import { isObject } from '../../schema/validation.js';
+import { readTable } from '../../table/read-table.js';
+import { ReadingLog } from '../../table/reading.js';
 import { BadInput, withFileName } from '../errors.js';
 import type { Session } from '../session.js';
 import { tenantNameOf } from '../tenants.js';

@@ -1,5 +1,5 @@
 import { type BulkAttempt, readBulkRecord } from '../../msp/index.js';
-import { DAY_MS } from '../../msp/job/time.js';
+import { DAY_MS } from '../../platform/time.js';
 import type { Store } from '../../stores/index.js';
 import { isUnnamed } from './choose-job.js';
 import { type Job, recordName } from './job-list.js';

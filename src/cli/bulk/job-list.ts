@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { readStored } from '../../msp/job/read-stored.js';
 import { waitForLease } from '../../state/lease.js';
 import { isDamagedEntry } from '../../state/unreadable-entry.js';

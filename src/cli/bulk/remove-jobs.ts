@@ -1,5 +1,5 @@
 import { removeBulkRecord } from '../../msp/index.js';
-import { DAY_MS } from '../../msp/job/time.js';
+import { DAY_MS } from '../../platform/time.js';
 import { explain } from '../errors.js';
 import type { Session } from '../session.js';
 import { isUnnamed } from './choose-job.js';

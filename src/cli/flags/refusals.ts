@@ -4,7 +4,7 @@ import type { CommandUnknownOpts } from 'commander';
 export function refuseDoubtfulValues(command: CommandUnknownOpts): void {
   for (const option of command.options) {
     // Scripts set a format in an alias, and override it later on the line.
-    const takesOne = !option.description.includes('may be repeated') && option.long !== '--format';
+    const takesOne = !('collects' in (option.parseArg ?? {})) && option.long !== '--format';
     let earlier: string | undefined;
     command.on(`option:${option.name()}`, (value: unknown) => {
       if (typeof value !== 'string') return;

@@ -7,6 +7,7 @@ export interface ScopeFlags {
   customer?: string[];
   all?: true;
   below?: string;
+  skipCustomer?: string[];
 }
 
 export const customerFlag = (help = 'an id, a domain or a name') =>
@@ -16,6 +17,11 @@ export const allFlag = (help = 'every workspace below yours') =>
   new Option('--all', help).conflicts('customer');
 
 export const belowFlag = () => new Option('--below <channel>', "only this reseller's customers");
+
+export const skipCustomerFlag = () =>
+  new Option('--skip-customer <customer>', 'leave this customer out; may be repeated').argParser<string[]>(
+    repeated,
+  );
 
 export const applyFlag = (help = 'make the changes') => new Option('--apply', help);
 
@@ -28,6 +34,7 @@ export const saveFlag = () => new Option('--save <file>', 'save the plan, for th
 export interface FileFlags {
   encoding?: string;
   delimiter?: string;
+  sheet?: string;
 }
 
 export const encodingFlag = () =>
@@ -35,3 +42,5 @@ export const encodingFlag = () =>
 
 export const delimiterFlag = () =>
   new Option('--delimiter <character>', "the file's delimiter, if the guess is wrong");
+
+export const sheetFlag = () => new Option('--sheet <name>', "a workbook's sheet, if several could be meant");

@@ -1,13 +1,16 @@
 import { InvalidArgumentError } from 'commander';
 
-/** For a flag that may be given many times. Its help must say "may be repeated", or a second value is refused. */
-export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+/** Marks the parser of a flag that may be given many times. Any other flag refuses a second value. */
+export const collecting = <Parser extends object>(parser: Parser): Parser =>
+  Object.assign(parser, { collects: true });
 
-/** The same, for names with no space in them. PowerShell can turn `a,b` into `a b`. */
-export const nameList = (value: string, earlier: string[] = []): string[] => [
+export const repeated = collecting((value: string, earlier: string[] = []): string[] => [...earlier, value]);
+
+/** For names with no space in them. PowerShell can turn `a,b` into `a b`. */
+export const nameList = collecting((value: string, earlier: string[] = []): string[] => [
   ...earlier,
   ...value.trim().split(/[,\s]+/),
-];
+]);
 
 export function oneAddress(text: string): string {
   if (/[,;\s]/.test(text)) throw new InvalidArgumentError('Give one address, or a part of one.');

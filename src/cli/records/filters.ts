@@ -1,10 +1,10 @@
 import type { Device, ProtectedUser, Ticket } from '../../index.js';
-import { compareVersions } from '../../msp/job/versions.js';
-import { emailKey } from '../../msp/sync/email-key.js';
-import { shareMistyped } from '../../msp/workspaces/spellings.js';
+import { isAddress } from '../../names/address.js';
+import { emailKey } from '../../names/email-key.js';
+import { shareMistyped } from '../../names/spellings.js';
+import { compareVersions } from '../../names/versions.js';
 import { BadInput } from '../errors.js';
 import type { FilterFlags } from '../flags/records.js';
-import { isAddress } from './address.js';
 
 /** A value of a flag that fitted no record. */
 interface Miss {

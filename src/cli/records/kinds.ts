@@ -7,10 +7,10 @@ import type {
   Ticket,
   Webhook,
 } from '../../index.js';
-import { emailKey } from '../../msp/sync/email-key.js';
+import { isAddress } from '../../names/address.js';
+import { emailKey } from '../../names/email-key.js';
 import type { FilterFlags } from '../flags/records.js';
 import type { Columns } from '../output/columns.js';
-import { isAddress } from './address.js';
 import { deviceFilters, emailFilters, type Filter, ticketFilters, userFilters } from './filters.js';
 
 /** How one kind of record is listed, filtered and shown. */

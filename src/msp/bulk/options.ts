@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import type { CallOptions } from '../../index.js';
 import { callback, strictObject, Text } from '../../schema/validation.js';
 import { LeaseMs } from '../../state/lease.js';
@@ -19,7 +19,7 @@ export interface BulkRecordOptions {
 export interface BulkCallOptions extends Pick<CallOptions, 'stopSignal' | 'onEnd'> {}
 
 /** The options of `runBulk`. */
-export interface BulkOptions<Item> extends BulkRecordOptions, z.input<z.ZodMiniObject<typeof jobShape>> {
+export interface BulkOptions<Item> extends BulkRecordOptions, z.input<z.ZodObject<typeof jobShape>> {
   /**
    * An array or a `Set` is checked completely before anything is sent. Anything else is read as it is needed, so
    * `onProgress`'s `total` grows.

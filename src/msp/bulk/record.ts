@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import type { Schema } from '../../schema/validation.js';
 import { acquireLease, type Lease } from '../../state/lease.js';
 import { keysOf, LIST_KEYS, type Store } from '../../state/store.js';

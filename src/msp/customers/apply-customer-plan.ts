@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { messageOf } from '../../errors/message-of.js';
 import type { SecurityApiClient } from '../../index.js';
 import { checkInput } from '../../schema/check.js';
@@ -37,7 +37,7 @@ const ApplyCustomerPlanOptions = strictObject({
    * The state that the plan was made from. A saved plan that sets a webhook needs it, for the secrets and the URL.
    * If it is missing, or differs from what the plan shows, the apply throws before it changes anything.
    */
-  desired: z.optional(DesiredCustomers as z.ZodMiniType<DesiredCustomers, DesiredCustomers>),
+  desired: z.optional(DesiredCustomers as z.ZodType<DesiredCustomers, DesiredCustomers>),
   /**
    * Remembers what the service does not show yet, and keeps applies that run side by side apart. Without it, an
    * apply in another process can start a subscription a second time, while usage does not show the first.

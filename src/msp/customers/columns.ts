@@ -1,5 +1,5 @@
 import { NotificationsLevel } from '../../index.js';
-import { plain } from '../table/rows.js';
+import { plain } from '../../table/rows.js';
 import type { DesiredCustomer } from './desired-state.js';
 import { knownBundle } from './parts/bundles.js';
 

@@ -1,5 +1,5 @@
 // Stored data: any change but a new optional field needs a new version, and must still read this one.
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { NewPortalUser, NotificationsLevel } from '../../index.js';
 import { clip, rule, Text } from '../../schema/validation.js';
 import { openPlan, PlanVersion } from '../job/open-plan.js';
@@ -13,8 +13,8 @@ const customerShape = {
   workspaceId: z.optional(Text),
 };
 
-const Settings = z.partial(
-  z.object({
+const Settings = z
+  .object({
     companyName: Text,
     displayName: Text,
     notificationsLevel: NotificationsLevel,
@@ -22,8 +22,8 @@ const Settings = z.partial(
     maxProtectedUsers: z.int(),
     maxDevicesLimit: z.int(),
     overCapacityAllowance: z.number(),
-  }),
-);
+  })
+  .partial();
 
 /** What is safe to show of a webhook. */
 const WebhookOutline = z.object({
@@ -88,7 +88,7 @@ const CustomerChange = z.discriminatedUnion('action', [
   z.object({
     action: z.literal('set_webhook'),
     ...customerShape,
-    before: z.nullable(z.extend(WebhookOutline, { id: Text, updated: z.optional(z.number()) })),
+    before: z.nullable(WebhookOutline.extend({ id: Text, updated: z.optional(z.number()) })),
     after: WebhookOutline,
     /** The fields that differ, those that the plan cannot show included. */
     changed: z.array(z.string()),
@@ -97,7 +97,7 @@ const CustomerChange = z.discriminatedUnion('action', [
 /** One write to one customer. `bills` and `grantsAdmin` mark those that need the closest look. */
 export type CustomerChange = z.infer<typeof CustomerChange>;
 export type ChangeOf<Action> = Extract<CustomerChange, { action: Action }>;
-export type CustomerRef = z.infer<z.ZodMiniObject<typeof customerShape>>;
+export type CustomerRef = z.infer<z.ZodObject<typeof customerShape>>;
 
 const CustomerNote = z.object({
   ...customerShape,

@@ -1,7 +1,7 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { type Bundle, type Issue, NewPortalUser, NotificationsLevel } from '../../index.js';
+import { DOMAIN, normalizeDomain } from '../../names/domain.js';
 import { Count, clip, rule, strictObject, Text } from '../../schema/validation.js';
-import { DOMAIN, normalizeDomain } from '../workspaces/domain.js';
 import { WebhookConfig } from './ensure-webhook.js';
 
 const Email = NewPortalUser.shape.email;
@@ -26,7 +26,7 @@ const baselineShape = {
    */
   admins: z.optional(z.readonly(z.array(Email))),
   /** **Changes billing.** A missing bundle is added, and any other is reported as drift. Modules that are on stay on. */
-  bundles: z.optional(z.readonly(z.array(Text as z.ZodMiniType<string, Bundle | (string & {})>))),
+  bundles: z.optional(z.readonly(z.array(Text as z.ZodType<string, Bundle | (string & {})>))),
   /**
    * **Changes billing.** `true` starts the subscription, also after a stop. With `false`, a running one is reported
    * as drift.
@@ -46,7 +46,7 @@ const baselineShape = {
 };
 
 type Limits = Pick<
-  z.output<z.ZodMiniObject<typeof baselineShape>>,
+  z.output<z.ZodObject<typeof baselineShape>>,
   'enableLimits' | 'maxProtectedUsers' | 'maxDevicesLimit'
 >;
 

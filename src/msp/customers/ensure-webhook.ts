@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { type CallOptions, NewWebhook, type SecurityApiClient, type Webhook } from '../../index.js';
 import { checkInput, invalidInput } from '../../schema/check.js';
 import { strictObject } from '../../schema/validation.js';

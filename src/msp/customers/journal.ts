@@ -1,10 +1,10 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import type { SecurityApiClient } from '../../index.js';
+import { DAY_MS } from '../../platform/time.js';
 import { type Lease, waitForLease } from '../../state/lease.js';
 import type { Store } from '../../state/store.js';
 import { ifDamaged } from '../../state/unreadable-entry.js';
 import { readStored } from '../job/read-stored.js';
-import { DAY_MS } from '../job/time.js';
 
 /** Snapshots are a day apart and may come a day late, so the newest is always within this time. */
 export const USAGE_WINDOW_MS = 3 * DAY_MS;

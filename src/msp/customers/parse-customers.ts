@@ -1,13 +1,13 @@
-import type * as z from 'zod/mini';
+import type * as z from 'zod';
+import { normalizeDomain } from '../../names/domain.js';
 import { checkInput } from '../../schema/check.js';
 import { clip, strictObject, validate } from '../../schema/validation.js';
-import { fileText } from '../table/file-text.js';
-import { readJson } from '../table/read-json.js';
-import { columnsTitled, readTable, type Wanted } from '../table/read-table.js';
-import { ReadingLog, titleOf } from '../table/reading.js';
-import { fileShape } from '../table/rows.js';
-import { refuse } from '../table/source.js';
-import { normalizeDomain } from '../workspaces/domain.js';
+import { fileText } from '../../table/file-text.js';
+import { readJson } from '../../table/read-json.js';
+import { columnsTitled, readTable, type Wanted } from '../../table/read-table.js';
+import { ReadingLog, titleOf } from '../../table/reading.js';
+import { fileShape } from '../../table/rows.js';
+import { refuse } from '../../table/source.js';
 import { COLUMNS, type Column, REMARKS_TITLE } from './columns.js';
 import { DesiredCustomer, DesiredCustomers } from './desired-state.js';
 

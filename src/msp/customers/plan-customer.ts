@@ -1,5 +1,5 @@
 import type { SecurityApiClient, Workspace } from '../../index.js';
-import { emailKey } from '../sync/email-key.js';
+import { emailKey } from '../../names/email-key.js';
 import type { DesiredCustomer } from './desired-state.js';
 import type { Journal } from './journal.js';
 import { type PlannedChannel, planAdmins } from './parts/admins.js';

@@ -1,14 +1,14 @@
 import pMap from 'p-map';
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { messageOf } from '../../errors/message-of.js';
 import type { SecurityApiClient } from '../../index.js';
+import { normalizeDomain } from '../../names/domain.js';
 import { printsAs } from '../../platform/printing.js';
 import { checkInput } from '../../schema/check.js';
 import { strictObject, Text } from '../../schema/validation.js';
 import { StoreOption } from '../../state/store.js';
 import { type JobSettings, jobShape, stopsTheJob, workspaceOf } from '../job/options.js';
 import { runTasks, type TaskResult } from '../job/run-tasks.js';
-import { normalizeDomain } from '../workspaces/domain.js';
 import { type CustomerNote, type CustomerPlan, customerKey } from './customer-plan.js';
 import { DesiredCustomers } from './desired-state.js';
 import { formatCustomerPlan } from './format-plan.js';

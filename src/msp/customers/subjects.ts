@@ -1,8 +1,9 @@
 // Whom a plan covers.
+
+import { CustomerIndex, type CustomerNames, labelOf } from '../../names/customer-index.js';
 import { invalidInput } from '../../schema/check.js';
 import { clip } from '../../schema/validation.js';
-import { CustomerIndex, type CustomerNames, labelOf } from '../workspaces/customer-index.js';
-import { isChannel } from '../workspaces/survey.js';
+import { isChannel } from '../../schema/workspace-type.js';
 import type { CustomerRef } from './customer-plan.js';
 import { type DesiredCustomer, type DesiredCustomers, withBaseline } from './desired-state.js';
 import { CustomerProblem } from './parts/part.js';

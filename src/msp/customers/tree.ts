@@ -1,11 +1,12 @@
 import pMap from 'p-map';
 import { SecurityApiError } from '../../errors/classes.js';
 import type { SecurityApiClient, Workspace } from '../../index.js';
+import { CustomerIndex, nameOf } from '../../names/customer-index.js';
+import { normalizeDomain } from '../../names/domain.js';
 import { isObject } from '../../schema/validation.js';
+import { isChannel } from '../../schema/workspace-type.js';
 import { DEFAULT_CONCURRENCY, stopsTheJob } from '../job/options.js';
-import { CustomerIndex, nameOf } from '../workspaces/customer-index.js';
-import { normalizeDomain } from '../workspaces/domain.js';
-import { isChannel, survey } from '../workspaces/survey.js';
+import { survey } from '../workspaces/survey.js';
 import type { CustomerRef } from './customer-plan.js';
 
 /** A workspace, and the channel that it is under. */

@@ -1,6 +1,6 @@
+import { CustomerIndex } from '../../names/customer-index.js';
 import { invalidInput } from '../../schema/check.js';
 import { clip } from '../../schema/validation.js';
-import { CustomerIndex } from '../workspaces/customer-index.js';
 import type { ChangeOf, CustomerChange, CustomerPlan } from './customer-plan.js';
 import { type DesiredCustomers, withBaseline } from './desired-state.js';
 import type { WebhookConfig } from './ensure-webhook.js';

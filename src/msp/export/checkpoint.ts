@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { Count } from '../../schema/validation.js';
 import type { Store } from '../../state/store.js';
 import { readStored } from '../job/read-stored.js';

@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import type { AuditLogRecord, Ticket, Workspace } from '../../index.js';
 import { callback, strictObject, Text } from '../../schema/validation.js';
 import { LeaseMs } from '../../state/lease.js';
@@ -31,7 +31,7 @@ const sharedShape = { ...jobShape, workspaces: targetShape.workspaces };
 
 /** The options of `exportNew`. */
 export interface ExportOptions<List extends keyof ExportedLists = keyof ExportedLists>
-  extends z.input<z.ZodMiniObject<typeof sharedShape>> {
+  extends z.input<z.ZodObject<typeof sharedShape>> {
   list: List;
   /** Keeps the checkpoints, such as `fileStore(folder)` from `workspace-security-sdk/stores`. */
   store: Store;

@@ -1,9 +1,9 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import type { SecurityApiClient } from '../../index.js';
 import { checkInput, invalidInput } from '../../schema/check.js';
 import { clip, isObject, type Schema } from '../../schema/validation.js';
-import { readJson } from '../table/read-json.js';
-import type { UserFile } from '../table/source.js';
+import { readJson } from '../../table/read-json.js';
+import type { UserFile } from '../../table/source.js';
 
 const NAME = 'the plan';
 

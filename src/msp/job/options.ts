@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { AuthenticationError, ConfigurationError } from '../../errors/classes.js';
 import { hasLastingCause } from '../../errors/lasting-cause.js';
 import type { SecurityApiClient } from '../../index.js';
@@ -23,7 +23,7 @@ export const jobShape = {
 };
 
 /** The options of `jobShape`, once checked. */
-export type JobSettings = z.output<z.ZodMiniObject<typeof jobShape>>;
+export type JobSettings = z.output<z.ZodObject<typeof jobShape>>;
 
 /** Whether the next workspace or user would only fail the same way. */
 export const stopsTheJob = (error: unknown, signal: AbortSignal | undefined): boolean =>

@@ -1,11 +1,10 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { InputValidationError } from '../../errors/classes.js';
 import type { SecurityApiClient, Workspace } from '../../index.js';
 import { checkInput } from '../../schema/check.js';
-import type { Named } from '../../schema/named.js';
 import { callback, clip, rule, strictObject } from '../../schema/validation.js';
+import { hasCustomerType } from '../../schema/workspace-type.js';
 import { jobShape, workspaceOf } from '../job/options.js';
-import { hasCustomerType } from '../workspaces/survey.js';
 import { type CustomerRecords, readRecords } from './read-records.js';
 import { stopAndArchive } from './stop-and-archive.js';
 
@@ -25,8 +24,7 @@ const OffboardOptions = strictObject({
       : { path: ['keep'], message: 'is required: pass a function that saves the records' },
   ),
 );
-/** @interface */
-export type OffboardOptions = Named<z.input<typeof OffboardOptions>>;
+export interface OffboardOptions extends z.input<typeof OffboardOptions> {}
 
 export interface OffboardResult {
   /** `false` only for a dry run. */

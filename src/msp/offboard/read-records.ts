@@ -7,7 +7,7 @@ import type {
   UsageItem,
   Workspace,
 } from '../../index.js';
-import { DAY_MS } from '../job/time.js';
+import { DAY_MS } from '../../platform/time.js';
 
 /** A customer's last records, as the service gave them. Each list is complete. */
 export interface CustomerRecords {

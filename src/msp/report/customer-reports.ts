@@ -1,19 +1,17 @@
-import type * as z from 'zod/mini';
+import type * as z from 'zod';
 import { messageOf } from '../../errors/message-of.js';
 import type { SecurityApiClient, Workspace } from '../../index.js';
 import { checkInput } from '../../schema/check.js';
-import type { Named } from '../../schema/named.js';
 import { strictObject } from '../../schema/validation.js';
+import { isChannel } from '../../schema/workspace-type.js';
 import { jobShape, stopsTheJob } from '../job/options.js';
 import { runTasks } from '../job/run-tasks.js';
-import { isChannel } from '../workspaces/survey.js';
 import { findTargets, targetShape } from '../workspaces/targets.js';
 import { readCustomer } from './read-customer.js';
 import { type CustomerReport, failedRow, reportRow } from './report-row.js';
 
 const CustomerReportOptions = strictObject({ ...jobShape, workspaces: targetShape.workspaces });
-/** @interface */
-export type CustomerReportOptions = Named<z.input<typeof CustomerReportOptions>>;
+export interface CustomerReportOptions extends z.input<typeof CustomerReportOptions> {}
 
 /**
  * One row for each customer, with its seats, devices, tickets and admins as they are now. Check `status`: a

@@ -1,7 +1,7 @@
 import { messageOf } from '../../errors/message-of.js';
 import type { Device, Ticket, Workspace } from '../../index.js';
-import { DAY_MS } from '../job/time.js';
-import { compareVersions } from '../job/versions.js';
+import { compareVersions } from '../../names/versions.js';
+import { DAY_MS } from '../../platform/time.js';
 import type { CustomerReading } from './read-customer.js';
 
 /** One customer as it is now. A figure that could not be read is `null`, never 0. */

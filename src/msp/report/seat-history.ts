@@ -1,5 +1,5 @@
 import type { SecurityApiClient } from '../../index.js';
-import { DAY_MS } from '../job/time.js';
+import { DAY_MS } from '../../platform/time.js';
 import { platformTotal } from '../usage/snapshot-summary.js';
 
 /** One UTC day, by its last usage snapshot. */

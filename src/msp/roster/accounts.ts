@@ -1,5 +1,5 @@
-import { type ReadingLog, titleOf } from '../table/reading.js';
-import type { Rows } from '../table/rows.js';
+import { type ReadingLog, titleOf } from '../../table/reading.js';
+import type { Rows } from '../../table/rows.js';
 import { type Person, personIn } from './address.js';
 import { addressReader, chosenColumn, findEmailColumns, findNameColumns } from './columns.js';
 import type { Choices, Sheet } from './header.js';

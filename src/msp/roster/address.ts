@@ -1,4 +1,4 @@
-import { emailKey } from '../sync/email-key.js';
+import { emailKey } from '../../names/email-key.js';
 
 export interface Person {
   email: string;

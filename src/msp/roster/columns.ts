@@ -1,6 +1,6 @@
 import { clip } from '../../schema/validation.js';
-import { plain, type Row, type Rows } from '../table/rows.js';
-import { refuse } from '../table/source.js';
+import { plain, type Row, type Rows } from '../../table/rows.js';
+import { refuse } from '../../table/source.js';
 import { personIn, primaryIn } from './address.js';
 import { ROSTER, type Sheet } from './header.js';
 import { hasRole, isEmailTitle, knownColumns, type Role } from './known-columns.js';

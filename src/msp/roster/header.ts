@@ -1,6 +1,6 @@
-import type { StatusChoices } from '../table/checks.js';
-import { plain, type Row, type Rows, rowsBelow, topRows } from '../table/rows.js';
-import { refuse, type Source } from '../table/source.js';
+import type { StatusChoices } from '../../table/checks.js';
+import { plain, type Row, type Rows, rowsBelow, topRows } from '../../table/rows.js';
+import { refuse, type Source } from '../../table/source.js';
 import { personIn, primaryIn } from './address.js';
 import { hasRole, isEmailTitle } from './known-columns.js';
 

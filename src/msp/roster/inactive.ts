@@ -1,7 +1,7 @@
-import { type Check, rowChecker, type StatusChoices } from '../table/checks.js';
-import { columnsTitled } from '../table/read-table.js';
-import { type ReadingLog, titleOf } from '../table/reading.js';
-import { chosenStatusCheck, type StatusWords, statusChecks } from '../table/status-columns.js';
+import { type Check, rowChecker, type StatusChoices } from '../../table/checks.js';
+import { columnsTitled } from '../../table/read-table.js';
+import { type ReadingLog, titleOf } from '../../table/reading.js';
+import { chosenStatusCheck, type StatusWords, statusChecks } from '../../table/status-columns.js';
 import type { Sheet } from './header.js';
 import { type InactiveReason, knownColumns } from './known-columns.js';
 import { END_DATE_TITLE, judgeEndDate, judgeLeavingDate, LEAVING_DATE_TITLE } from './leaving-date.js';

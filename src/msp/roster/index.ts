@@ -1,4 +1,3 @@
-export type { FileReading } from '../table/reading.js';
 export type { InactiveReason } from './known-columns.js';
 export {
   type IgnoredLine,

@@ -1,5 +1,5 @@
-import { byWords, byYesOrNo, type Judge } from '../table/checks.js';
-import { plain } from '../table/rows.js';
+import { byWords, byYesOrNo, type Judge } from '../../table/checks.js';
+import { plain } from '../../table/rows.js';
 
 /** Why an account is not a working person's. Later releases may add reasons. */
 export type InactiveReason =

@@ -1,5 +1,5 @@
-import { DAY_MS } from '../job/time.js';
-import { type Judge, NO_DATE } from '../table/checks.js';
+import { DAY_MS } from '../../platform/time.js';
+import { type Judge, NO_DATE } from '../../table/checks.js';
 
 /** In `plain` form. */
 export const LEAVING_DATE_TITLE =

@@ -1,10 +1,9 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { checkInput, invalidInput } from '../../schema/check.js';
-import type { Named } from '../../schema/named.js';
 import { Count, clip, strictObject, Text } from '../../schema/validation.js';
-import { statusShape } from '../table/checks.js';
-import { ReadingLog } from '../table/reading.js';
-import { fileShape, type Rows, readRows, topRows } from '../table/rows.js';
+import { statusShape } from '../../table/checks.js';
+import { ReadingLog } from '../../table/reading.js';
+import { fileShape, type Rows, readRows, topRows } from '../../table/rows.js';
 import { eachAccount } from './accounts.js';
 import { addressKey, type Person, personIn } from './address.js';
 import { ROSTER, rosterFit, splitAtHeader } from './header.js';
@@ -33,8 +32,7 @@ const RosterOptions = strictObject({
   /** Lists rows without a good address in `skipped`, instead of throwing. */
   skipInvalid: z._default(z.boolean(), false),
 });
-/** @interface */
-export type RosterOptions = Named<z.input<typeof RosterOptions>>;
+export interface RosterOptions extends z.input<typeof RosterOptions> {}
 
 /** A file with so many bad rows is the wrong file, and listing them all could take gigabytes. */
 const MAX_BAD_ROWS = 10_000;

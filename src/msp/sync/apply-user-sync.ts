@@ -1,8 +1,8 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { withEither } from '../../async/abort.js';
 import type { ProtectedUser, SecurityApiClient } from '../../index.js';
+import { emailKey } from '../../names/email-key.js';
 import { checkInput } from '../../schema/check.js';
-import type { Named } from '../../schema/named.js';
 import { strictObject } from '../../schema/validation.js';
 import { waitForLease } from '../../state/lease.js';
 import { StoreOption } from '../../state/store.js';
@@ -10,7 +10,6 @@ import { checkTenant } from '../job/open-plan.js';
 import { jobShape, workspaceOf } from '../job/options.js';
 import { holds } from '../job/status.js';
 import { type Change, isSettled, type UserSyncResult, wantsProtection } from './change.js';
-import { emailKey } from './email-key.js';
 import { usersByEmail } from './plan-user-sync.js';
 import { readBack } from './read-back.js';
 import { Sender } from './sender.js';
@@ -36,8 +35,7 @@ const ApplyOptions = strictObject({
   /** How long to wait for the list of users to show a change that the service accepted. The default is 10,000. */
   maxListLagMs: z._default(z.number().check(z.gte(0)), DEFAULT_MAX_LIST_LAG_MS),
 });
-/** @interface */
-export type ApplyOptions = Named<z.input<typeof ApplyOptions>>;
+export interface ApplyOptions extends z.input<typeof ApplyOptions> {}
 type Settings = z.output<typeof ApplyOptions>;
 
 export interface UserSyncReport {

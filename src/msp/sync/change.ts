@@ -1,6 +1,6 @@
 import type { NewUser, ProtectedUser } from '../../index.js';
+import { emailKey } from '../../names/email-key.js';
 import type { WriteStatus } from '../job/status.js';
-import { emailKey } from './email-key.js';
 
 export interface UserSyncResult {
   email: string;

@@ -1,11 +1,10 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { NewUser, type ProtectedUser, type SecurityApiClient } from '../../index.js';
+import { emailKey } from '../../names/email-key.js';
 import { printsAs } from '../../platform/printing.js';
 import { checkInput, invalidInput } from '../../schema/check.js';
-import type { Named } from '../../schema/named.js';
 import { Count, strictObject } from '../../schema/validation.js';
 import { jobShape, workspaceOf } from '../job/options.js';
-import { emailKey } from './email-key.js';
 import { planWarnings } from './plan-warnings.js';
 import { formatUserSyncPlan, type UserSyncPlan } from './sync-plan.js';
 
@@ -20,8 +19,7 @@ const PlanOptions = strictObject({
   allowEmptyRoster: z._default(z.boolean(), false),
   signal: jobShape.signal,
 });
-/** @interface */
-export type PlanOptions = Named<z.input<typeof PlanOptions>>;
+export interface PlanOptions extends z.input<typeof PlanOptions> {}
 
 const RosterUsers = z.object({
   users: z.array(

@@ -1,7 +1,7 @@
 import type { SecurityApiClient, Workspace } from '../../index.js';
+import { domainOf } from '../../names/email-key.js';
 import { clip } from '../../schema/validation.js';
 import { stopsTheJob } from '../job/options.js';
-import { domainOf } from './email-key.js';
 import type { UserSyncPlan, UserSyncWarning } from './sync-plan.js';
 
 // 100 × 1.15 comes out a hair under 115.

@@ -5,11 +5,11 @@ import {
   ReadOnlyError,
 } from '../../errors/classes.js';
 import type { ProtectedUser } from '../../index.js';
+import { emailKey } from '../../names/email-key.js';
 import { asText } from '../../schema/validation.js';
 import { type JobSettings, stopsTheJob } from '../job/options.js';
 import { ProgressCounter } from '../job/progress.js';
 import { type Change, type UserSyncResult, wantsProtection } from './change.js';
-import { emailKey } from './email-key.js';
 import { SendQueue } from './send-queue.js';
 
 type Settings = Pick<JobSettings, 'signal' | 'onProgress'>;

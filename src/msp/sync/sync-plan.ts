@@ -1,8 +1,7 @@
-import * as z from 'zod/mini';
-import type { Named } from '../../schema/named.js';
+import * as z from 'zod';
+import { emailKey } from '../../names/email-key.js';
 import { clip, rule, Text } from '../../schema/validation.js';
 import { openPlan, PlanVersion } from '../job/open-plan.js';
-import { emailKey } from './email-key.js';
 
 const People = z.array(
   z.object({ email: z.string().check(z.regex(/\S/, 'must not be empty')), name: z.optional(z.string()) }),
@@ -21,9 +20,7 @@ export interface UserSyncWarning {
   message: string;
 }
 
-const Warnings: z.ZodMiniType<UserSyncWarning[]> = z.array(
-  z.object({ code: z.string(), message: z.string() }),
-);
+const Warnings: z.ZodType<UserSyncWarning[]> = z.array(z.object({ code: z.string(), message: z.string() }));
 
 // Stored data: any change but a new optional field needs a new version, and must still read this one.
 const UserSyncPlan = z
@@ -60,7 +57,7 @@ const UserSyncPlan = z
  * What a sync would do. It is plain JSON: save it, review it, and apply it later. It does not expire, and
  * `maxUnprotectPercent` is not checked again. Unlike a customer plan, it has no `kind`.
  */
-export type UserSyncPlan = Named<z.infer<typeof UserSyncPlan>>;
+export interface UserSyncPlan extends z.infer<typeof UserSyncPlan> {}
 
 /** Checks a plan, or the JSON that one was saved as. */
 export const openUserSyncPlan = (operation: string, plan: unknown): UserSyncPlan =>

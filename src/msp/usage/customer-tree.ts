@@ -1,6 +1,7 @@
 import type { SecurityApiClient, UsageItem, Workspace } from '../../index.js';
+import { isChannel } from '../../schema/workspace-type.js';
 import { workspaceOf } from '../job/options.js';
-import { isChannel, survey } from '../workspaces/survey.js';
+import { survey } from '../workspaces/survey.js';
 
 /** Whom a report is about. */
 export interface CustomerTree {

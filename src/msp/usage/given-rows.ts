@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { invalidInput } from '../../schema/check.js';
 import { checkEach } from './check-each.js';
 import type { PaidUsageRow } from './usage-row.js';

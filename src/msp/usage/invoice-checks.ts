@@ -1,7 +1,7 @@
-import { byWords, byYesOrNo, type Check, NO_DATE, type Verdict } from '../table/checks.js';
-import { columnsTitled } from '../table/read-table.js';
-import type { Row } from '../table/rows.js';
-import { type StatusWords, statusChecks } from '../table/status-columns.js';
+import { byWords, byYesOrNo, type Check, NO_DATE, type Verdict } from '../../table/checks.js';
+import { columnsTitled } from '../../table/read-table.js';
+import type { Row } from '../../table/rows.js';
+import { type StatusWords, statusChecks } from '../../table/status-columns.js';
 
 /** Why a line is not invoiced. A `credit` stays in, since a negative quantity returns seats. */
 export type LineKind =

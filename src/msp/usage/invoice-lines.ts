@@ -1,5 +1,5 @@
-import type { ReadingLog } from '../table/reading.js';
-import type { Row } from '../table/rows.js';
+import type { ReadingLog } from '../../table/reading.js';
+import type { Row } from '../../table/rows.js';
 import { CUSTOMER_FIELDS, type InvoiceTable, isHeading } from './invoice-table.js';
 
 export interface Line extends Row {

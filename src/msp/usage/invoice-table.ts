@@ -1,9 +1,9 @@
-import type { Check } from '../table/checks.js';
-import { readTable, type Table, type Wanted } from '../table/read-table.js';
-import { type ReadingLog, titleOf } from '../table/reading.js';
-import type { FileFormat } from '../table/rows.js';
-import { refuse, type Source, type UserFile } from '../table/source.js';
-import { chosenStatusCheck } from '../table/status-columns.js';
+import type { Check } from '../../table/checks.js';
+import { readTable, type Table, type Wanted } from '../../table/read-table.js';
+import { type ReadingLog, titleOf } from '../../table/reading.js';
+import type { FileFormat } from '../../table/rows.js';
+import { refuse, type Source, type UserFile } from '../../table/source.js';
+import { chosenStatusCheck } from '../../table/status-columns.js';
 import {
   creditChecks,
   INVOICE_STATUSES,

@@ -1,4 +1,4 @@
-import { CustomerIndex, type CustomerNames } from '../workspaces/customer-index.js';
+import { CustomerIndex, type CustomerNames } from '../../names/customer-index.js';
 import { isChannelGap } from './given-rows.js';
 import type { PaidUsageRow } from './usage-row.js';
 

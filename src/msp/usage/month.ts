@@ -1,4 +1,4 @@
-import { DAY_MS } from '../job/time.js';
+import { DAY_MS } from '../../platform/time.js';
 
 /** A calendar month in one zone, in epoch milliseconds: `start` is in it, and `end` is not. */
 export interface Month {

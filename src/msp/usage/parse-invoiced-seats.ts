@@ -1,10 +1,10 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { checkInput } from '../../schema/check.js';
 import { clip, strictObject, Text } from '../../schema/validation.js';
-import { type Finding, rowChecker, statusShape } from '../table/checks.js';
-import { ReadingLog, titleOf } from '../table/reading.js';
-import { fileShape } from '../table/rows.js';
-import { refuse } from '../table/source.js';
+import { type Finding, rowChecker, statusShape } from '../../table/checks.js';
+import { ReadingLog, titleOf } from '../../table/reading.js';
+import { fileShape } from '../../table/rows.js';
+import { refuse } from '../../table/source.js';
 import type { LineKind } from './invoice-checks.js';
 import { eachLine, type Line } from './invoice-lines.js';
 import { chooseColumn, INVOICES, readInvoiceTable } from './invoice-table.js';

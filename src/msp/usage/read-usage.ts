@@ -1,9 +1,9 @@
 import pMap from 'p-map';
 import { PaginationError } from '../../errors/classes.js';
 import type { SecurityApiClient, UsageItem } from '../../index.js';
+import { DAY_MS } from '../../platform/time.js';
 import { type JobSettings, stopsTheJob } from '../job/options.js';
 import { runTasks } from '../job/run-tasks.js';
-import { DAY_MS } from '../job/time.js';
 import type { CustomerTree } from './customer-tree.js';
 import type { Month } from './month.js';
 import { addSnapshot, addSummary, type Rules, type Summaries } from './snapshot-summary.js';

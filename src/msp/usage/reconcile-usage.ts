@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { checkInput } from '../../schema/check.js';
 import { clip, strictObject } from '../../schema/validation.js';
 import { checkEach } from './check-each.js';

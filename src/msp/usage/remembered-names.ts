@@ -1,5 +1,5 @@
 import pMap from 'p-map';
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import type { SecurityApiClient, Workspace } from '../../index.js';
 import type { Store } from '../../state/store.js';
 import { isDamagedEntry } from '../../state/unreadable-entry.js';

@@ -1,8 +1,7 @@
 import Papa from 'papaparse';
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { checkInput, invalidInput } from '../../schema/check.js';
 import { guardCell } from '../../schema/csv-guard.js';
-import type { Named } from '../../schema/named.js';
 import { clip, isObject, strictObject } from '../../schema/validation.js';
 import { checkEach } from './check-each.js';
 import { rowOf } from './usage-row.js';
@@ -13,8 +12,7 @@ const CsvOptions = strictObject({
   /** The header, such as `['name', 'moduleDevices.edr']`. The default is every field of every row. */
   columns: z.optional(z.readonly(z.array(z.string()).check(z.minLength(1)))),
 });
-/** @interface */
-export type CsvOptions = Named<z.input<typeof CsvOptions>>;
+export interface CsvOptions extends z.input<typeof CsvOptions> {}
 
 const Row = z.custom(isObject, 'must be an object');
 

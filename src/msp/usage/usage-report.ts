@@ -1,8 +1,7 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { messageOf } from '../../errors/message-of.js';
 import type { SecurityApiClient, Workspace } from '../../index.js';
 import { checkInput } from '../../schema/check.js';
-import type { Named } from '../../schema/named.js';
 import { callback, strictObject } from '../../schema/validation.js';
 import { StoreOption } from '../../state/store.js';
 import { jobShape } from '../job/options.js';
@@ -37,8 +36,7 @@ const UsageReportOptions = strictObject({
   /** The month's latest snapshot (the default), or the one with the most seats. */
   pick: z._default(z.enum(['last', 'peak']), 'last'),
 });
-/** @interface */
-export type UsageReportOptions = Named<z.input<typeof UsageReportOptions>>;
+export interface UsageReportOptions extends z.input<typeof UsageReportOptions> {}
 
 const PaidUsageReportOptions = strictObject({
   ...reportShape,

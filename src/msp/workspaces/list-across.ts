@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { onAbort } from '../../async/abort.js';
 import type { SecurityApiClient, Workspace } from '../../index.js';
 import { checkInput } from '../../schema/check.js';

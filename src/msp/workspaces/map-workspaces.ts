@@ -1,7 +1,6 @@
-import type * as z from 'zod/mini';
+import type * as z from 'zod';
 import type { SecurityApiClient, Workspace } from '../../index.js';
 import { checkInput } from '../../schema/check.js';
-import type { Named } from '../../schema/named.js';
 import { callback, strictObject } from '../../schema/validation.js';
 import { type JobSettings, jobShape, stopsTheJob } from '../job/options.js';
 import type { Progress } from '../job/progress.js';
@@ -21,8 +20,7 @@ export interface MapResult<Value> {
 }
 
 const MapOptions = strictObject({ ...jobShape, ...targetShape });
-/** @interface */
-export type MapOptions = Named<z.input<typeof MapOptions>>;
+export interface MapOptions extends z.input<typeof MapOptions> {}
 
 /**
  * Runs `task` once for each workspace, nested channels included, and reports on each. One failure stops no other,

@@ -1,5 +1,6 @@
 import pMap from 'p-map';
 import type { SecurityApiClient, Workspace } from '../../index.js';
+import { isChannel } from '../../schema/workspace-type.js';
 import { DEFAULT_CONCURRENCY, stopsTheJob } from '../job/options.js';
 
 /** A workspace and its place in the tree. */
@@ -16,14 +17,6 @@ interface Survey {
   /** The channels that could not be searched, by id. */
   unreadable: Map<string, unknown>;
 }
-
-/** Whether its type rules out a channel. Any other type, or none, may be one. */
-export const hasCustomerType = ({ type }: Workspace): boolean => /^(child|regular)$/i.test(type ?? '');
-
-/** The type decides, since a customer's `children` can hold a placeholder. They count only if the type is not known. */
-export const isChannel = (workspace: Workspace): boolean =>
-  !hasCustomerType(workspace) &&
-  (workspace.type?.toLowerCase() === 'channel' || Boolean(workspace.children?.length));
 
 /**
  * Searches every channel under `rootId`, since a search may or may not reach past direct children.

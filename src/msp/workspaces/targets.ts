@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import type { SecurityApiClient, Workspace } from '../../index.js';
 import { isObject } from '../../schema/validation.js';
 import { workspaceOf } from '../job/options.js';
@@ -41,7 +41,7 @@ export const targetShape = {
   includeSelf: z._default(z.boolean(), false),
 };
 
-interface TargetSettings extends z.output<z.ZodMiniObject<typeof targetShape>> {
+interface TargetSettings extends z.output<z.ZodObject<typeof targetShape>> {
   signal?: AbortSignal | undefined;
 }
 

@@ -1,7 +1,6 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import type { SecurityApiClient } from '../../index.js';
 import { checkInput } from '../../schema/check.js';
-import type { Named } from '../../schema/named.js';
 import { callback, strictObject } from '../../schema/validation.js';
 import { jobShape, workspaceOf } from '../job/options.js';
 import { survey, type WalkedWorkspace } from './survey.js';
@@ -11,8 +10,7 @@ const WalkOptions = strictObject({
   /** Called for each channel that could not be read. Without it, the walk ends by throwing the first such error. */
   onError: z.optional(callback<(error: unknown, channel: WalkedWorkspace) => void | Promise<void>>()),
 });
-/** @interface */
-export type WalkOptions = Named<z.input<typeof WalkOptions>>;
+export interface WalkOptions extends z.input<typeof WalkOptions> {}
 
 /** Yields every workspace below the client's once, through nested channels, parents first. */
 export async function* walkWorkspaces(

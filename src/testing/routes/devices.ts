@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { finder } from '../finder.js';
 import { paged, parse, Required, type RouteContext, refuse, route } from '../route.js';
 import { LATEST_AGENT } from '../seed.js';

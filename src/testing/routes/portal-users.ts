@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { Address, byId, filtered, invitation, paged, parse, refuse, route } from '../route.js';
 import type { MockAdmin } from '../state.js';
 

@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { BUNDLES, missingModules, modulesFor } from '../bundles.js';
 import { parse, type RouteContext, refuse, route } from '../route.js';
 import type { MockWorkspace } from '../state.js';

@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { byId, paged, parse, Required, route } from '../route.js';
 
 const Action = z.object({

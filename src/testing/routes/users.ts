@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { finder } from '../finder.js';
 import { Address, byId, filtered, paged, parse, refuse, route } from '../route.js';
 import { type MockUser, type MockWorkspace, protectedUserCount, withAllowance } from '../state.js';

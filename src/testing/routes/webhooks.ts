@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { TRIGGERS } from '../deliveries.js';
 import { byId, parse, Required, type RouteContext, refuse, route } from '../route.js';
 import type { MockWebhook } from '../state.js';
@@ -20,7 +20,7 @@ const Creation = z.object({
     .array(z.enum([...TRIGGERS.keys()]))
     .check(z.refine((all) => new Set(all).size === all.length, 'must be unique')),
 });
-const Replacement = z.extend(Creation, { status: z.enum(['enabled', 'disabled']) });
+const Replacement = Creation.extend({ status: z.enum(['enabled', 'disabled']) });
 
 const show = ({ workspace }: RouteContext, webhook: MockWebhook): object => ({
   ...webhook,

@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { Address, invitation, paged, parse, Required, type RouteContext, refuse, route } from '../route.js';
 import {
   blankWorkspace,
@@ -19,7 +19,7 @@ const Settings = z.object({
   maxDevicesLimit: z.optional(z.int()),
 });
 
-const Creation = z.extend(Settings, {
+const Creation = Settings.extend({
   ...invitation,
   companyName: Required,
   displayName: Required,

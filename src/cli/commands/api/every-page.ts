@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { PaginationError, type RawRequest, type SecurityApiClient } from '../../../index.js';
 import { MAX_PAGE_SIZE, type PageSource, pageOf } from '../../../paging/page.js';
 import { LazyList } from '../../../paging/paged-list.js';

@@ -1,6 +1,6 @@
 import type { CallOptions, SecurityApiClient } from '../../../index.js';
-import { emailKey } from '../../../msp/sync/email-key.js';
-import { lowerCase } from '../../../msp/workspaces/spellings.js';
+import { emailKey } from '../../../names/email-key.js';
+import { lowerCase } from '../../../names/spellings.js';
 import { BadInput } from '../../errors.js';
 import { listIn } from '../../records/list-in.js';
 import { ownerOf, scopeOf } from '../../scope.js';

@@ -1,7 +1,7 @@
 import { isSecurityApiError, type Workspace } from '../../../index.js';
 import { type CustomerRecords, offboardCustomer } from '../../../msp/index.js';
 import { RememberedNames } from '../../../msp/usage/remembered-names.js';
-import { normalizeDomain } from '../../../msp/workspaces/domain.js';
+import { normalizeDomain } from '../../../names/domain.js';
 import { BadInput, explain, isBadInput } from '../../errors.js';
 import { STANDARD_STREAM } from '../../paths.js';
 import { labelOf, ownerOf } from '../../scope.js';

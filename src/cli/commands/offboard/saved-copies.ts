@@ -1,6 +1,6 @@
 import { mkdir, mkdtemp, open, readdir, readFile, rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import * as z from 'zod/mini';
+import * as z from 'zod';
 import { messageOf } from '../../../errors/message-of.js';
 import { type SecurityApiClient, Workspace } from '../../../index.js';
 import type { CustomerRecords } from '../../../msp/index.js';

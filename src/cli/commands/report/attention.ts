@@ -1,6 +1,6 @@
 import type { Device } from '../../../index.js';
-import { compareVersions } from '../../../msp/job/versions.js';
 import { ageInDays, hasVersion, isBehind, isOpen } from '../../../msp/report/report-row.js';
+import { compareVersions } from '../../../names/versions.js';
 import { type Content, html } from './markup.js';
 import type { Review } from './review.js';
 import { counted, figure, longDate, quoted, someOf } from './words.js';

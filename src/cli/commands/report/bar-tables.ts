@@ -1,7 +1,7 @@
 import { scaleLinear } from 'd3-scale';
 import type { Device, Ticket } from '../../../index.js';
-import { compareVersions } from '../../../msp/job/versions.js';
 import { hasVersion, isBehind, isOpen } from '../../../msp/report/report-row.js';
+import { compareVersions } from '../../../names/versions.js';
 import { type Content, html, type Markup } from './markup.js';
 import { figure, quoted, spelledOut } from './words.js';
 

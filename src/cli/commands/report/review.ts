@@ -1,9 +1,9 @@
 import type { SecurityApiClient, Workspace } from '../../../index.js';
 import type { CustomerReport } from '../../../msp/index.js';
-import { DAY_MS } from '../../../msp/job/time.js';
 import { type CustomerReading, readCustomer } from '../../../msp/report/read-customer.js';
 import { reportRow } from '../../../msp/report/report-row.js';
 import { readSeatHistory, type SeatDay, startOfDay } from '../../../msp/report/seat-history.js';
+import { DAY_MS } from '../../../platform/time.js';
 
 export const HISTORY_DAYS = 90;
 

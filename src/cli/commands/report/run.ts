@@ -1,6 +1,6 @@
 import type { Workspace } from '../../../index.js';
 import { type CustomerReport, customerReports } from '../../../msp/index.js';
-import { isChannel } from '../../../msp/workspaces/survey.js';
+import { isChannel } from '../../../schema/workspace-type.js';
 import { BadInput } from '../../errors.js';
 import { STANDARD_STREAM } from '../../paths.js';
 import { labelOf, scopeOf } from '../../scope.js';

@@ -1,6 +1,6 @@
 import { scaleLinear, scaleUtc } from 'd3-scale';
-import { DAY_MS } from '../../../msp/job/time.js';
 import { type SeatDay, startOfDay } from '../../../msp/report/seat-history.js';
+import { DAY_MS } from '../../../platform/time.js';
 import { html, type Markup } from './markup.js';
 import type { Review } from './review.js';
 import { counted, figure, longDate, shortDate } from './words.js';

@@ -1,6 +1,6 @@
 import type { PaidUsageRow } from '../../../msp/index.js';
 import { namesOfRow } from '../../../msp/usage/match-customer.js';
-import { CustomerIndex } from '../../../msp/workspaces/customer-index.js';
+import { CustomerIndex } from '../../../names/customer-index.js';
 import { findCustomers } from '../../find-customers.js';
 import type { Messages } from '../../output/messages.js';
 import { WorkspaceIndex } from '../../workspace-index.js';

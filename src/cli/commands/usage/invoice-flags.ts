@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option, type OptionValues } from 'commander';
 import { delimiterFlag, encodingFlag } from '../../flags/shared.js';
-import { repeated } from '../../flags/values.js';
+import { collecting, repeated } from '../../flags/values.js';
 
 const FIELDS = ['workspaceId', 'domain', 'name', 'seats', 'product', 'status', 'type'] as const;
 type Titles = Partial<Record<(typeof FIELDS)[number], string>>;
@@ -32,7 +32,7 @@ export const withInvoiceFlags = <Flags extends OptionValues>(command: Command<[]
     .option(
       '--column <field=title>',
       `your file's title for one of ${FIELDS.join(', ')}, such as seats=Menge; may be repeated`,
-      aColumn,
+      collecting(aColumn),
     )
     .option('--count-status <value>', 'count lines with this status or type; may be repeated', repeated)
     .option('--skip-status <value>', 'leave out lines with this status or type; may be repeated', repeated)

@@ -1,5 +1,5 @@
 import type { PaidUsageRow } from '../../../msp/index.js';
-import { DAY_MS } from '../../../msp/job/time.js';
+import { DAY_MS } from '../../../platform/time.js';
 import type { Messages } from '../../output/messages.js';
 import { labelOf } from '../../scope.js';
 import type { IsChosen } from './choose-rows.js';

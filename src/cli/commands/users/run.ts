@@ -1,9 +1,9 @@
 import type { ProtectedUser, SecurityApiClient } from '../../../index.js';
 import type { BulkCallOptions } from '../../../msp/index.js';
+import { isAddress } from '../../../names/address.js';
 import { type Action, Declined } from '../../bulk/action.js';
 import { runAction } from '../../bulk/run-action.js';
 import { BadInput } from '../../errors.js';
-import { isAddress } from '../../records/address.js';
 import { users } from '../../records/kinds.js';
 import type { Session } from '../../session.js';
 import type { Flags } from './flags.js';

@@ -1,4 +1,4 @@
-import { emailKey } from '../../sync/email-key.js';
+import { emailKey } from '../../../names/email-key.js';
 import type { ChangeOf } from '../customer-plan.js';
 import { distinct } from '../desired-state.js';
 import { adminsOf, type Channel, type ChannelAdmins } from './channel-admins.js';

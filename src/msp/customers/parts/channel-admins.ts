@@ -1,5 +1,5 @@
 import type { SecurityApiClient, Workspace } from '../../../index.js';
-import { emailKey } from '../../sync/email-key.js';
+import { emailKey } from '../../../names/email-key.js';
 import type { CustomerRef } from '../customer-plan.js';
 import { refOf } from '../tree.js';
 import type { Live } from './part.js';

@@ -1,6 +1,6 @@
 // Rules of the vendor's console. Whether the API enforces them is not documented, so they only warn.
 import type { Workspace } from '../../../index.js';
-import { isChannel } from '../../workspaces/survey.js';
+import { isChannel } from '../../../schema/workspace-type.js';
 import type { CustomerChange } from '../customer-plan.js';
 import type { Note } from './part.js';
 

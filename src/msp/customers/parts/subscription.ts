@@ -1,5 +1,5 @@
 import type { UsageItem, Workspace } from '../../../index.js';
-import { DAY_MS } from '../../job/time.js';
+import { DAY_MS } from '../../../platform/time.js';
 import type { ChangeOf } from '../customer-plan.js';
 import { USAGE_WINDOW_MS } from '../journal.js';
 import {

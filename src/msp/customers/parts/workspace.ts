@@ -1,6 +1,6 @@
 import { messageOf } from '../../../errors/message-of.js';
-import { normalizeDomain } from '../../workspaces/domain.js';
-import { isChannel } from '../../workspaces/survey.js';
+import { normalizeDomain } from '../../../names/domain.js';
+import { isChannel } from '../../../schema/workspace-type.js';
 import type { CustomerRef } from '../customer-plan.js';
 import type { DesiredCustomer } from '../desired-state.js';
 import { type Placed, refOf, type WorkspaceTree } from '../tree.js';

@@ -1,4 +1,4 @@
-import { decodeText, MAX_FILE_BYTES, plainText } from '../../platform/decode-text.js';
+import { decodeText, MAX_FILE_BYTES, plainText } from '../platform/decode-text.js';
 import { refuse, type Source, type UserFile } from './source.js';
 
 /** The file as text with plain line feeds, whatever it was saved as. */

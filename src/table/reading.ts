@@ -1,5 +1,5 @@
-import { printsAs } from '../../platform/printing.js';
-import { clip } from '../../schema/validation.js';
+import { printsAs } from '../platform/printing.js';
+import { clip } from '../schema/validation.js';
 
 /** How a table was read. `String()` gives all but `unknownValues` as one line. */
 export interface FileReading {

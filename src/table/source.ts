@@ -1,4 +1,5 @@
-import { invalidInput } from '../../schema/check.js';
+import type { Message } from '../errors/words.js';
+import { invalidInput } from '../schema/check.js';
 
 /** A user's file. Bytes are best, because text may have been decoded wrongly already. */
 export type UserFile = string | Uint8Array | ArrayBuffer;
@@ -11,7 +12,7 @@ export interface Source {
   name: string;
 }
 
-/** `where` is a line, an option, or by default the whole file. */
-export function refuse({ operation, name }: Source, message: string, where = name): never {
+/** `where` is a line, or by default the whole file. */
+export function refuse({ operation, name }: Source, message: Message, where = name): never {
   throw invalidInput(operation, [{ path: [where], message }]);
 }

@@ -1,4 +1,4 @@
-import { messageOf } from '../../errors/message-of.js';
+import { messageOf } from '../errors/message-of.js';
 import { fileText } from './file-text.js';
 import { refuse, type Source, type UserFile } from './source.js';
 

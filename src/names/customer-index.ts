@@ -1,10 +1,14 @@
-import { InputValidationError } from '../../errors/classes.js';
-import type { Workspace } from '../../index.js';
-import { clip } from '../../schema/validation.js';
+import { InputValidationError } from '../errors/classes.js';
+import { clip } from '../schema/validation.js';
 import { SPELLINGS, type Spelling, shareMistyped, withoutAccents } from './spellings.js';
 
 /** What a customer can be found by. */
-export type CustomerNames = Pick<Workspace, 'id' | 'domain' | 'displayName' | 'companyName'>;
+export interface CustomerNames {
+  id: string;
+  domain?: string | null | undefined;
+  displayName?: string | null | undefined;
+  companyName?: string | null | undefined;
+}
 
 export const nameOf = ({ displayName, companyName, domain, id }: CustomerNames): string =>
   displayName || companyName || domain || id;

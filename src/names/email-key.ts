@@ -1,4 +1,4 @@
-import { normalizeDomain } from '../workspaces/domain.js';
+import { normalizeDomain } from './domain.js';
 
 /** The domain of an address, in one spelling. */
 export const domainOf = (email: string): string => normalizeDomain(email.slice(email.lastIndexOf('@') + 1));

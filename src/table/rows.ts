@@ -1,7 +1,7 @@
 import Papa from 'papaparse';
-import * as z from 'zod/mini';
-import { unguardCell } from '../../schema/csv-guard.js';
-import { callback, Text } from '../../schema/validation.js';
+import * as z from 'zod';
+import { unguardCell } from '../schema/csv-guard.js';
+import { callback, Text } from '../schema/validation.js';
 import { fileText } from './file-text.js';
 import type { FileReading } from './reading.js';
 import { refuse, type Source, type UserFile } from './source.js';

@@ -1,5 +1,5 @@
-import * as z from 'zod/mini';
-import { Text } from '../../schema/validation.js';
+import * as z from 'zod';
+import { Text } from '../schema/validation.js';
 import { plain } from './rows.js';
 
 /**

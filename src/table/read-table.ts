@@ -1,4 +1,4 @@
-import { clip } from '../../schema/validation.js';
+import { clip } from '../schema/validation.js';
 import type { ReadingLog } from './reading.js';
 import { type FileFormat, plain, type Row, readRows, rowsBelow, topRows } from './rows.js';
 import { refuse, type Source, type UserFile } from './source.js';

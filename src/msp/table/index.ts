@@ -1,0 +1,1 @@
+export type { FileReading } from '../../table/reading.js';
