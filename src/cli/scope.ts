@@ -1,6 +1,6 @@
 import type { Workspace } from '../index.js';
-import { readById } from '../msp/workspaces/read-by-id.js';
 import { labelOf, nameOf } from '../names/customer-index.js';
+import { readById } from '../names/read-by-id.js';
 import { findCustomers, findOne } from './find-customers.js';
 import type { ScopeFlags } from './flags/shared.js';
 import type { Session } from './session.js';
@@ -14,32 +14,69 @@ export const ownerOf = (workspace: Workspace): { customer: string; workspaceId: 
   workspaceId: workspace.id,
 });
 
-/** The workspaces that the flags choose, as a job's options. With none of the flags, that is your own. */
+/** A job's options. With no `workspaces`, it takes all. */
+export interface Scope {
+  workspaces?: Workspace[];
+  includeSelf?: boolean;
+}
+
+/** The workspaces that the flags choose. With none of the flags, that is your own. `includeSelf` adds yours to `--all`. */
 export async function scopeOf(
   session: Session,
   flags: ScopeFlags & { apply?: boolean },
-): Promise<{ workspaces?: Workspace[] }> {
-  const { customer, all, below } = flags;
-  const { client, signal, messages, lookups } = session;
-  const findIn = (index: WorkspaceIndex, values: string[]): Workspace[] =>
-    findCustomers(index, values, messages, { willWrite: flags.apply, lookups });
+  { includeSelf }: { includeSelf?: boolean } = {},
+): Promise<Scope> {
+  const skipped = await skippedIds(session, flags);
+  let workspaces = await chosenByName(session, flags);
+  if (!workspaces) {
+    if (skipped.size === 0) return includeSelf ? { includeSelf } : {};
+    const index = await WorkspaceIndex.read(session);
+    index.reportUnsearched(session.messages);
+    workspaces = index.all().slice(includeSelf ? 0 : 1);
+  }
+  return { workspaces: workspaces.filter(({ id }) => !skipped.has(id)) };
+}
 
+/** The customers of `--skip-customer`. A value that fits nobody is refused, since the one that it meant would be touched. */
+export async function skippedIds(
+  session: Session,
+  { skipCustomer }: Pick<ScopeFlags, 'skipCustomer'>,
+): Promise<Set<string>> {
+  return new Set(skipCustomer && (await named(session, skipCustomer, true)).map(({ id }) => id));
+}
+
+/** `undefined` stands for `--all`. */
+async function chosenByName(
+  session: Session,
+  flags: ScopeFlags & { apply?: boolean },
+): Promise<Workspace[] | undefined> {
+  const { customer, all, below, apply } = flags;
+  const { client, signal, messages, lookups } = session;
   if (below) {
     const [channel] =
       (await readIds(session, [below])) ?? findOne(await WorkspaceIndex.read(session), below, lookups);
-    if (!channel) return { workspaces: [] };
+    if (!channel) return [];
     const index = await WorkspaceIndex.below(session, channel);
-    if (customer) return { workspaces: findIn(index, customer) };
+    if (customer) return findCustomers(index, customer, messages, { willWrite: apply, lookups });
     index.reportUnsearched(messages);
     if (index.all().length === 0) messages.tell(`${labelOf(channel)} has no customers.`);
-    return { workspaces: index.all() };
+    return index.all();
   }
-  if (all) return {};
-  if (!customer) return { workspaces: [await client.workspaces.get({ signal })] };
-  const ids = [...new Set(customer.flatMap((value) => value.split(/[,\s]+/)))];
-  return {
-    workspaces: (await readIds(session, ids)) ?? findIn(await WorkspaceIndex.read(session), customer),
-  };
+  if (customer) return named(session, customer, apply);
+  return all ? undefined : [await client.workspaces.get({ signal })];
+}
+
+async function named(
+  session: Session,
+  values: string[],
+  willWrite: boolean | undefined,
+): Promise<Workspace[]> {
+  const { messages, lookups } = session;
+  const ids = [...new Set(values.flatMap((value) => value.split(/[,\s]+/)))];
+  return (
+    (await readIds(session, ids)) ??
+    findCustomers(await WorkspaceIndex.read(session), values, messages, { willWrite, lookups })
+  );
 }
 
 /** The workspaces that a file names by id. One that cannot be found is a failure, and stops no other. */

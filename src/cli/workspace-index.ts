@@ -5,6 +5,8 @@ import { hasCustomerType } from '../schema/workspace-type.js';
 import { BadInput, explain } from './errors.js';
 import type { Session } from './session.js';
 
+const trees = new WeakMap<Session['client'], Promise<WorkspaceIndex>>();
+
 /** Workspaces, found by what a person calls them. */
 export class WorkspaceIndex extends CustomerIndex<Workspace> {
   /** The channels that could not be searched, and why. */
@@ -14,8 +16,14 @@ export class WorkspaceIndex extends CustomerIndex<Workspace> {
     super((workspace) => workspace);
   }
 
-  /** Your workspace and those below it. */
-  static async read(session: Session): Promise<WorkspaceIndex> {
+  /** Your workspace, as the first, and those below it. The tree is searched once in a run. */
+  static read(session: Session): Promise<WorkspaceIndex> {
+    const index = trees.get(session.client) ?? WorkspaceIndex.#search(session);
+    trees.set(session.client, index);
+    return index;
+  }
+
+  static async #search(session: Session): Promise<WorkspaceIndex> {
     const index = new WorkspaceIndex();
     const own = await session.client.workspaces.get({ signal: session.signal });
     index.add(own);

@@ -11,6 +11,7 @@ export * from './customers/index.js';
 export * from './export/index.js';
 export type { Progress } from './job/progress.js';
 export * from './offboard/index.js';
+export * from './records/index.js';
 export * from './report/index.js';
 export * from './roster/index.js';
 export * from './sync/index.js';

@@ -152,3 +152,32 @@ test("--below lists one reseller's customers", async () => {
   expect(below.length).toBeGreaterThan(0);
   expect(new Set(records.map(({ workspaceId }) => workspaceId))).toEqual(new Set(below.map(({ id }) => id)));
 });
+
+test("a ticket's default columns show who it affects, and the subject", async () => {
+  const { cli } = await withTickets();
+  const [header, first] = (await cli('list tickets --all')).stdout.split('\n');
+  expect(header).toMatch(/affectedUser +subject/);
+  expect(first).toContain('week@acme.example');
+});
+
+test('one date as --since and --until gives that day of the audit log, with every field', async () => {
+  const { cli, mock } = await tenant({ customers: 2 });
+  const at = (time, more) => ({ time: Date.parse(time), subType: 'userProtected', ...more });
+  mock.workspace('customer-1').auditLog = [at('2025-11-03T23:59Z'), at('2025-11-04T00:00Z', { who: 'kim' })];
+  mock.workspace('customer-2').auditLog = [at('2025-11-04T23:59Z', { why: 'new' }), at('2025-11-05T00:00Z')];
+  const { code, stdout } = await cli('list audit-logs --all --since 2025-11-04 --until 2025-11-04');
+  const [header, ...rows] = stdout.trim().split('\n');
+  expect([code, rows.length]).toEqual([0, 2]);
+  expect(header).toMatch(naming('customer time who why'));
+  expect(stdout).toMatch(naming('2025-11-04T00:00 2025-11-04T23:59 kim'));
+});
+
+test('an audit record with two times names --time-field', async () => {
+  const { cli, mock } = await tenant({ customers: 1 });
+  mock.workspace('customer-1').auditLog = [{ time: Date.now(), storedAt: Date.now() }];
+  expect(await cli('list audit-logs --all --since 24h')).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(naming('--time-field storedAt')),
+  });
+  expect((await cli('list audit-logs --all --since 24h --time-field storedAt')).code).toBe(0);
+});

@@ -117,3 +117,17 @@ test('a channel that cannot be searched fails --below, and stops names but not i
   expect(await chosen('--customer', 'Acme')).toMatchObject({ code: 1, numbers: [] });
   expect(await chosen('--customer', 'customer-3')).toMatchObject({ code: 0, numbers: [3] });
 });
+
+test('--skip-customer leaves customers out of any choice', async () => {
+  const { chosen } = await tree();
+  const skip = ['--skip-customer', 'Acme,customer-5'];
+  expect(await chosen('--all', ...skip)).toMatchObject({ code: 0, numbers: [1, 2, 4, 6, 7, 8, 9, 10] });
+  expect(await chosen('--below', 'channel-1', ...skip)).toMatchObject({ code: 0, numbers: [10] });
+  expect(await chosen('--customer', 'Acme,East', ...skip)).toMatchObject({ code: 0, numbers: [4] });
+});
+
+test('a --skip-customer that fits nobody changes nothing', async () => {
+  const { cli, writes } = await tree();
+  const { code } = await cli('devices malwareScan start --all --skip-customer Acmee --apply');
+  expect([code, writes()]).toEqual([2, []]);
+});

@@ -1,12 +1,13 @@
 import { type Command, Option, type OptionValues } from 'commander';
-import { allFlag, applyFlag, belowFlag, customerFlag, yesFlag } from './shared.js';
-import { aPastTime, aVersion, nameList, oneAddress, repeated } from './values.js';
+import { allFlag, applyFlag, belowFlag, customerFlag, skipCustomerFlag, yesFlag } from './shared.js';
+import { anEndTime, aPastTime, aVersion, nameList, oneAddress, repeated } from './values.js';
 
 // `list` and the commands that act share these, so that what is listed is what is acted on.
 
 export const withScope = <Args extends unknown[], Flags extends OptionValues>(
   command: Command<Args, Flags>,
-) => command.addOption(customerFlag()).addOption(allFlag()).addOption(belowFlag());
+) =>
+  command.addOption(customerFlag()).addOption(allFlag()).addOption(belowFlag()).addOption(skipCustomerFlag());
 
 export const withDeviceFilters = <Args extends unknown[], Flags extends OptionValues>(
   command: Command<Args, Flags>,
@@ -22,7 +23,8 @@ export const withTicketFilters = <Args extends unknown[], Flags extends OptionVa
   command
     .option('--open', 'only open tickets')
     .option('--type <type>', 'only tickets of this type, or with * and ?; may be repeated', nameList)
-    .option('--since <time>', 'only tickets created since 24h or 9d ago, or since a date', aPastTime);
+    .option('--since <time>', 'only records made since 24h or 9d ago, or since a date', aPastTime)
+    .option('--until <time>', 'only records made up to the end of this date, or up to 24h ago', anEndTime);
 
 export const withUserFilters = <Args extends unknown[], Flags extends OptionValues>(
   command: Command<Args, Flags>,
@@ -54,6 +56,8 @@ export interface FilterFlags {
   open?: true;
   type?: string[];
   since?: number;
+  until?: number;
+  timeField?: string;
   email?: string;
   unprotected?: true;
 }

@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from 'commander';
+import { DAY_MS } from '../../platform/time.js';
 
 /** Marks the parser of a flag that may be given many times. Any other flag refuses a second value. */
 export const collecting = <Parser extends object>(parser: Parser): Parser =>
@@ -34,15 +35,24 @@ export function aVersion(text: string): string {
 }
 
 // Not `m`, which is minutes to one person and months to another.
-const UNIT_MS: Record<string, number> = { h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+const UNIT_MS: Record<string, number> = { h: 3_600_000, d: DAY_MS, w: 7 * DAY_MS };
 
-/** A time in the past, as epoch milliseconds. A date starts at midnight UTC, the zone in which times are printed. */
-export function aPastTime(text: string): number {
+/** Epoch milliseconds. A date starts at midnight UTC, the zone in which times are printed. */
+function aTime(text: string): number {
   const [, count, unit = ''] = /^(\d{1,5})([hdw])$/.exec(text) ?? [];
   if (count) return Date.now() - Number(count) * (UNIT_MS[unit] ?? 0);
   const [, day] = /^(\d{4}-\d\d-\d\d)(T[\d:.]+(Z|[+-]\d\d:\d\d))?$/.exec(text) ?? [];
   // Date takes 30 February for a day in March.
-  if (day && new Date(day).toJSON()?.startsWith(day) && Date.parse(text) <= Date.now())
+  if (day && new Date(day).toJSON()?.startsWith(day) && !Number.isNaN(Date.parse(text)))
     return Date.parse(text);
-  throw new InvalidArgumentError('Give a span such as 24h or "9d", or a past date such as 2026-11-01.');
+  throw new InvalidArgumentError('Give a span such as 24h or "9d", or a date such as 2026-11-01.');
 }
+
+export function aPastTime(text: string): number {
+  const time = aTime(text);
+  if (time > Date.now()) throw new InvalidArgumentError('Give a time in the past.');
+  return time;
+}
+
+/** A date includes its day, so that the same date as start and end chooses that day. */
+export const anEndTime = (text: string): number => aTime(text) + (/-\d\d$/.test(text) ? DAY_MS : 0);

@@ -72,11 +72,13 @@ export const tickets: ActionKind<Ticket> = {
   name: 'tickets',
   list: (client, _, options) => client.tickets.list({}, options),
   filters: ticketFilters,
-  columns: ['id', 'ticketType', 'creationTime', 'processed'],
+  columns: ['id', 'ticketType', 'creationTime', 'processed', 'affectedUser', 'subject'],
   show: (ticket) => ({
     ...ticket,
     creationTime: ticket.ticketDetails?.creationTime ?? null,
     processed: ticket.ticketDetails?.processed ?? null,
+    affectedUser: ticket.ticketDetails?.affectedUser ?? null,
+    subject: ticket.ticketDetails?.emailMetadata?.subject ?? null,
   }),
   idField: 'id',
   actionColumns: ['id', 'ticketType', 'creationTime'],
@@ -116,4 +118,5 @@ export const webhooks: Kind<Webhook> = {
   }),
 };
 
-export const shown = <Item extends object>(kind: Kind<Item>, item: Item): object => kind.show?.(item) ?? item;
+export const shown = <Item extends object>(kind: Pick<Kind<Item>, 'show'>, item: Item): object =>
+  kind.show?.(item) ?? item;

@@ -1,10 +1,10 @@
 import type * as z from 'zod';
 import type { SecurityApiClient, Workspace } from '../../index.js';
 import { CustomerIndex } from '../../names/customer-index.js';
+import { readById } from '../../names/read-by-id.js';
 import { checkInput } from '../../schema/check.js';
 import { strictObject, Text } from '../../schema/validation.js';
 import { jobShape, workspaceOf } from '../job/options.js';
-import { readById } from './read-by-id.js';
 import { survey } from './survey.js';
 
 const FindCustomerOptions = strictObject({ signal: jobShape.signal });

@@ -14,12 +14,13 @@ export interface WorkspaceRecord<Item> {
   record: Item;
 }
 
-const ListAcrossOptions = strictObject({
+export const listAcrossShape = {
   ...jobShape,
   ...targetShape,
   /** Called for each workspace whose list is not complete. Without it, the loop ends by throwing the first such error. */
   onError: z.optional(callback<(error: unknown, failure: WorkspaceFailure) => void | Promise<void>>()),
-});
+};
+export const ListAcrossOptions = strictObject(listAcrossShape);
 /** The options of `listAcross`. */
 export interface ListAcrossOptions extends z.input<typeof ListAcrossOptions> {}
 

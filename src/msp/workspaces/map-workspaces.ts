@@ -14,6 +14,8 @@ export interface WorkspaceSuccess<Value> {
 
 /** Each array is in the order of the workspaces, not of finishing. */
 export interface MapResult<Value> {
+  /** Whether the task succeeded in every workspace. */
+  ok: boolean;
   succeeded: WorkspaceSuccess<Value>[];
   failed: WorkspaceFailure[];
   notAttempted: WorkspaceFailure[];
@@ -25,7 +27,7 @@ export interface MapOptions extends z.input<typeof MapOptions> {}
 /**
  * Runs `task` once for each workspace, nested channels included, and reports on each. One failure stops no other,
  * and an outage is waited out. An `AuthenticationError`, an abort or an outage past `maxOutageMs` stops the run:
- * running tasks are awaited, and what was done is returned.
+ * running tasks are awaited, and what was done is returned, so **check `ok`**.
  */
 export async function mapWorkspaces<Value>(
   client: SecurityApiClient,
@@ -44,7 +46,7 @@ export async function runTargets<Value>(
   task: (workspace: Workspace) => Value | Promise<Value>,
   settings: JobSettings,
 ): Promise<MapResult<Value>> {
-  const result: MapResult<Value> = { succeeded: [], failed: [...unreadable], notAttempted: [] };
+  const result: MapResult<Value> = { ok: false, succeeded: [], failed: [...unreadable], notAttempted: [] };
   const stop = unreadable.find(({ error }) => stopsTheJob(error, undefined));
   if (stop)
     return { ...result, notAttempted: runnable.map((workspace) => ({ workspace, error: stop.error })) };
@@ -56,5 +58,5 @@ export async function runTargets<Value>(
     if (ended.status === 'succeeded') result.succeeded.push({ workspace: ended.item, value: ended.value });
     else result[ended.status].push({ workspace: ended.item, error: ended.error });
   }
-  return result;
+  return { ...result, ok: result.failed.length + result.notAttempted.length === 0 };
 }

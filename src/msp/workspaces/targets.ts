@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import type { SecurityApiClient, Workspace } from '../../index.js';
-import { isObject } from '../../schema/validation.js';
+import { isObject, Text } from '../../schema/validation.js';
 import { workspaceOf } from '../job/options.js';
+import { findCustomer } from './find-customer.js';
 import { survey } from './survey.js';
 
 export interface WorkspaceFailure {
@@ -38,7 +39,9 @@ export const targetShape = {
    * Adds the client's own workspace, as the first. The default is `false`. Leave it out when you pass failures back,
    * or yours runs again.
    */
-  includeSelf: z._default(z.boolean(), false),
+  includeSelf: z.boolean().default(false),
+  /** Ids, domains or names to leave out. One that fits no customer, or several, is refused before anything runs. */
+  skipCustomers: z.optional(z.array(Text).readonly()),
 };
 
 interface TargetSettings extends z.output<z.ZodObject<typeof targetShape>> {
@@ -54,7 +57,7 @@ export interface Targets {
 export async function findTargets(
   client: SecurityApiClient,
   operation: string,
-  { workspaces, includeSelf, signal }: TargetSettings,
+  { workspaces, includeSelf, skipCustomers = [], signal }: TargetSettings,
 ): Promise<Targets> {
   const self = (): Workspace => ({ id: workspaceOf(client, operation) });
   const runnable = new Map<string, Workspace>();
@@ -93,5 +96,6 @@ export async function findTargets(
       unreadable.push({ workspace: top, error, unlisted });
     }
   }
+  for (const text of skipCustomers) runnable.delete((await findCustomer(client, text, { signal })).id);
   return { runnable: [...runnable.values()], unreadable };
 }

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import type { FlagsOf } from '../../flags/global.js';
-import { allFlag, belowFlag, customerFlag } from '../../flags/shared.js';
+import { allFlag, belowFlag, customerFlag, skipCustomerFlag } from '../../flags/shared.js';
 
 export const command = () =>
   new Command('find')
@@ -8,7 +8,8 @@ export const command = () =>
     .argument('<text>', 'part of an address, a name, a hostname or an enrollment code')
     .addOption(customerFlag())
     .addOption(allFlag('your workspace and all below it (the default)'))
-    .addOption(belowFlag());
+    .addOption(belowFlag())
+    .addOption(skipCustomerFlag());
 
 export const examples = ['find laptop-0042', 'find "@acme.example" --output people.csv'];
 

@@ -12,14 +12,20 @@ const list = () =>
         'tickets',
         'admins',
         'webhooks',
+        'audit-logs',
       ]),
     );
 
-export const command = () => withUserFilters(withDeviceFilters(withTicketFilters(withScope(list()))));
+export const command = () =>
+  withUserFilters(withDeviceFilters(withTicketFilters(withScope(list())))).option(
+    '--time-field <field>',
+    "the audit record's field that --since and --until go by",
+  );
 
 export const examples = [
   'list tickets --all --open --since 24h --sort creationTime',
   'list devices --all --os windows --output devices.csv',
+  'list audit-logs --all --since 2026-11-03 --until 2026-11-03',
   'list users --customer acme.example --unprotected --fields "email,name"',
 ];
 
