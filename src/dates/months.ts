@@ -1,0 +1,8 @@
+export const MONTH_NAME = /^2\d{3}-(0[1-9]|1[0-2])$/;
+
+/** `monthPlus('2026-12', 1)` is `2027-01`. */
+export function monthPlus(month: string, count: number): string {
+  const first = new Date(month);
+  first.setUTCMonth(first.getUTCMonth() + count);
+  return first.toJSON().slice(0, 7);
+}
