@@ -59,6 +59,7 @@ export {
   Bundle,
   BundleInfoParams,
   Subscription,
+  SubscriptionChanges,
   SubscriptionInput,
   type Subscriptions,
 } from './resources/subscriptions.js';

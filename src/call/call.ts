@@ -147,8 +147,8 @@ export class Call {
   }
 
   /** The read of a read-merge-write. A mismatch always throws, because the result is written back. */
-  readFirst<Result>(path: string | PathTemplate, returns: Schema<Result>): Promise<Result> {
-    return this.send('GET', path, { returns, preparatory: true, usable: () => false });
+  readFirst<Result>(path: string | PathTemplate, returns: Schema<Result>, body?: object): Promise<Result> {
+    return this.send(body ? 'POST' : 'GET', path, { body, returns, preparatory: true, usable: () => false });
   }
 
   async send<Result = unknown>(

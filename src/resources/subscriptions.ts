@@ -1,8 +1,11 @@
 import * as z from 'zod';
+import type { Call } from '../call/call.js';
 import type { CallOptions } from '../call/call-options.js';
+import { BadRequestError } from '../errors/classes.js';
 import { strictObject, Text } from '../schema/validation.js';
 import { camelCaseEnum, maybe, type OpenEnum, reply, withoutBlanks } from './fields.js';
 import { Resource } from './resource.js';
+import { mergeModules } from './subscription-modules.js';
 
 export const Bundle = z.enum([
   'endpointProtection',
@@ -45,6 +48,14 @@ export type SubscriptionInput = {
   bundles?: OpenEnum<Bundle>[] | null | undefined;
 };
 
+export const SubscriptionChanges = strictObject({
+  /** All the bundles that the workspace should have. */
+  bundles: maybe(BundleNames),
+  /** The modules to change, in the shape that `get` gives. */
+  modules,
+}).refine(({ modules, bundles }) => modules || bundles, 'must have modules or bundles');
+export interface SubscriptionChanges extends SubscriptionInput {}
+
 const AnyBundles = strictObject({ bundles: BundleNames });
 
 /** The documented bundles. `bundleInfo` takes any other name too. */
@@ -73,6 +84,27 @@ export class Subscriptions extends Resource {
     );
   }
 
+  /**
+   * Changes bundles or modules, and keeps the rest. **Changes billing.** A new bundle brings the modules that it needs.
+   * A bundle that you drop takes along those that only it needed, which **discards their data**, unless `modules`
+   * keeps them on.
+   */
+  async update(changes: SubscriptionChanges, options?: CallOptions): Promise<void> {
+    await this.unsafe('subscriptions.update', options, async (call) => {
+      const { bundles, modules: stated } = withoutBlanks(call.check(SubscriptionChanges, changes));
+      const read = await call.readFirst('/v1/subscriptions', Subscription);
+      const oldNeeds = bundles && (await needsOf(call, read.bundles ?? []));
+      const newNeeds = bundles && (await needsOf(call, bundles));
+      const message =
+        'has a value of its own that the new bundles would overwrite: state the one that you want';
+      const modules = mergeModules({ current: read.modules, oldNeeds, newNeeds, stated }, (path) =>
+        call.invalid([{ path, message }]),
+      );
+      const body = withoutBlanks({ ...read, modules, bundles: bundles ?? read.bundles });
+      await call.send('PUT', '/v1/subscriptions', { body });
+    });
+  }
+
   /** Starts the paid subscription of a new, trial or inactive workspace. **Changes billing.** */
   async start(options?: CallOptions): Promise<void> {
     await this.unsafe('subscriptions.start', options, (call) => call.send('PUT', '/v1/subscriptions/start'));
@@ -88,16 +120,28 @@ export class Subscriptions extends Resource {
 
   /** Reads which modules some bundles require. It changes nothing, and needs no workspace. */
   bundleInfo(params: { bundles: readonly OpenEnum<Bundle>[] }, options?: CallOptions): Promise<Subscription> {
-    return this.read('subscriptions.bundleInfo', options, async (call) => {
-      // This operation alone spells bundles in UPPER_SNAKE.
-      const bundles = call
-        .check(AnyBundles, params)
-        .bundles.map((name) => name.replace(/[A-Z]/g, '_$&').toUpperCase());
-      return call.send('POST', '/v1/subscriptions/bundleInfo', {
-        body: { bundles },
+    return this.read('subscriptions.bundleInfo', options, async (call) =>
+      call.send('POST', '/v1/subscriptions/bundleInfo', {
+        body: bundleQuery(call.check(AnyBundles, params).bundles),
         returns: Subscription,
         workspaceOptional: true,
-      });
-    });
+      }),
+    );
+  }
+}
+
+// This operation alone spells bundles in UPPER_SNAKE.
+const bundleQuery = (bundles: string[]): object => ({
+  bundles: bundles.map((name) => name.replace(/[A-Z]/g, '_$&').toUpperCase()),
+});
+
+async function needsOf(call: Call, bundles: string[]): Promise<object> {
+  try {
+    const info = await call.readFirst('/v1/subscriptions/bundleInfo', Subscription, bundleQuery(bundles));
+    return info.modules ?? {};
+  } catch (error) {
+    // The service may not answer for no bundles.
+    if (bundles.length === 0 && error instanceof BadRequestError) return {};
+    throw error;
   }
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Call } from '../call/call.js';
 import type { CallOptions } from '../call/call-options.js';
 import { path } from '../call/path.js';
 import { ListParams } from '../paging/page.js';
@@ -92,13 +93,20 @@ export class Tickets extends Resource {
 
   /** Acts on a ticket. **An action can change a customer's data or policy.** */
   performAction(id: string, action: TicketAction, options?: CallOptions): Promise<TicketActionResult> {
-    return this.unsafe('tickets.performAction', options, async (call) => {
-      const body = call.check(TicketAction, action);
-      return call.send('POST', path`/v1/tickets/${id}/actions`, {
-        body,
-        returns: TicketActionResult,
-        reshape: objectOrEmpty,
-      });
-    });
+    return this.unsafe('tickets.performAction', options, (call) =>
+      act(call, id, call.check(TicketAction, action)),
+    );
+  }
+
+  /** Closes a ticket, with the action `markAsProcessed`. **The API cannot reopen it.** */
+  close(id: string, options?: CallOptions): Promise<TicketActionResult> {
+    return this.unsafe('tickets.close', options, (call) => act(call, id, { eventAction: 'markAsProcessed' }));
   }
 }
+
+const act = (call: Call, id: string, body: TicketAction): Promise<TicketActionResult> =>
+  call.send('POST', path`/v1/tickets/${id}/actions`, {
+    body,
+    returns: TicketActionResult,
+    reshape: objectOrEmpty,
+  });

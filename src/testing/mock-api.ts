@@ -11,16 +11,24 @@ import { listen } from './listen.js';
 import { MockOptions, MockRateLimit } from './options.js';
 import { MockUsage, pastSnapshot } from './past-usage.js';
 import { rateLimiter } from './rate-limiter.js';
+import { agentsFor, newDevice, newTicket, newUser } from './records.js';
 import { mswHandlers, respond } from './router.js';
 import { ROOT_ID } from './seed.js';
 import { Service } from './service.js';
-import { blankWorkspace, type MockWorkspace } from './state.js';
+import {
+  blankWorkspace,
+  type MockDevice,
+  type MockTicket,
+  type MockUser,
+  type MockWorkspace,
+} from './state.js';
 import { credentialsFor } from './tokens.js';
 
 /** A first segment that `listen` skips. With it, `mock serve` gives each run a base URL of its own. */
 const RUN_NAME = /^\/mock-\w+/;
 
-interface Connection {
+/** Options for a client of the mock. */
+export interface MockConnection {
   baseUrl: string;
   clientId: string;
   clientSecret: string;
@@ -33,7 +41,7 @@ interface Connection {
 export interface MockServer {
   url: string;
   /** Options for a client that reaches the mock over real sockets. */
-  clientOptions: Connection;
+  clientOptions: MockConnection;
   close(): Promise<void>;
 }
 
@@ -43,7 +51,7 @@ export interface MockApi {
   /** Answers in process, whatever the URL's host. It never touches the network. */
   readonly fetch: (input: string | URL | Request, init?: RequestInit) => Promise<Response>;
   /** Options for a client of the root workspace, `msp`, through `fetch`. */
-  readonly clientOptions: Connection & { fetch: MockApi['fetch'] };
+  readonly clientOptions: MockConnection & { fetch: MockApi['fetch'] };
   /** The same with another workspace's own credentials, which reach only its part of the tree. */
   clientOptionsFor(workspaceId: string): MockApi['clientOptions'];
   /** Serves the mock on 127.0.0.1, on a free port unless one is given. */
@@ -61,6 +69,12 @@ export interface MockApi {
    * on, unless you give `modules`.
    */
   addWorkspace(fields: Partial<MockWorkspace> & { id: string }): MockWorkspace;
+  /** Adds a user with no request, and gives the live record. By default the user is protected. */
+  addUser(workspaceId: string, fields?: Partial<MockUser>): MockUser;
+  /** Adds a device with no request, and gives the live record. By default it is a protected Windows laptop. */
+  addDevice(workspaceId: string, fields?: Partial<MockDevice>): MockDevice;
+  /** Adds a ticket with no request, and gives the live record. It is open unless you give `processedTime`. */
+  addTicket(workspaceId: string, fields?: Partial<MockTicket>): MockTicket;
   /**
    * Sets one UTC day's usage of a workspace, in place of what that day held. If the workspace was created later, its
    * `createdAt` moves back. Other past days stay as they are: empty for an added workspace, and generated for a
@@ -88,8 +102,8 @@ export interface MockApi {
  * A stateful mock of the whole API, with seeded data. Each call makes a separate one.
  *
  * Every fourth customer has limits. Users are `user1@customer-1.example` and so on, all protected. Tickets come in
- * pairs of one type: `emailPhishing`, `malwareOnDevice`, `suspiciousSignIn`, then `sensitiveDataShared`. Agents are
- * at version `3.8.0`, `3.7.2` or `2.10.1`.
+ * pairs of one type: `emailPhishing`, `malwareOnDevice`, `suspiciousSignIn`, then `sensitiveDataShared`. Each system
+ * has agent versions of its own: the latest is `3.10.0` on Windows, and `3.7.2` on macOS.
  *
  * @example
  * ```ts
@@ -100,7 +114,7 @@ export interface MockApi {
 export function createMockApi(mockOptions: MockOptions = {}): MockApi {
   const options = checkSetting('createMockApi', MockOptions, mockOptions);
   const service = new Service(options);
-  const { tree, history, deliveries } = service.world;
+  const { tree, history, deliveries, random } = service.world;
   const baseUrl = options.baseUrl.replace(/\/+$/, '');
   const { origin } = new URL(baseUrl);
   const answer = (url: string, init: RequestInit) => respond(service, baseUrl, new Request(url, init));
@@ -123,7 +137,7 @@ export function createMockApi(mockOptions: MockOptions = {}): MockApi {
     if (found) return found;
     throw new ConfigurationError(`The mock has no workspace ${id}. Its ids are the keys of mock.workspaces.`);
   };
-  const connection = (id: string, url: string): Connection => ({
+  const connection = (id: string, url: string): MockConnection => ({
     baseUrl: url,
     ...credentialsFor(id),
     workspace: id,
@@ -156,6 +170,17 @@ export function createMockApi(mockOptions: MockOptions = {}): MockApi {
       history.added(added, now);
       return added;
     },
+    addUser(id, fields) {
+      const owner = workspace(id);
+      return append(owner.users, { ...newUser(owner, owner.users.length + 1, random), ...fields });
+    },
+    addDevice(id, fields) {
+      const owner = workspace(id);
+      const device = newDevice(owner, owner.devices.length + 1, random, service.clock.now());
+      return append(owner.devices, { ...device, appVersion: agentsFor(fields?.osType)[0], ...fields });
+    },
+    addTicket: (id, fields) =>
+      append(workspace(id).tickets, { ...newTicket(random, service.clock.now()), ...fields }),
     setUsage(id, usage) {
       const owner = workspace(id);
       const snapshot = pastSnapshot(owner, checkSetting('mock.setUsage', MockUsage, usage, 'the usage'));
@@ -177,4 +202,9 @@ export function createMockApi(mockOptions: MockOptions = {}): MockApi {
     deliveries: deliveries.log,
     flushDeliveries: () => deliveries.settled(),
   };
+}
+
+function append<Item>(list: Item[], item: Item): Item {
+  list.push(item);
+  return item;
 }

@@ -5,6 +5,12 @@ import type { MockSnapshot, MockWorkspace } from './state.js';
 import { snapshotOf } from './usage-history.js';
 
 const count = z._default(Count, 0);
+const Devices = strictObject({
+  windowsCount: count,
+  macOsCount: count,
+  androidCount: count,
+  iosCount: count,
+});
 const names = z.optional(z.array(z.string()));
 
 export const MockUsage = strictObject({
@@ -17,8 +23,16 @@ export const MockUsage = strictObject({
   /** Users who are not protected. */
   protectableUsers: z.optional(Count),
   /** Protected devices. A platform that is left out has none. */
-  devices: z.optional(
-    strictObject({ windowsCount: count, macOsCount: count, androidCount: count, iosCount: count }),
+  devices: z.optional(Devices),
+  /** The devices of each module, such as `{ edr: { windowsCount: 2 } }`. One that is left out has all of them if it is on. */
+  deviceModules: z.optional(
+    strictObject({
+      endpointSecurity: Devices,
+      endpointDataGovernance: Devices,
+      edr: Devices,
+      network: Devices,
+      mdm: Devices,
+    }).partial(),
   ),
   bundles: names,
   modules: names,

@@ -1,12 +1,12 @@
 import { modulesFor } from './bundles.js';
 import type { ResolvedOptions } from './options.js';
 import type { Random } from './random.js';
-import { blankWorkspace, DAY_MS, type MockDevice, type MockWorkspace } from './state.js';
+import { agentsFor, newDevice, newTicket, newUser } from './records.js';
+import { blankWorkspace, DAY_MS, type MockWorkspace } from './state.js';
 import type { Tree } from './tree.js';
 import { snapshotOf, startOfDay } from './usage-history.js';
 
 export const ROOT_ID = 'msp';
-export const LATEST_AGENT = '3.8.0';
 
 const PLACES = [
   'Harbor',
@@ -32,6 +32,8 @@ const PLATFORMS = [
 const TICKET_TYPES = ['emailPhishing', 'malwareOnDevice', 'suspiciousSignIn', 'sensitiveDataShared'] as const;
 
 const SUBJECTS = ['Overdue invoice', 'Your password expires today', 'A parcel is waiting for you'];
+
+const MINUTES_TO_CLOSE = [4, 25, 90, 12, 300, 45, 1560];
 
 const times = <Item>(length: number, make: (index: number) => Item): Item[] =>
   Array.from({ length }, (_, index) => make(index));
@@ -96,32 +98,20 @@ function fillRecords(
     typeof given === 'function' ? given(index) : (given ?? random.between(min, max));
   const someDay = (): number => today - random.between(0, options.usageDays) * DAY_MS;
 
-  customer.users = times(size(options.usersPerCustomer, 5, 60), (n) => ({
-    id: random.id(),
-    email: `user${n + 1}@${customer.domain}`,
-    name: `User ${n + 1}`,
-    protectedUser: true,
-  }));
-  customer.devices = times(
-    size(options.devicesPerCustomer, 3, 40),
-    (n): MockDevice => ({
-      enrollmentCode: random.id(),
-      deviceId: random.id(),
-      hostname: `${customer.id}-device-${n + 1}`,
-      ...random.pick(PLATFORMS),
-      appVersion: random.pick([LATEST_AGENT, LATEST_AGENT, LATEST_AGENT, '3.7.2', '2.10.1']),
-      activationTime: someDay(),
-      status: 'protected',
-      actions: [],
-    }),
-  );
+  customer.users = times(size(options.usersPerCustomer, 5, 60), (n) => newUser(customer, n + 1, random));
+  customer.devices = times(size(options.devicesPerCustomer, 3, 40), (n) => {
+    const device = { ...newDevice(customer, n + 1, random, today), ...random.pick(PLATFORMS) };
+    const [latest, ...older] = agentsFor(device.osType);
+    device.appVersion = random.pick([latest, latest, latest, ...older] as const);
+    device.activationTime = someDay();
+    return device;
+  });
   customer.tickets = times(size(options.ticketsPerCustomer, 1, 12), (n) => ({
-    id: random.id(),
+    ...newTicket(random, today),
     // In pairs, so that each type has open and closed tickets.
     ticketType: TICKET_TYPES[Math.floor(n / 2) % TICKET_TYPES.length] ?? TICKET_TYPES[0],
     creationTime: someDay(),
     processedTime: n % 2 === 1 ? today : undefined,
-    actions: [],
   }));
   customer.auditLog = customer.users
     .slice(0, 20)
@@ -144,7 +134,8 @@ function unprotectSome({ users }: MockWorkspace): void {
 function describeTickets({ tickets, users }: MockWorkspace, number: number, today: number): void {
   for (const [n, ticket] of tickets.entries()) {
     if (n === 0 && number % 3 === 0) ticket.creationTime = today;
-    if (ticket.processedTime) ticket.processedTime = Math.min(today, ticket.creationTime + DAY_MS);
+    const minutes = MINUTES_TO_CLOSE[(number + n) % MINUTES_TO_CLOSE.length] ?? 0;
+    if (ticket.processedTime) ticket.processedTime = Math.min(today, ticket.creationTime + minutes * 60_000);
     const affectedUser = users[n % users.length]?.email;
     const subject = SUBJECTS[(number + n) % SUBJECTS.length];
     const emailMetadata = { subject, senderEmail: 'billing@lookalike.example' };
@@ -193,5 +184,6 @@ const USAGE_KEYS = {
 /** Every third device is missing from usage until the day that it was activated. */
 function addDeviceGrowth({ devices, usage }: MockWorkspace): void {
   for (const { osType, activationTime } of devices.filter((_, n) => n % 3 === 0))
-    for (const snapshot of usage) if (snapshot.time < activationTime) snapshot.devices[USAGE_KEYS[osType]]--;
+    for (const snapshot of usage)
+      if (snapshot.time < activationTime) snapshot.devices[USAGE_KEYS[osType as keyof typeof USAGE_KEYS]]--;
 }

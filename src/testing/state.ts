@@ -26,7 +26,8 @@ export interface MockDevice {
   deviceId: string;
   deviceModel: string;
   hostname: string;
-  osType: 'WINDOWS' | 'MACOS' | 'ANDROID' | 'IOS';
+  /** Usage counts these four. */
+  osType: 'WINDOWS' | 'MACOS' | 'ANDROID' | 'IOS' | (string & {});
   osVersion: string;
   appVersion: string;
   activationTime: number;
@@ -43,6 +44,11 @@ export interface MockTicket {
   processedTime?: number | undefined;
   /** Further fields of the listed `ticketDetails`, such as `emailMetadata` or `violatedDataTypes`. */
   ticketDetails?: Record<string, unknown> | undefined;
+  /**
+   * The actions that it takes while it is open. The default is `markAsProcessed`, and for `sensitiveDataShared` also
+   * `addToDataGovernancePermissions`. An object is known by its `uiView`, whatever its case and spaces.
+   */
+  offers?: string[] | undefined;
   /** Every `eventAction` performed on it, oldest first. */
   actions: unknown[];
 }
@@ -64,13 +70,17 @@ export interface MockWebhook {
 
 type SubscriptionType = 'initial' | 'trial' | 'freeze' | 'subscription';
 
+type DeviceCounts = { windowsCount: number; macOsCount: number; androidCount: number; iosCount: number };
+
 /** One day's usage of one workspace. */
 export interface MockSnapshot {
   time: number;
   subscriptionType: SubscriptionType;
   protectedUsers: number;
   protectableUsers: number;
-  devices: { windowsCount: number; macOsCount: number; androidCount: number; iosCount: number };
+  devices: DeviceCounts;
+  /** By module. One that is left out has all of `devices` if it is on. */
+  deviceModules?: Record<string, DeviceCounts | undefined> | undefined;
   bundles: string[];
   modules: string[];
   addons?: string[] | undefined;

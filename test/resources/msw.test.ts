@@ -27,7 +27,7 @@ async function preparedFor(name) {
   Object.assign(users[0], USER);
   admins[0].id = 'p1';
   Object.assign(devices[0], { enrollmentCode: 'd1', osType: 'WINDOWS' });
-  tickets[0].id = 't1';
+  Object.assign(tickets[0], { id: 't1', offers: ['allow'] });
   webhooks[0].id = 'h1';
   return { served, client: ['workspaces.create', 'workspaces.search'].includes(name) ? msp : client };
 }

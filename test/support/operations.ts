@@ -264,7 +264,13 @@ export const operations = (...safeties) =>
     .filter(({ safety }) => safeties.length === 0 || safeties.includes(safety));
 
 /** Methods that are built from other operations. */
-export const COMPOSED = ['workspaces.update', 'users.findByEmail', 'webhooks.update'];
+export const COMPOSED = [
+  'workspaces.update',
+  'users.findByEmail',
+  'webhooks.update',
+  'subscriptions.update',
+  'tickets.close',
+];
 
 export const methodsOf = (client) =>
   Object.entries(client).flatMap(([namespace, resource]) =>

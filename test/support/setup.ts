@@ -7,7 +7,12 @@ export const CLIENT_SECRET = 'client-secret-9f8e7d6c';
 
 /** A small mock, a client of its root and a client of its first customer. */
 export function onMock(mockOptions = {}, clientOptions = {}) {
-  const mock = createMockApi({ customers: 5, usageDays: 3, ...mockOptions });
+  const mock = createMockApi({
+    customers: 5,
+    usageDays: 3,
+    baseUrl: 'https://api.mock.invalid',
+    ...mockOptions,
+  });
   const msp = new SecurityApiClient({ ...mock.clientOptions, ...clientOptions });
   const sent = (operation) => mock.requests.filter((request) => request.operation === operation);
   return { mock, msp, client: msp.forWorkspace('customer-1'), sent };

@@ -59,6 +59,22 @@ describe('past usage', () => {
     expect((await client.workspaces.get()).workspaceCreationTime).toBe(NOVEMBER_14);
   });
 
+  test('setUsage sets the devices of a module', async () => {
+    const { mock, msp } = onMock({ now });
+    mock.addWorkspace({ id: 'acme', bundles: ['endpointProtection'] });
+    mock.setUsage('acme', {
+      time: NOVEMBER_14,
+      devices: { windowsCount: 5 },
+      deviceModules: { edr: { windowsCount: 2 } },
+    });
+    const [{ moduleStatistics }] = await usageOf(msp.forWorkspace('acme'));
+    expect(moduleStatistics.deviceModules).toMatchObject({
+      edr: { windowsCount: 2, iosCount: 0 },
+      endpointSecurity: { windowsCount: 5 },
+      mdm: { windowsCount: 0 },
+    });
+  });
+
   test('a mistake in setUsage is named', () => {
     const { mock } = onMock();
     expect(() => mock.setUsage('customer-1', { time: 'last month' })).toThrow(/time.*Date/);
@@ -78,12 +94,35 @@ describe('past usage', () => {
   });
 });
 
+test('a builder fills in what it is not given', async () => {
+  const { mock, client } = onMock({ now, usersPerCustomer: 1, devicesPerCustomer: 0 });
+  const { id } = mock.addUser('customer-1', { protectedUser: false });
+  expect(await client.users.get(id)).toMatchObject({
+    email: 'user2@customer-1.example',
+    protectedUser: false,
+  });
+  const { enrollmentCode } = mock.addDevice('customer-1', { osType: 'MACOS' });
+  expect(await client.devices.list().toArray()).toMatchObject([
+    { enrollmentCode, osType: 'MACOS', appVersion: '3.7.2', activationTime: Date.parse(now) },
+  ]);
+  expect(() => mock.addTicket('nope')).toThrow('nope');
+});
+
+test("an agent is updated to its own system's latest version", async () => {
+  const { mock, client } = onMock({ devicesPerCustomer: 0 });
+  const devices = ['WINDOWS', 'MACOS'].map((osType) =>
+    mock.addDevice('customer-1', { osType, appVersion: '1.0' }),
+  );
+  for (const { enrollmentCode } of devices)
+    await client.devices.performAction(enrollmentCode, { action: 'updateAgent', value: 'updateToLatest' });
+  expect(devices.map(({ appVersion }) => appVersion)).toEqual(['3.10.0', '3.7.2']);
+});
+
 describe('tickets', () => {
   test('seeded details are listed, and the ticket can still be closed', async () => {
     const { mock, client } = onMock({ ticketsPerCustomer: 0 });
     const ticketDetails = { emailMetadata: { subject: 'Invoice' }, violatedDataTypes: ['iban'] };
-    const ticket = { id: 't1', ticketType: 'emailPhishing', creationTime: 5, actions: [] };
-    mock.workspace('customer-1').tickets.push({ ...ticket, ticketDetails });
+    mock.addTicket('customer-1', { id: 't1', creationTime: 5, ticketDetails });
     await client.request({
       method: 'POST',
       path: '/v1/tickets/t1/actions',
@@ -94,6 +133,28 @@ describe('tickets', () => {
       creationTime: 5,
       processed: true,
     });
+  });
+
+  test('an action that a ticket does not offer is refused, and changes nothing', async () => {
+    const { mock, client } = onMock();
+    const ticket = mock.addTicket('customer-1');
+    for (const eventAction of ['clsoe', 'addToDataGovernancePermissions', { uiView: 'Allow' }])
+      expect(await failure(client.tickets.performAction(ticket.id, { eventAction }))).toMatchObject({
+        status: 400,
+        message: expect.stringContaining('markAsProcessed'),
+      });
+    expect([ticket.processedTime, ticket.actions]).toEqual([undefined, []]);
+    await client.tickets.close(ticket.id);
+    expect(await failure(client.tickets.close(ticket.id))).toMatchObject({ status: 400 });
+    expect(ticket.actions).toEqual(['markAsProcessed']);
+  });
+
+  test('a test can say what a ticket offers', async () => {
+    const { mock, client } = onMock();
+    const { id, actions } = mock.addTicket('customer-1', { offers: ['allow', 'block'] });
+    expect(await client.tickets.listActions(id)).toBe('allow,block');
+    await client.tickets.performAction(id, { eventAction: { uiView: 'Allow', type: 'EDR' } });
+    expect(actions).toHaveLength(1);
   });
 
   test('open tickets are of several types', async () => {

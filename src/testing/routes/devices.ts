@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { finder } from '../finder.js';
+import { agentsFor } from '../records.js';
 import { paged, parse, Required, type RouteContext, refuse, route } from '../route.js';
-import { LATEST_AGENT } from '../seed.js';
 import { type MockDevice, protectedDevices } from '../state.js';
 
 const CATALOGUE: Record<string, string[]> = {
@@ -90,7 +90,7 @@ export const deviceRoutes = {
     device.actions.push({ action, value });
     if (action === 'deviceProtection') setStatus(context, device, 'protectionDisabled');
     if (action === 'updateAgent') {
-      device.appVersion = LATEST_AGENT;
+      device.appVersion = agentsFor(device.osType)[0];
       context.announce('protected-devices-updated', { enrollmentCode: device.enrollmentCode });
     }
     context.audit(action, device.enrollmentCode);

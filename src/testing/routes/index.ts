@@ -18,7 +18,7 @@ export const ROUTES = {
   ...reportRoutes,
 };
 
-/** One of the service's 36 operations, named after the client method that sends it. */
+/** One of the service's operations, named after the client method that sends it. */
 export type MockOperation = 'auth.token' | keyof typeof ROUTES;
 
 export const OPERATIONS = ['auth.token', ...Object.keys(ROUTES)] as MockOperation[];

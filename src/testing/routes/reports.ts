@@ -7,7 +7,8 @@ const DEVICE_MODULES = ['endpointSecurity', 'endpointDataGovernance', 'edr', 'ne
 
 function show([workspace, snapshot]: [MockWorkspace, MockSnapshot]): object {
   const { time, subscriptionType, protectedUsers, protectableUsers, devices, bundles, modules } = snapshot;
-  const devicesWith = (name: string): object => (modules.includes(name) ? devices : NO_DEVICES);
+  const devicesWith = (name: string): object =>
+    snapshot.deviceModules?.[name] ?? (modules.includes(name) ? devices : NO_DEVICES);
   return {
     workspaceId: workspace.id,
     parentWorkspaceId: workspace.parentId,
