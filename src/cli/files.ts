@@ -3,7 +3,9 @@ import { stat } from 'node:fs/promises';
 import { within } from '../async/abort.js';
 import { decodeText, MAX_FILE_BYTES, plainText } from '../platform/decode-text.js';
 import { readCapped } from '../platform/read-capped.js';
-import { BadInput, flagFor } from './errors.js';
+import { readWorkbook } from '../table/read-workbook.js';
+import { startsAsWorkbook, type Workbook } from '../table/source.js';
+import { BadInput, flagFor, withFileName } from './errors.js';
 import { cannot } from './file-errors.js';
 import type { Host } from './host.js';
 import { toStream } from './output/destination.js';
@@ -67,6 +69,12 @@ export class Files {
     );
     if (tooLarge) throw new BadInput(`${name} is larger than 50 MB. Check that it is the right file.`);
     return bytes;
+  }
+
+  /** What the parsers of tables take: a workbook, or else the file's bytes. */
+  async readTable(path: string, { sheet }: { sheet?: string | undefined }): Promise<Uint8Array | Workbook> {
+    const bytes = await this.readBytes(path);
+    return startsAsWorkbook(bytes) ? withFileName(path, () => readWorkbook(bytes, { sheet })) : bytes;
   }
 
   async readText(path: string): Promise<string> {

@@ -1,24 +1,22 @@
+import { option, words } from '../errors/words.js';
 import { decodeText, MAX_FILE_BYTES, plainText } from '../platform/decode-text.js';
-import { refuse, type Source, type UserFile } from './source.js';
+import { invalidOption } from '../schema/check.js';
+import { asBytes, isBytes, refuse, type Source, startsAsWorkbook, type UserFile } from './source.js';
 
 /** The file as text with plain line feeds, whatever it was saved as. */
 export function fileText(source: Source, file: UserFile, encoding: string | undefined): string {
-  const isBytes = ArrayBuffer.isView(file) || file instanceof ArrayBuffer;
-  if (!isBytes && typeof file !== 'string')
+  if (!isBytes(file) && typeof file !== 'string')
     refuse(source, "must be the file's text or bytes, such as await readFile(name)");
   if (typeof file === 'string' && /^[^\n@]{1,260}\.(csv|tsv|txt|xlsx?)$/i.test(file))
     refuse(source, "is a file's name. Pass its bytes, from readFile()");
   if (isTooLarge(file)) refuse(source, 'is larger than 50 MB. Keep only the columns that are needed');
 
-  const text =
-    typeof file === 'string'
-      ? file
-      : decode(source, file instanceof ArrayBuffer ? new Uint8Array(file) : file, encoding);
-  if (text.includes('\0') || (!isBytes && text.includes('\uFFFD'))) {
-    const cure = isBytes
-      ? 'Save it as CSV, or set the encoding option'
+  const text = typeof file === 'string' ? file : decode(source, asBytes(file), encoding);
+  if (text.includes('\0') || (!isBytes(file) && text.includes('\uFFFD'))) {
+    const cure = isBytes(file)
+      ? words`Save it as CSV, or set ${option('encoding')}`
       : "Pass the file's bytes, read without an encoding";
-    refuse(source, `is not text, or was decoded wrongly. ${cure}`);
+    refuse(source, words`is not text, or was decoded wrongly. ${cure}`);
   }
   return plainText(text);
 }
@@ -32,11 +30,18 @@ function isTooLarge(file: UserFile): boolean {
 }
 
 function decode(source: Source, bytes: Uint8Array, given: string | undefined): string {
-  const start = String.fromCharCode(...bytes.subarray(0, 4));
-  if (start === 'PK\x03\x04' || start === '\xd0\xcf\x11\xe0')
-    refuse(source, 'is an Excel workbook. Save it as CSV');
+  if (startsAsWorkbook(bytes))
+    refuse(source, 'is an Excel workbook. For a table, pass await readWorkbook(bytes)');
   const text = decodeText(bytes, given);
   if (text !== undefined) return text;
-  if (given) refuse(source, 'must be one that this runtime knows, such as windows-1250', 'encoding');
-  refuse(source, 'is not text in a known encoding. Save it as CSV in UTF-8, or set the encoding option');
+  if (given)
+    throw invalidOption(
+      source.operation,
+      'encoding',
+      'must be one that this runtime knows, such as windows-1250',
+    );
+  refuse(
+    source,
+    words`is not text in a known encoding. Save it as CSV in UTF-8, or set ${option('encoding')}`,
+  );
 }

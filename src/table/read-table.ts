@@ -1,7 +1,8 @@
+import { type Message, words } from '../errors/words.js';
 import { clip } from '../schema/validation.js';
 import type { ReadingLog } from './reading.js';
 import { type FileFormat, plain, type Row, readRows, rowsBelow, topRows } from './rows.js';
-import { refuse, type Source, type UserFile } from './source.js';
+import { refuse, type Source, type TableFile } from './source.js';
 
 export interface Wanted<Key extends string> extends FileFormat {
   /** The titles that each field may have, best first. They are compared in `plain` form. */
@@ -9,7 +10,7 @@ export interface Wanted<Key extends string> extends FileFormat {
   /** The header must have one field of each group: `[['seats'], ['id', 'domain']]`. */
   required: readonly (readonly NoInfer<Key>[])[];
   /** Another cure than a new title, for a field whose column is missing or in doubt. */
-  otherCure?: (field: NoInfer<Key>) => string;
+  otherCure?: (field: NoInfer<Key>) => Message;
 }
 
 export interface Table<Key extends string> {
@@ -30,16 +31,16 @@ interface Header<Key extends string> extends Row {
 
 const MAX_HEADER_ROW = 100;
 
-/** Reads a CSV file with a header, which is the row with the most wanted titles. */
+/** Reads a table with a header, which is the row with the most wanted titles. */
 export function readTable<Key extends string>(
   source: Source,
-  file: UserFile,
+  file: TableFile,
   wanted: Wanted<Key>,
   log: ReadingLog,
 ): Table<Key> {
   const rows = readRows(source, file, wanted, (sample) => {
     const header = findHeader(sample, wanted);
-    return [header?.fields.length ?? 0, header?.cells.length ?? 0];
+    return header?.fields.length ? [header.fields.length, header.cells.length] : [0, 0];
   });
   const top = topRows(rows);
   const header = findHeader(top, wanted) ?? refuse(source, 'is empty. It needs a header row');
@@ -91,16 +92,20 @@ function checkHeader<Key extends string>(
   { line, cells, fields }: Header<Key>,
   { titles, required, otherCure }: Wanted<Key>,
 ): void {
-  const cure = (field: Key | undefined): string =>
-    field && otherCure ? `Rename one, or ${otherCure(field)}` : 'Rename one';
+  const cure = (field: Key | undefined): Message =>
+    field && otherCure ? words`Rename one, or ${otherCure(field)}` : 'Rename one';
   const missing = required.find((group) => !fields.some(([key]) => group.includes(key)));
   if (missing) {
     const expected = missing.map((key) => `"${titles[key][0]}"`).join(' or ');
     const found = `Line ${line} has: ${clip(cells.join(', '), 500)}`;
-    refuse(source, `needs a column titled ${expected}. ${found}. ${cure(missing[0])}`);
+    refuse(source, words`needs a column titled ${expected}. ${found}. ${cure(missing[0])}`);
   }
   const keys = cells.map(plain);
   const [field, twin] = fields.find(([, column]) => keys.lastIndexOf(keys[column] ?? '') !== column) ?? [];
   if (twin !== undefined)
-    refuse(source, `has two columns titled "${clip(cells[twin] ?? '')}". ${cure(field)}`, `line ${line}`);
+    refuse(
+      source,
+      words`has two columns titled "${clip(cells[twin] ?? '')}". ${cure(field)}`,
+      `line ${line}`,
+    );
 }

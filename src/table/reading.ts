@@ -13,14 +13,16 @@ export interface FileReading {
   unknownValues: { column: string; value: string; count: number }[];
 }
 
-/** A column of free text has as many values as lines. Those past this many are counted together. */
-const MAX_UNKNOWN_VALUES = 100;
+type UnknownValue = FileReading['unknownValues'][number];
+
+/** A column of free text has as many values as lines. Those past this many in one column are counted together. */
+const MAX_UNKNOWN_VALUES = 1000;
 
 /** Collects a `FileReading` while a file is read. */
 export class ReadingLog {
   readonly #columns: FileReading['columns'] = {};
   readonly #leftOut: FileReading['leftOut'] = {};
-  readonly #unknown = new Map<string, FileReading['unknownValues'][number]>();
+  readonly #unknown = new Map<string, Map<string, UnknownValue>>();
   #used = 0;
 
   columns(field: string, titles: string[]): void {
@@ -36,12 +38,12 @@ export class ReadingLog {
   }
 
   unknown(column: string, cell: string): void {
-    const keyOf = (value: string): string => `${column}\n${value.toLowerCase()}`;
-    const hasRoom = this.#unknown.size < MAX_UNKNOWN_VALUES || this.#unknown.has(keyOf(cell));
-    const value = hasRoom ? cell : '(other values)';
-    const entry = this.#unknown.get(keyOf(value)) ?? { column, value, count: 0 };
+    const values = this.#unknown.get(column) ?? new Map<string, UnknownValue>();
+    const value =
+      values.size < MAX_UNKNOWN_VALUES || values.has(cell.toLowerCase()) ? cell : '(other values)';
+    const entry = values.get(value.toLowerCase()) ?? { column, value, count: 0 };
     entry.count++;
-    this.#unknown.set(keyOf(value), entry);
+    this.#unknown.set(column, values.set(value.toLowerCase(), entry));
   }
 
   result(): FileReading {
@@ -49,7 +51,7 @@ export class ReadingLog {
       columns: this.#columns,
       used: this.#used,
       leftOut: this.#leftOut,
-      unknownValues: [...this.#unknown.values()],
+      unknownValues: [...this.#unknown.values()].flatMap((values) => [...values.values()]),
     };
     return printsAs(reading, () => describe(reading));
   }

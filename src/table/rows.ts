@@ -1,15 +1,18 @@
 import Papa from 'papaparse';
-import * as z from 'zod';
-import { unguardCell } from '../schema/csv-guard.js';
-import { callback, Text } from '../schema/validation.js';
+import { type Message, option, words } from '../errors/words.js';
+import { callback, clip, Text } from '../schema/validation.js';
+import { cleanCell } from './cells.js';
 import { fileText } from './file-text.js';
+import { MAX_CELLS, MAX_COLUMNS, MAX_ROWS, moreThan } from './limits.js';
 import type { FileReading } from './reading.js';
-import { refuse, type Source, type UserFile } from './source.js';
+import { isWorkbook, refuse, type Source, type TableFile, type Workbook } from './source.js';
 
 export interface Row {
   /** Where the row starts in the file, from 1. */
   line: number;
   cells: string[];
+  /** In a workbook: hidden, as by a filter. */
+  hidden?: boolean;
 }
 
 /** Rows that are parsed again at each use, so that a large file is never in memory as cells. An array fits too. */
@@ -21,11 +24,11 @@ export interface Rows {
 /** The options that every reader of a file takes. */
 export const fileShape = {
   /** In place of the guess among comma, semicolon, tab and bar. */
-  delimiter: z.optional(Text),
+  delimiter: Text.optional(),
   /** For bytes that are not UTF-8, UTF-16 or Windows-1252. */
-  encoding: z.optional(Text),
+  encoding: Text.optional(),
   /** Called once, with how a table was read: which column served as what, and what was left out. */
-  onRead: z.optional(callback<(reading: FileReading) => void>()),
+  onRead: callback<(reading: FileReading) => void>().optional(),
 };
 
 export interface FileFormat {
@@ -33,10 +36,12 @@ export interface FileFormat {
   encoding?: string | undefined;
 }
 
-/** How right the first rows look under one delimiter. The first number that differs decides. */
+/** How right the first rows look. Among delimiters, the first number that differs decides. All are 0 for another table. */
 type Fit = (rows: Row[]) => number[];
 
 const DELIMITERS = [',', ';', '\t', '|'];
+const LINE_FEED = 10;
+const BAD_QUOTE = words`has a quotation mark that is not closed properly. Fix it, or set ${option('delimiter')}`;
 const SAMPLE_LENGTH = 100_000;
 const MAX_TITLE_LENGTH = 200;
 /** Titles above a header take a few rows. Looking further would only slow a large file down. */
@@ -51,18 +56,43 @@ export const plain = (title: string): string =>
     .replace(/\[.*?\]|[^\p{L}\p{N}]/gu, '');
 
 /** The rows that are not empty, with their cells trimmed. */
-export function readRows(source: Source, file: UserFile, format: FileFormat, fit: Fit): Rows {
+export function readRows(source: Source, file: TableFile, format: FileFormat, fit: Fit): Rows {
+  if (isWorkbook(file)) return rowsOfSheet(source, file, fit);
   const text = fileText(source, file, format.encoding);
   // Excel's own way to name the delimiter. Its line is blanked, so that the others keep their numbers.
   const [hint = '', hinted] = /^"?sep=(.)"?.*/i.exec(text) ?? [];
   const body = text.slice(hint.length);
-  return split(body, format.delimiter ?? hinted ?? bestDelimiter(body, fit), (line) =>
-    refuse(
-      source,
-      'has a quotation mark that is not closed properly. Fix it, or set the delimiter option',
-      `line ${line}`,
-    ),
-  );
+  const delimiter = format.delimiter ?? hinted ?? bestDelimiter(body, fit);
+  checkSize(source, body, delimiter);
+  return split(body, delimiter, (problem, line) => refuse(source, problem, `line ${line}`));
+}
+
+/** A sheet of notes or charts beside the table needs no choice. */
+function rowsOfSheet(source: Source, { sheets }: Workbook, fit: Fit): Rows {
+  const filled = sheets.filter(({ rows }) => rows.length > 0);
+  const fitting = filled.filter(({ rows }) => fit(topRows(rows)).some(Boolean));
+  const likely = fitting.length > 0 ? fitting : filled;
+  if (likely.length <= 1) return likely[0]?.rows ?? [];
+  const names = clip(likely.map(({ name }) => `"${name}"`).join(', '));
+  refuse(source, words`has the sheets ${names}. Choose one with ${option('sheet')}`);
+}
+
+/** Counting is much quicker than parsing. A line of nothing but delimiters, as Excel leaves them, is no row. */
+function checkSize(source: Source, text: string, delimiter: string): void {
+  const mark = delimiter.charCodeAt(0);
+  let [rows, cells, isFilled] = [0, 0, false];
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code === LINE_FEED) isFilled = false;
+    if (code === LINE_FEED || code === mark) cells++;
+    else if (!isFilled) [rows, isFilled] = [rows + 1, true];
+    if (rows > MAX_ROWS) refuse(source, `has ${moreThan(MAX_ROWS, 'rows')}. Check that it is the right file`);
+    if (cells > MAX_CELLS)
+      refuse(
+        source,
+        `has ${moreThan(MAX_CELLS, 'cells')}. Delete its empty rows, and columns that are not needed`,
+      );
+  }
 }
 
 /** The rows among which to look for a header. */
@@ -93,7 +123,7 @@ function bestDelimiter(text: string, fit: Fit): string {
   }).delimiter;
 }
 
-const split = (text: string, delimiter: string, onBadQuote?: (line: number) => void): Rows =>
+const split = (text: string, delimiter: string, onProblem?: (problem: Message, line: number) => void): Rows =>
   rowsFrom((test) => {
     let found: Row | undefined;
     let line = 1;
@@ -103,8 +133,9 @@ const split = (text: string, delimiter: string, onBadQuote?: (line: number) => v
       // The fast mode makes an array of all lines first.
       fastMode: false,
       step({ data, errors }, parser) {
-        if (errors.length > 0) onBadQuote?.(line);
-        const row = { line, cells: data.map((cell) => clean(unguardCell(cell))) };
+        if (errors.length > 0) onProblem?.(BAD_QUOTE, line);
+        if (data.length > MAX_COLUMNS) onProblem?.(`has ${moreThan(MAX_COLUMNS, 'columns')}`, line);
+        const row = { line, cells: data.map(cleanCell) };
         if (row.cells.some(Boolean) && test(row)) {
           found = row;
           parser.abort();
@@ -115,16 +146,3 @@ const split = (text: string, delimiter: string, onBadQuote?: (line: number) => v
     });
     return found;
   });
-
-// Most cells are plain ASCII with nothing to trim, and one test is cheaper than five passes.
-const NEEDS_CLEANING = /[^ !#-~]|^ | $| {2}/;
-
-const clean = (cell: string): string =>
-  NEEDS_CLEANING.test(cell)
-    ? cell
-        .replace(/[\u200B\u200E\u200F\u2060\uFEFF]/g, '')
-        .replace(/\s+/g, ' ')
-        .trim()
-        .replace(/^"([^"]*)"$/, '$1')
-        .normalize()
-    : cell;
