@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { SecurityApiClient } from '../../index.js';
+import { DAY_MS } from '../../platform/time.js';
 import { checkInput, invalidInput } from '../../schema/check.js';
 import { clip, isObject, type Schema } from '../../schema/validation.js';
 import { readJson } from '../../table/read-json.js';
@@ -37,6 +38,15 @@ export function openPlan<Plan>(operation: string, kind: PlanKind, schema: Schema
     throw invalidInput(operation, [{ path: [], message: WRONG_KIND[kind] }], NAME);
   checkInput(operation, z.object({ version: PlanVersion }), value, NAME);
   return checkInput(operation, schema, value, NAME);
+}
+
+const MAX_AGE_DAYS = 7;
+
+/** Refuses to apply a plan that is too old to say what is wanted. A dry run may still show it. */
+export function checkPlanAge(operation: string, createdAt: string): void {
+  if (Date.now() - Date.parse(createdAt) <= MAX_AGE_DAYS * DAY_MS) return;
+  const message = `was made on ${clip(createdAt).slice(0, 10)}, and can be applied for only ${MAX_AGE_DAYS} days. Plan again`;
+  throw invalidInput(operation, [{ path: [], message }], NAME);
 }
 
 /** Refuses a plan that was made for another workspace or service. The first roster plans name no `baseUrl`. */
