@@ -218,20 +218,83 @@ describe('tokenStore', () => {
     expect([here.tokenCalls.length, there.tokenCalls.length]).toEqual([3, 1]);
   });
 
-  test('format version 1 is written, and opens', async () => {
+  const keyOf = ({ baseUrl }) => `workspace-security-sdk:token:["${baseUrl}","${baseUrl}","client-id"]`;
+
+  test('a client with the right id and a wrong secret gets no token, even from a copied entry', async () => {
     const tokenStore = new Map();
-    const { options, calls } = await onSockets(() => USER, { tokenStore });
-    const key = `workspace-security-sdk:token:["${options.baseUrl}","${options.baseUrl}","client-id"]`;
+    const token = (_, response, n) => (n === 1 ? { access_token: 'good-token' } : json(response, {}, 401));
+    const { options, calls } = await onSockets(() => USER, { tokenStore, token });
     await another(options);
-    expect([...tokenStore]).toEqual([
-      [key, { version: 1, accessToken: 'token-1-a1b2c3', renewAt: expect.any(Number) }],
-    ]);
-    tokenStore.set(key, { version: 1, accessToken: 'stored-earlier', renewAt: 4102444800000 });
+    const [entry] = tokenStore.values();
+    for (const store of [tokenStore, holding(entry)]) {
+      const error = await failure(another(options, { clientSecret: 'wrong', tokenStore: store }));
+      expect(error).toBeInstanceOf(AuthenticationError);
+    }
     await another(options);
-    expect(tokenOf(calls[1])).toBe('stored-earlier');
+    expect(calls.map(tokenOf)).toEqual(['good-token', 'good-token']);
   });
 
-  const live = { version: 1, accessToken: 'stale', renewAt: 4102444800000 };
+  test('two secrets for one id keep a token each, and the store shows neither token nor secret', async () => {
+    const tokenStore = new Map();
+    const { options, calls } = await onSockets(() => USER, { tokenStore });
+    for (const clientSecret of ['old-secret', 'new-secret', 'old-secret', 'new-secret'])
+      await another(options, { clientSecret });
+    expect(calls.map(tokenOf)).toEqual([1, 2, 1, 2].map((n) => `token-${n}-a1b2c3`));
+    const parts = [...tokenStore.values()].flatMap(({ jwe }) => jwe.split('.'));
+    const decoded = parts.map((part) => Buffer.from(part, 'base64url').toString('latin1'));
+    expect(JSON.stringify([...tokenStore, decoded])).not.toMatch(/a1b2c3|old-secret|new-secret/);
+  });
+
+  test('an entry of format 1 is removed, and its token is not used', async () => {
+    const tokenStore = new Map();
+    const { options, calls } = await onSockets(() => USER, { tokenStore });
+    tokenStore.set(keyOf(options), { version: 1, accessToken: 'stored-earlier', renewAt: 4102444800000 });
+    await another(options);
+    expect([calls.map(tokenOf), [...tokenStore.values()]]).toEqual([
+      ['token-1-a1b2c3'],
+      [{ version: 2, jwe: expect.any(String) }],
+    ]);
+  });
+
+  test('an entry of format 2 opens', async () => {
+    const baseUrl = 'https://api.invalid';
+    const tokenStore = new Map([
+      [
+        `${keyOf({ baseUrl })}:Xopnd1egk7eykbxA`,
+        {
+          version: 2,
+          jwe: 'eyJhbGciOiJkaXIiLCJlbmMiOiJBMjU2R0NNIn0..YXIUz8B7z9CesBij.OeYbKfbN58w0c6tiCz0NRs0cqgZiJpIiMeBTsq_bzK3dO3RYKM1gsiTwRIzhSLZH1zdxeTk8.QP166IkgvyakL5A2V0xX6A',
+        },
+      ],
+    ]);
+    const fetch = vi.fn(async () => Response.json(USER));
+    await another({
+      baseUrl,
+      clientId: 'client-id',
+      clientSecret: 'a-secret',
+      workspace: 'acme',
+      tokenStore,
+      fetch,
+    });
+    expect(fetch.mock.calls.map(([, init]) => tokenOf(init))).toEqual(['stored-token']);
+  });
+
+  test.each([
+    ['has expired', 86_400_000, () => false],
+    ['is revoked', 0, (token) => token.startsWith('token-1')],
+  ])('a token that %s and cannot be deleted costs one token request', async (_, laterMs, isRevoked) => {
+    vi.useFakeTimers({ toFake: ['Date'] });
+    const tokenStore = new Map();
+    const { options, calls, tokenCalls } = await onSockets(
+      (request, response, n) => (n === 1 ? USER : refusing(isRevoked)(request, response)),
+      { tokenStore },
+    );
+    await another(options);
+    vi.setSystemTime(Date.now() + laterMs);
+    await another(options, { tokenStore: holding(...tokenStore.values()) });
+    expect([tokenCalls.length, tokenOf(calls.at(-1))]).toEqual([2, 'token-2-a1b2c3']);
+  });
+
   const fail = () => {
     throw new Error('down');
   };
@@ -241,15 +304,11 @@ describe('tokenStore', () => {
     ['rejects', { get: async () => fail(), set: async () => fail(), delete: async () => fail() }],
     ['hangs', { ...holding(), get: () => new Promise(() => {}), set: () => new Promise(() => {}) }],
     ['holds text', holding('rubbish')],
-    ['holds a later format', holding({ ...live, version: 2 })],
-    ['holds an expired token', holding({ ...live, renewAt: 1 })],
-    ['holds a token with a line break', holding({ ...live, accessToken: 'a\nb' })],
-    ['holds a revoked token and cannot delete it', holding(live)],
+    ['holds a later format', holding({ version: 3 })],
+    ['holds a damaged entry', holding({ version: 2, jwe: 'a.b.c.d.e' })],
+    ['holds a token in clear', holding({ version: 1, accessToken: 'planted', renewAt: 4102444800000 })],
   ])('a store that %s costs one token request, not the call', async (_, tokenStore) => {
-    const { client, tokenCalls } = await onSockets(
-      refusing((token) => token === 'stale'),
-      { tokenStore },
-    );
+    const { client, tokenCalls } = await onSockets(() => USER, { tokenStore });
     expect(await client.users.get('u1')).toEqual(USER);
     expect(tokenCalls).toHaveLength(1);
   });
