@@ -35,8 +35,8 @@ const HandlerOptions = strictObject({
     Listeners,
   ),
   /**
-   * For several servers, or to outlive a restart. It keeps each id for seven days, and the last 10,000 are also kept
-   * in memory. With `fileStore` or `redisStore`, a second server that gets a copy waits for the first. It answers
+   * For several servers, or to outlive a restart. It keeps each id for seven days, for the handlers that share a
+   * secret. With `fileStore` or `redisStore`, a second server that gets a copy waits for the first. It answers
    * 200 if the first succeeds, runs your code if the first fails or within 10 s of its crash, and answers 500 if the
    * first is still running after `timeoutMs`.
    */
@@ -77,7 +77,7 @@ export function createWebhookHandler(options: WebhookHandlerOptions): WebhookHan
   const { secret, on, store, timeoutMs, onError = logUnlessRefusal } = checked;
   const listeners = new Map(Object.entries(on));
   const report = (error: unknown): void => notify(onError, error);
-  const once = oncePerId({ store, timeoutMs, report });
+  const once = oncePerId({ secrets: [secret].flat() as string[], store, timeoutMs, report });
 
   function failure(error: unknown): Response {
     report(error);

@@ -5,6 +5,7 @@ import { clip } from '../schema/validation.js';
 import { acquireLease } from '../state/lease.js';
 import { isStore, type Store } from '../state/store.js';
 import { ifDamaged } from '../state/unreadable-entry.js';
+import { secretId } from './signature.js';
 
 /**
  * Where servers record the deliveries that they have handled. With `fileStore` or `redisStore`, two servers never
@@ -17,6 +18,7 @@ export interface DeliveryStore {
 }
 
 interface OnceOptions {
+  secrets: string[];
   store?: DeliveryStore | undefined;
   timeoutMs: number;
   /** Hears of the faults that do not fail a delivery. */
@@ -32,26 +34,39 @@ const LEASE_MS = 10_000;
 const FIRST_POLL_MS = 20;
 const MAX_POLL_MS = 500;
 
-// Stored data: the key must stay as it is, and any entry under it means "handled".
-const handledKey = (id: string): string => `workspace-security-sdk:webhook:${id}`;
-const leaseKey = (id: string): string => `workspace-security-sdk:webhook-lease:${id}`;
+// Stored data: any entry under this key means "handled". Format 1 named no secret, so it counts for every handler.
+const format1Key = (id: string): string => `workspace-security-sdk:webhook:${id}`;
+
+/**
+ * Stored data: a key for each secret. Two webhooks may get the same event, and only their secrets tell
+ * them apart. During a rotation, a handler shares keys with those of the old secret and with those of the new.
+ */
+const keysFor = (kind: 'handled' | 'lease', secretIds: string[], id: string): string[] =>
+  secretIds.map((each) => `workspace-security-sdk:webhook-${kind}:${each}:${id}`);
 
 /** Runs the work for each delivery id until it succeeds once. Copies that arrive together share one run. */
-export function oncePerId({ store: given, timeoutMs, report }: OnceOptions) {
+export function oncePerId({ secrets, store: given, timeoutMs, report }: OnceOptions) {
   const store = given && withTimeouts(given as Store, Math.min(timeoutMs, STORE_TIMEOUT_MS));
   const running = new Map<string, Promise<void>>();
   const succeeded = new Set<string>();
+  let secretIds: string[] = [];
 
-  // A damaged entry counts too, since an entry is begun only after its work has succeeded.
-  const isHandled = async (id: string): Promise<boolean> =>
-    succeeded.has(id) || Boolean(await store?.get(handledKey(id)).catch(ifDamaged(true)));
+  async function isHandled(id: string): Promise<boolean> {
+    if (succeeded.has(id)) return true;
+    if (!store) return false;
+    const keys = [...keysFor('handled', secretIds, id), format1Key(id)];
+    // A damaged entry counts too, since an entry is begun only after its work has succeeded.
+    return (await Promise.all(keys.map((key) => store.get(key).catch(ifDamaged(true))))).some(Boolean);
+  }
 
   async function remember(id: string): Promise<void> {
     succeeded.add(id);
     const [oldest] = succeeded;
     if (oldest !== undefined && succeeded.size > REMEMBERED_IN_MEMORY) succeeded.delete(oldest);
+    if (!store) return;
+    const keys = keysFor('handled', secretIds, id);
     // The work is done, and failing now would ask for it again.
-    await store?.set(handledKey(id), { version: 1 }, STORE_TTL_MS).catch(report);
+    await Promise.all(keys.map((key) => store.set(key, { version: 2 }, STORE_TTL_MS).catch(report)));
   }
 
   async function runUnlessHandled(id: string, work: () => unknown): Promise<void> {
@@ -78,12 +93,14 @@ export function oncePerId({ store: given, timeoutMs, report }: OnceOptions) {
     const timer = setTimeout(() => {
       isLate = true;
     }, timeoutMs);
-    try {
+
+    async function runWithLeases([key, ...others]: string[]): Promise<void> {
+      if (key === undefined) return runUnlessHandled(id, work);
       for (let polls = 0; !(await isHandled(id)); polls++) {
-        const lease = await acquireLease(shared, leaseKey(id), LEASE_MS);
+        const lease = await acquireLease(shared, key, LEASE_MS);
         if (lease) {
           lease.signal.addEventListener('abort', () => report(lease.signal.reason));
-          return runUnlessHandled(id, work).finally(() => lease.release());
+          return runWithLeases(others).finally(() => lease.release());
         }
         if (isLate) {
           throw new TimeoutError(
@@ -92,13 +109,16 @@ export function oncePerId({ store: given, timeoutMs, report }: OnceOptions) {
         }
         await sleep(backoffMs(polls, FIRST_POLL_MS, MAX_POLL_MS), undefined);
       }
-    } finally {
-      clearTimeout(timer);
     }
+
+    await runWithLeases(keysFor('lease', secretIds, id)).finally(() => clearTimeout(timer));
   }
 
-  const run = (id: string, work: () => unknown): Promise<void> =>
-    store && isStore(given) ? runAlone(store, id, work) : runUnlessHandled(id, work);
+  async function run(id: string, work: () => unknown): Promise<void> {
+    // Sorted, so that servers take their leases in one order.
+    if (secretIds.length === 0) secretIds = (await Promise.all([...new Set(secrets)].map(secretId))).sort();
+    return store && isStore(given) ? runAlone(store, id, work) : runUnlessHandled(id, work);
+  }
 
   return (id: string, work: () => unknown): Promise<void> => {
     const current = running.get(id) ?? run(id, work).finally(() => running.delete(id));

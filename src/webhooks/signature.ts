@@ -15,6 +15,10 @@ export async function sign(id: string, secret: string, encoding: 'hex' | 'base64
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
 }
 
+/** Names a secret in a store. It is part of a signature, so it signs nothing. */
+export const secretId = async (secret: string): Promise<string> =>
+  (await sign('workspace-security-sdk:secret-id', secret, 'hex')).slice(0, 24);
+
 /** Web Crypto's `verify` compares in constant time. Every secret is tried, so timing does not show which fits. */
 export async function isSignedBy(
   id: string,

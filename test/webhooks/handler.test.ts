@@ -124,15 +124,28 @@ test('events go to the listener of their type, or else to *', async () => {
   expect(await statusOf(createWebhookHandler({ secret, on: {} }), await delivery())).toBe(200);
 });
 
-test('servers that share a Keyv run a delivery once, and version 1 of its entry opens', async () => {
+test('servers that share a Keyv run a delivery once, and formats 1 and 2 of its entry open', async () => {
   const [on, store] = [vi.fn(), new Keyv()];
-  await store.set('workspace-security-sdk:webhook:earlier', { version: 1 });
-  for (const id of ['new', 'new', 'earlier'])
+  await store.set('workspace-security-sdk:webhook:first', { version: 1 });
+  await store.set('workspace-security-sdk:webhook-handled:715000b2b821fda21969eecf:second', { version: 2 });
+  for (const id of ['new', 'new', 'first', 'second'])
     expect(await statusOf(createWebhookHandler({ secret, on, store }), await delivery({ id }))).toBe(200);
-  expect([on.mock.calls.length, await store.get('workspace-security-sdk:webhook:new')]).toEqual([
-    1,
-    { version: 1 },
-  ]);
+  expect(on.mock.calls).toMatchObject([[{ id: 'new' }]]);
+});
+
+test.each([
+  // The secrets of the first handler and of the second. Each gets a copy that is signed with its first.
+  [['a'], ['b'], 2],
+  [['old'], ['new', 'old'], 1],
+  [['old', 'new'], ['new'], 1],
+  [['old', 'new'], ['new', 'old'], 1],
+])('on one store, handlers for %j and %j run one event id %i times', async (first, second, runs) => {
+  const [on, store] = [vi.fn(), new Map()];
+  for (const secrets of [first, second]) {
+    const init = await delivery({ id: 'event-1', secret: secrets[0] });
+    expect(await statusOf(createWebhookHandler({ secret: secrets, on, store }), init)).toBe(200);
+  }
+  expect(on).toHaveBeenCalledTimes(runs);
 });
 
 test.each([
@@ -202,7 +215,7 @@ test.each([`${secret}\n`, `${secret}\r\n`, `\ufeff${secret}`])(
 // Not through the handler: signing and checking 10,000 deliveries is slow on a busy machine.
 test('memory holds the last 10,000 ids', async () => {
   const ran = [];
-  const runOnce = oncePerId({ timeoutMs: 60_000, report() {} });
+  const runOnce = oncePerId({ secrets: [secret], timeoutMs: 60_000, report() {} });
   const send = (n) => runOnce(`event-${n}`, () => ran.push(n));
   for (let n = 0; n <= 10_000; n++) await send(n);
   await send(1);

@@ -5,8 +5,8 @@ import { createWebhookHandler, signWebhook } from 'workspace-security-sdk/webhoo
 import { newFolder } from '../stores/places.js';
 
 const secret = 'hook-secret';
-const HANDLED = 'workspace-security-sdk:webhook:event-1';
-const LEASE = 'workspace-security-sdk:webhook-lease:event-1';
+const HANDLED = 'workspace-security-sdk:webhook-handled:715000b2b821fda21969eecf:event-1';
+const LEASE = 'workspace-security-sdk:webhook-lease:715000b2b821fda21969eecf:event-1';
 const delivery = await signWebhook({ secret, type: 'workspace-created', id: 'event-1' });
 
 const never = () => new Promise(() => {});
@@ -52,7 +52,7 @@ async function overlap(work, secondOptions) {
 test('a second server waits for the first, also past the lifetime of a lease, and answers 200', async () => {
   const { statuses, runs, store } = await overlap(() => after(15_000));
   expect([statuses, runs]).toEqual([[200, 200], 1]);
-  expect([await store.get(HANDLED), await store.get(LEASE)]).toEqual([{ version: 1 }, undefined]);
+  expect([await store.get(HANDLED), await store.get(LEASE)]).toEqual([{ version: 2 }, undefined]);
 });
 
 test.each([
@@ -60,6 +60,11 @@ test.each([
   ['hangs', never],
 ])('a second server takes over when the first listener %s', async (_, work) => {
   expect(await overlap(work, { timeoutMs: 60_000 })).toMatchObject({ statuses: [500, 200], runs: 2 });
+});
+
+test('a second server that has begun a rotation waits for the first too', async () => {
+  const rotating = { secret: ['next-secret', secret] };
+  expect(await overlap(() => after(1000), rotating)).toMatchObject({ statuses: [200, 200], runs: 1 });
 });
 
 test('a second server that cannot wait longer asks for a redelivery', async () => {
@@ -77,7 +82,7 @@ test('a redelivery waits out the lease of a crashed server, and runs', async () 
 test('a delivery that another server ends just before the lease is taken does not run', async () => {
   const [shared, on] = [fileStore(newFolder()), vi.fn()];
   const setIfAbsent = (...args) =>
-    shared.set(HANDLED, { version: 1 }).then(() => shared.setIfAbsent(...args));
+    shared.set(HANDLED, { version: 2 }).then(() => shared.setIfAbsent(...args));
   expect([await server({ on, store: { ...shared, setIfAbsent } }).send(), on.mock.calls.length]).toEqual([
     200, 0,
   ]);
@@ -87,7 +92,7 @@ test('onError hears of a lost lease', async () => {
   const store = fileStore(newFolder());
   const { send, errors } = server({ store, on: () => store.delete(LEASE).then(() => after(5000)) });
   expect(await passTimeUntil(send())).toBe(200);
-  expect(String(errors)).toContain('webhook-lease:event-1');
+  expect(String(errors)).toMatch(/lease.*event-1/);
 });
 
 test('a hung listener is a 500 after 30 s, and the redelivery runs', async () => {
