@@ -61,14 +61,14 @@ export class PageReader<Item> {
     const source = this.#source;
     source.signal?.throwIfAborted();
     const unsubscribe = onAbort(source.signal, () => controller.abort(source.signal?.reason));
-    const revisionBefore = source.revision();
+    const revisionBefore = source.revision?.() ?? 0;
     const { items, totalElements } = await source
       .read(page, pageSize, controller.signal)
       .finally(unsubscribe);
 
     const last = this.#last;
     // Documented: this client's own add and delete shift offsets, though they leave the total as it was.
-    const revision = source.revision() === revisionBefore ? revisionBefore : Number.NaN;
+    const revision = (source.revision?.() ?? 0) === revisionBefore ? revisionBefore : Number.NaN;
     // Only possible: a total of 0 past the end.
     const total = page > 0 && items.length === 0 && !totalElements ? last.total : asCount(totalElements);
     const epoch = total === last.total && revision === last.revision ? last.epoch : last.epoch + 1;

@@ -9,10 +9,12 @@ export const pageOf = <Item extends z.ZodType>(item: Item) =>
   z.looseObject({ items: z.array(item), totalElements: z.number() });
 
 /** Some of a list's records, and the size of the whole list as the service gave it. */
-export interface Page<Item> {
+export interface PageReply<Item> {
   items: Item[];
   totalElements: number;
 }
+
+export interface Page<Item> extends PageReply<Item> {}
 
 export const pagingShape = {
   /** Records asked for in each request, 10 to 500. The default is 500. */
@@ -39,9 +41,9 @@ export interface PageSource<Item> {
   prefetch: number;
   signal: AbortSignal | undefined;
   identity: Identity;
-  read(page: number, pageSize: number, signal?: AbortSignal): Promise<Page<Item>>;
+  read(page: number, pageSize: number, signal?: AbortSignal): Promise<PageReply<Item>>;
   /** Differs after this client has written to the list. */
-  revision(): number;
+  revision?(): number;
   check<Value>(schema: z.ZodType<Value>, value: unknown, name: string): Value;
   paginationError(text: string): SecurityApiError;
 }
