@@ -1,3 +1,4 @@
+import { option, words } from '../errors/words.js';
 import { Fault } from '../http/fault.js';
 import type { Stage } from '../http/stage.js';
 import type { TokenSource } from './token-source.js';
@@ -23,10 +24,10 @@ export const authorize =
     } catch (error) {
       if (!(error instanceof Fault)) throw error;
       const { status } = error.details;
-      if (status === 403) error.message += ' Check that these credentials reach this workspace.';
+      if (status === 403) error.addAdvice('Check that these credentials reach this workspace.');
       if (status === 401) {
-        error.message += ' Check the credentials, the region and the audience option.';
-        error.cured = tokens.refused(token, ++history.refusedTokens, history.startedAt);
+        error.addAdvice(words`Check the credentials, the region and ${option('audience')}.`);
+        error.retryIsFree = tokens.refused(token, ++history.refusedTokens, history.startedAt);
       } else if (status) tokens.accepted?.();
       throw error;
     }

@@ -2,6 +2,7 @@ import { decodeJwt } from 'jose/jwt/decode';
 import * as z from 'zod';
 import { AuthenticationError, ResponseValidationError } from '../errors/classes.js';
 import { REDACTED } from '../errors/redact.js';
+import { option, optionName, words, wordsOf } from '../errors/words.js';
 import { CallLog } from '../http/call-log.js';
 import type { Emit } from '../http/events.js';
 import { Fault } from '../http/fault.js';
@@ -72,20 +73,17 @@ function tokenIn({ text, status, traceId }: Reply): Token {
 }
 
 /** The token request has had its retries, so this fault gets none. */
-function asTokenFault(
-  { errorClass, message, details }: Fault,
-  attempts: number,
-  credentials: Credentials,
-): Fault {
-  const text = `could not get a token: ${message}`;
+function asTokenFault(fault: Fault, attempts: number, credentials: Credentials): Fault {
+  const { errorClass, details } = fault;
+  const text = words`could not get a token: ${wordsOf(fault)}`;
   if (![400, 401, 403].includes(details.status ?? 0))
     return new Fault(errorClass, text, { ...details, attempts });
 
   const [padded] = Object.entries(credentials).find(([, value]) => value !== value.trim()) ?? [];
   const advice = padded
-    ? `${padded} begins or ends with a newline or a space, as text read from a file often does: trim() it.`
-    : 'Check clientId, clientSecret and region; some tenants need the audience option.';
-  return new Fault(AuthenticationError, `${text} ${advice}`, { ...details, attempts });
+    ? words`${optionName(padded)} begins or ends with a newline or a space, as text read from a file often does. Trim it.`
+    : words`Check ${optionName('clientId')}, ${optionName('clientSecret')} and ${optionName('region')}; some tenants need ${option('audience')}.`;
+  return new Fault(AuthenticationError, words`${text} ${advice}`, { ...details, attempts });
 }
 
 function plausible(value: unknown): number | undefined {

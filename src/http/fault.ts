@@ -1,6 +1,7 @@
 import type { ErrorDetails, SecurityApiError } from '../errors/classes.js';
+import { type Message, withWords, words, wordsOf } from '../errors/words.js';
 
-export type ErrorClass = new (message: string, details?: ErrorDetails) => SecurityApiError;
+export type ErrorClass = new (message: Message, details?: ErrorDetails) => SecurityApiError;
 
 /**
  * A failure that does not yet belong to a call. One failed token request, for example, fails many
@@ -9,20 +10,26 @@ export type ErrorClass = new (message: string, details?: ErrorDetails) => Securi
 export class Fault extends Error {
   /** It happened on the way to the service or there, and may pass. */
   readonly transient: boolean;
-  /** A stage has removed the cause, with a pause or a new token. */
-  cured = false;
+  /** A stage has removed the cause, with a pause or a new token, so a retry does not count towards `maxRetries`. */
+  retryIsFree = false;
 
   constructor(
     readonly errorClass: ErrorClass,
-    message: string,
+    message: Message,
     readonly details: ErrorDetails = {},
     { transient = false } = {},
   ) {
-    super(message);
+    super(String(message));
+    withWords(this, message);
     this.transient = transient;
   }
 
   get code(): SecurityApiError['code'] {
     return new this.errorClass('').code;
+  }
+
+  addAdvice(advice: Message): void {
+    const message = words`${wordsOf(this)} ${advice}`;
+    withWords(this, message).message = String(message);
   }
 }

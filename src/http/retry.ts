@@ -16,7 +16,7 @@ const OPTIONS: Options = {
   retries: Number.POSITIVE_INFINITY,
   shouldRetry: undefined,
   // A pause and a new token have limits of their own.
-  shouldConsumeRetry: ({ error }) => !(error instanceof Fault && error.cured),
+  shouldConsumeRetry: ({ error }) => !(error instanceof Fault && error.retryIsFree),
   // Its own wait knows no Retry-After.
   minTimeout: 0,
   maxTimeout: 0,
@@ -34,16 +34,18 @@ export const retry =
 
     async function shouldRetry({ error, retriesConsumed }: RetryContext): Promise<boolean> {
       if (!(error instanceof Fault)) return false;
-      const { cured, transient, code } = error;
+      const { retryIsFree, transient, code } = error;
       const isSafe = repeatable || history.outcome === 'not_applied';
-      if (!isSafe || !(cured || (transient && retriesConsumed < maxRetries))) return false;
+      if (!isSafe || !(retryIsFree || (transient && retriesConsumed < maxRetries))) return false;
 
       const { status, traceId, retryAfterMs = 0 } = error.details;
       const backoff = backoffMs(retriesConsumed, retryDelayMs, retryDelayMs * MAX_DELAY_GROWTH);
-      const waitMs = cured ? retryAfterMs : Math.max(backoff, Math.min(retryAfterMs, MAX_ASKED_WAIT_MS));
+      const waitMs = retryIsFree
+        ? retryAfterMs
+        : Math.max(backoff, Math.min(retryAfterMs, MAX_ASKED_WAIT_MS));
       emit?.({ type: 'retry', attempt: history.attempts, reason: code, waitMs, status, traceId });
       // A pause is waited out in the queue.
-      if (!cured) await sleep(waitMs, signal);
+      if (!retryIsFree) await sleep(waitMs, signal);
       history.queuedAt = performance.now();
       return true;
     }

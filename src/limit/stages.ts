@@ -17,7 +17,7 @@ export const limit =
       if (!attempt.refusal || !(error instanceof Fault)) throw error;
       const { waitMs, tooLong } = attempt.refusal;
       error.details.retryAfterMs = waitMs;
-      throw Object.assign(error, tooLong ? { message: tooLong.message } : { cured: true });
+      throw Object.assign(error, tooLong ? { message: tooLong.message } : { retryIsFree: true });
     } finally {
       const wasAnswered = history.attempts > attempts && history.wire.status !== undefined;
       gate.leave(request, wasAnswered && !attempt.refusal);
