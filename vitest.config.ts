@@ -37,8 +37,7 @@ const fast = (...leftOut: string[]): ViteUserConfig =>
 const DEFAULT = [fast(), project({ name: 'process', include: [PROCESS] })];
 
 const BY_MODE: Record<string, ViteUserConfig[]> = {
-  // With the command's tests it would take over a minute on two cores.
-  quick: [fast(PROPERTY, 'test/cli/**')],
+  quick: [fast(PROPERTY)],
   redis: [project({ name: 'redis', include: [REDIS], globalSetup: 'test/support/redis-setup.ts' })],
   browser: [project({ name: 'browser', include: [BROWSER] })],
 };

@@ -5,7 +5,7 @@ import { createServer } from 'node:http';
 import { promisify } from 'node:util';
 import { expectCount, here, interleave, show, target } from './harness.js';
 
-const COMMAND = here('../dist/start.cjs');
+const COMMAND = here('../dist/cli.js');
 
 /** It throws unless the process exits with 0. */
 async function timeNode(args, env = {}) {

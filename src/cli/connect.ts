@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
+import type { SecureContext } from 'node:tls';
 import { type ClientOptions, SecurityApiClient } from '../index.js';
 import { redisLimiter, redisStore } from '../stores/index.js';
 import { requireTenant } from './environment.js';
 import type { GlobalFlags } from './flags/global.js';
+import { trustedAuthorities } from './network/authorities.js';
 import { listener } from './network/listener.js';
 import { routeTo } from './network/route.js';
 import { connectRedis, redisUrl, withPrefix } from './redis.js';
@@ -40,10 +42,11 @@ export async function connectToTenant(
   requireTenant(env, envFile);
   // This one checks the variables and gives the address, which the route and the state depend on.
   const plain = SecurityApiClient.fromEnv(options, env);
-  const route = await routeTo(plain.baseUrl, surroundings);
+  const authorities = await trustedAuthorities(surroundings);
+  const route = await routeTo(plain.baseUrl, env, authorities);
   const url = redisUrl(flags, env);
   const { limiter, close, ...state }: State = await (url
-    ? stateInRedis(url, tenantKey(plain), surroundings)
+    ? stateInRedis(url, authorities, tenantKey(plain), surroundings)
     : stateInFolder(flags.stateDir, tenantKey(plain), surroundings));
   const onEvent = listener(flags, messages);
   return {
@@ -55,12 +58,13 @@ export async function connectToTenant(
 
 async function stateInRedis(
   url: string,
+  authorities: SecureContext | undefined,
   tenant: string,
   { messages, purpose, signal }: Surroundings,
 ): Promise<State> {
   const waitFor = <Value>(work: Promise<Value>): Promise<Value> =>
     messages.during('Waiting for Redis to answer.', work);
-  const { redis, warnings, close } = await waitFor(connectRedis(url, signal));
+  const { redis, warnings, close } = await waitFor(connectRedis(url, signal, authorities));
   if (purpose === 'record') for (const warning of warnings) messages.tell(`Warning: ${warning}`);
   const store = wrapStore(withPrefix(redisStore(redis), `workspace-security:${tenant}:`), waitFor);
   return {

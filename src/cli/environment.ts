@@ -15,7 +15,11 @@ export async function readEnvironment({ env, files }: Surroundings, file: string
   const doubtful = UNQUOTED_HASH.exec(text)?.[1];
   if (doubtful)
     throw new BadInput(`${file}: the value of ${doubtful} holds a #. Put the value in single quotes.`);
-  const stated = parse(text);
+  // The parser expands these in double quotes, as in "C:\new\root.cer", and no value of ours has a line break.
+  const asTyped = (value: string): string => value.replaceAll('\n', '\\n').replaceAll('\r', '\\r');
+  const stated = Object.fromEntries(
+    Object.entries(parse(text)).map(([name, value]) => [name, asTyped(value)]),
+  );
   if (!Object.keys(stated).some(isOfTenant))
     throw new BadInput(
       `${file} sets no SECURITY_API_* variable. Write lines such as SECURITY_API_REGION=us.`,

@@ -1,4 +1,5 @@
 import { isIP } from 'node:net';
+import type { ConnectionOptions, SecureContext } from 'node:tls';
 import { within } from '../async/abort.js';
 import { keysOf, LIST_KEYS, type ListableStore } from '../state/store.js';
 import type { RedisClient, Store } from '../stores/index.js';
@@ -46,14 +47,22 @@ function isRedisUrl(text: string): boolean {
 }
 
 /** Connects with ioredis, which the user installs. */
-export async function connectRedis(url: string, signal?: AbortSignal): Promise<Connected> {
+export async function connectRedis(
+  url: string,
+  signal?: AbortSignal,
+  authorities?: SecureContext,
+): Promise<Connected> {
   const ioredis = await import('ioredis').catch((error: NodeJS.ErrnoException) => {
     if (error.code !== 'ERR_MODULE_NOT_FOUND') throw error;
     throw new BadInput('Redis needs ioredis, installed beside this package. Run: npm install ioredis');
   });
   // The export `Redis` is missing before 5.2.5.
   const Redis = ioredis.default.default;
-  const redis = new Redis(url, { lazyConnect: true, commandTimeout: COMMAND_TIMEOUT_MS, ...tlsOptions(url) });
+  const redis = new Redis(url, {
+    lazyConnect: true,
+    commandTimeout: COMMAND_TIMEOUT_MS,
+    ...tlsOptions(url, authorities),
+  });
   // The event has the cause, where the rejection says only that the connection closed.
   let cause: NodeJS.ErrnoException | undefined;
   redis.on('error', (error) => {
@@ -82,10 +91,12 @@ export async function connectRedis(url: string, signal?: AbortSignal): Promise<C
 }
 
 /** ioredis sends no server name by itself, and a hosted Redis may need it to pick the server. An address is no name. */
-function tlsOptions(url: string): { tls?: { servername: string } } {
+function tlsOptions(url: string, secureContext: SecureContext | undefined): { tls?: ConnectionOptions } {
   if (!url.startsWith('rediss:')) return {};
   const { hostname } = new URL(url);
-  return isIP(hostname.replace(/^\[|\]$/g, '')) ? {} : { tls: { servername: hostname } };
+  return {
+    tls: { secureContext, servername: isIP(hostname.replace(/^\[|\]$/g, '')) ? undefined : hostname },
+  };
 }
 
 function warningsIn(info: string): string[] {

@@ -1,5 +1,6 @@
 export const REDACTED = '[redacted]';
-export const SECRET_KEY = /secret|token|^authorization$|^headers$/i;
+/** A token that only marks a place in a list is no secret, and the next request needs it. */
+export const SECRET_KEY = /secret|(?<!(page|next|continuation|cursor)[_-]?)token|^authorization$|^headers$/i;
 // For JSON that did not parse, and for secrets that this client never held.
 const SECRET_IN_TEXT =
   /((?:secret|token)\\?"\s*:\s*\\?")(?:[^"\\]|\\.){0,4096}|("headers"\s*:\s*\{)[^}]*|(Bearer )[\w.~+/=-]{16,}|\beyJ[\w-]+\.[\w-]+\.[\w-]*/gi;

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
-import { tenant } from './support.js';
+import { envFor } from '../support/run-script.js';
+import { json, onSockets } from '../support/setup.js';
+import { command, tempFolder, tenant } from './support.js';
 
 test("a GET goes to the customer's workspace with its query, is retried, and prints JSON", async () => {
   const { cli, mock } = await tenant();
@@ -69,4 +71,30 @@ test("a webhook's secrets are not printed, and a body without them is not sent",
   expect(stdout).toContain('siem.example');
   expect(stdout).not.toContain('hunter');
   expect((await post(stdout)).code).toBe(2);
+});
+
+test('a query parameter may be repeated', async () => {
+  const urls = [];
+  const service = await onSockets((request, response) => {
+    urls.push(request.url);
+    json(response, {});
+  });
+  const env = envFor({
+    baseUrl: service.client.baseUrl,
+    clientId: 'id',
+    clientSecret: 'secret',
+    workspace: 'msp',
+  });
+  const { code } = await command(['api', 'GET', 'v1/things?type=a&type=b%20c', '--state-dir', tempFolder()], {
+    env,
+  });
+  expect([code, urls]).toEqual([0, ['/v1/things?type=a&type=b%20c']]);
+});
+
+test('a token that marks the next page is printed, and any other is not', async () => {
+  const { cli, mock } = await tenant();
+  const places = { nextPageToken: 'p2', next_token: 'p3', continuationToken: 'p4' };
+  mock.inject({ operation: 'tickets.summary', status: 200, body: { ...places, accessToken: 'hunter2' } });
+  const { stdout } = await cli('api GET v1/tickets/summary');
+  expect(JSON.parse(stdout)).toEqual({ ...places, accessToken: '[redacted]' });
 });

@@ -12,7 +12,6 @@ const OF_THE_COMMAND = [
   'env-paths',
   'string-width',
   'undici',
-  'untildify',
 ];
 
 /** `folder` has the package installed, and `paths` are its files. */
@@ -71,21 +70,13 @@ export async function checkContents(folder, paths) {
   }
 
   await step(
-    'ESM copies no dependency, and CommonJS only ESM-only ones and the parser, each with its licence notice',
+    'ESM copies no dependency, and CommonJS only ESM-only ones, each with its licence notice',
     () => {
       const noticed = [...installed('dist/THIRD-PARTY-NOTICES.md').matchAll(/^## (\S+) \d/gm)].map(
         ([, name]) => name,
       );
       assert.deepEqual(copiedInto('.js'), []);
-      assert.deepEqual(copiedInto('.cjs'), [
-        '@bomb.sh/tab',
-        'commander',
-        'is-network-error',
-        'jose',
-        'ky',
-        'p-map',
-        'p-retry',
-      ]);
+      assert.deepEqual(copiedInto('.cjs'), ['is-network-error', 'jose', 'ky', 'p-map', 'p-retry']);
       assert.deepEqual(copiedInto('.cjs'), noticed.sort());
     },
   );
@@ -125,16 +116,15 @@ export async function checkContents(folder, paths) {
     assert.equal(clients.length, 1);
   });
 
-  await step('the library holds none of the command, and the command starts from one file', () => {
+  await step('the library holds none of the command', () => {
     const holdsCommand = (path) => path.startsWith('dist/') && installed(path).includes('\n// src/cli/');
     const library = ['index', 'msp', 'webhooks', 'stores', 'testing', 'diagnostics'].flatMap((entry) => [
       `dist/${entry}.cjs`,
       `dist/${entry}.js`,
       ...loadedBy(`dist/${entry}.js`),
     ]);
-    assert(holdsCommand('dist/start.cjs'));
+    assert(holdsCommand('dist/cli.js'));
     assert.deepEqual(library.filter(holdsCommand), []);
-    assert.doesNotMatch(installed('dist/start.cjs'), /\brequire\("(?!node:)/);
   });
 
   await step('the doc comments of options and fields reach the declarations', () => {

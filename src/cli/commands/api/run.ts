@@ -17,9 +17,7 @@ function pathAndQuery(endpoint: string): Pick<RawRequest, 'path' | 'query'> {
     );
   const [, path = '', search] = /^\/?([^?]*)\??(.*)$/s.exec(endpoint) ?? [];
   const parameters = new URLSearchParams(search);
-  const query = Object.fromEntries(parameters);
-  if (Object.keys(query).length < parameters.size)
-    throw new BadInput('The query names a parameter twice. Keep one.');
+  const query = Object.fromEntries([...parameters.keys()].map((name) => [name, parameters.getAll(name)]));
   return { path: `/${path}`, query };
 }
 

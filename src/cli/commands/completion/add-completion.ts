@@ -15,7 +15,15 @@ Add one line to your shell's profile:
 /** The library's answer to a Tab press when it has no word to offer. It tells the shell to offer no file either. */
 const NOTHING = ':4\n';
 const OFFER_FILES = ':0\n';
-const LET_BASH_OFFER_FILES = `compopt -o default ${NAME}\n`;
+
+/** The library's script needs a function of the bash-completion package, and its `readonly` lines fail a second load. */
+const forBash = (script: string): string => `${script.replace(/^readonly /gm, '')}
+__workspace_security_tab() {
+    declare -F _get_comp_words_by_ref >/dev/null && { __workspace_security_complete; return; }
+    printf '\\n%s\\n' 'Tab completion needs the package bash-completion. Install it, and open a new shell.' >&2
+}
+complete -o default -F __workspace_security_tab ${NAME}
+`;
 
 /**
  * Adds `completion`, and the hidden `complete` that its scripts call at each Tab press. Call it after the other
@@ -33,7 +41,7 @@ export function addCompletion(program: CommandUnknownOpts, stdout: Host['stdout'
     .action((shell: string) => {
       if (program.getOptionValue('output')) completion.error('completion does not take --output.');
       const script = printedBy(() => words.setup(NAME, NAME, shell));
-      stdout.write(shell === 'bash' ? script + LET_BASH_OFFER_FILES : script);
+      stdout.write(shell === 'bash' ? forBash(script) : script);
     });
   complete.action((typed: string[]) => {
     const answer = printedBy(() => words.parse(typed));
