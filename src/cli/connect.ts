@@ -17,6 +17,9 @@ export type Connection = Pick<Session, 'client' | 'store' | 'stateLocation'> & {
 
 type State = Omit<Connection, 'client'> & Pick<ClientOptions, 'limiter'>;
 
+/** The same in each run, so that a plan saved with `--mock` still applies. */
+const MOCK_URL = 'https://api.mock.invalid';
+
 /** The mock's data is new in each run, so state that outlived the run would describe changes that are gone. */
 export async function connectToMock(
   options: ClientOptions,
@@ -26,7 +29,11 @@ export async function connectToMock(
   const { createMockApi } = await import('../testing/index.js');
   const onEvent = listener(flags, messages);
   return {
-    client: new SecurityApiClient({ ...createMockApi().clientOptions, ...options, onEvent }),
+    client: new SecurityApiClient({
+      ...createMockApi({ baseUrl: MOCK_URL }).clientOptions,
+      ...options,
+      onEvent,
+    }),
     store: memoryStore(),
     stateLocation: 'memory',
   };

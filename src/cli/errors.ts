@@ -43,6 +43,9 @@ const REWORDINGS: [RegExp, (match: string, ...groups: string[]) => string][] = [
 const OTHER_NAMES: Record<string, string> = {
   ...VARIABLES,
   columns: '--column',
+  countStatuses: '--count-status',
+  skipStatuses: '--skip-status',
+  skipCustomers: '--skip-customer',
   desired: '--baseline',
   products: '--product',
   removeLicense: 'devices unlicense',

@@ -17,6 +17,9 @@ export const nameOf = ({ displayName, companyName, domain, id }: CustomerNames):
 export const labelOf = (customer: CustomerNames): string =>
   nameOf(customer) === customer.id ? customer.id : `${nameOf(customer)} (${customer.id})`;
 
+export const noSuchCustomer = (message: string): InputValidationError =>
+  new InputValidationError(message, { operation: 'findCustomer', issues: [{ path: [], message }] });
+
 const MAX_NEAREST = 3;
 /** Text in which more of the letters differ is another name, not a typing mistake. */
 const MAX_SHARE_MISTYPED = 1 / 3;
@@ -82,7 +85,7 @@ export class CustomerIndex<Entry> {
       fitting.length > 0
         ? `"${clip(text)}" fits ${list(fitting, 'and')}. Use the id.`
         : `No customer has the id, domain or name "${clip(text)}". ${advice}`;
-    throw new InputValidationError(message, { operation: 'findCustomer', issues: [{ path: [], message }] });
+    throw noSuchCustomer(message);
   }
 
   /** The few customers that `text` may have meant, nearest first. They are for a message, never to act on. */

@@ -16,12 +16,12 @@ async function pressTab(setUp) {
 }
 
 test('the script for bash can be loaded twice', async (context) => {
-  posixOnly(context);
+  posixOnly(context, 'bash');
   const helper = '_get_comp_words_by_ref() { cur=ros; words=(workspace-security ros); }';
   expect(await pressTab(helper)).toMatchObject({ stdout: 'roster\n', stderr: '' });
 });
 
 test('without its helper package, Tab in bash says what to install', async (context) => {
-  posixOnly(context);
+  posixOnly(context, 'bash');
   expect((await pressTab('')).stderr.trim()).toMatch(/^Tab completion needs the package bash-completion.*$/);
 });

@@ -22,7 +22,6 @@ export function everyPage(
         { ...request, query: { ...request.query, page, pageSize }, schema: AnyPage },
         { signal },
       ),
-    revision: () => 0,
     check: (schema, value, name) => checkInput('api', schema, value, name),
     paginationError: (text) => new PaginationError(text),
   };

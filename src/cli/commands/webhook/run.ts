@@ -1,6 +1,7 @@
 import { withEither } from '../../../async/abort.js';
 import { type SignedDelivery, signWebhook, WebhookEventType } from '../../../webhooks/index.js';
 import { BadInput } from '../../errors.js';
+import { trustedAuthorities } from '../../network/authorities.js';
 import { routeTo } from '../../network/route.js';
 import type { Surroundings } from '../../session.js';
 import { type Flags, SECRET_VARIABLE } from './flags.js';
@@ -43,7 +44,7 @@ function receiverUrl(text: string): URL {
 
 async function post(url: URL, delivery: SignedDelivery, surroundings: Surroundings): Promise<Response> {
   const stop = surroundings.signal;
-  const route = await routeTo(url.origin, surroundings);
+  const route = await routeTo(url.origin, surroundings.env, await trustedAuthorities(surroundings));
   const timeLimit = AbortSignal.timeout(TIME_LIMIT_SECONDS * 1000);
   try {
     const response = await withEither(stop, timeLimit, (signal) =>
