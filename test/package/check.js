@@ -6,6 +6,7 @@ import { checkCommand, checkRehearsal } from './command.js';
 import { checkContents } from './contents.js';
 import { checkHosts, HOSTS } from './hosts.js';
 import { checkCloneLines, checkGlobalInstall, installInProject } from './install-lines.js';
+import { checkReleasedManual, OF_RELEASED_MANUAL } from './released-manual.js';
 import { bin, install, newConsumer, pack, pinned, run, snippet, step, withMock } from './support.js';
 import { checkTypes, OLDEST_TYPESCRIPT } from './types.js';
 
@@ -48,8 +49,15 @@ async function checkInstalled() {
     step('a plan, an apply and a check work against mock serve', () => checkRehearsal(folder)),
   ]);
 
-  await install(folder, pinned('msw'), pinned('@types/node'), OLDEST_TYPESCRIPT, ...HOSTS);
-  await Promise.all([checkFormats(), checkTypes(folder), checkHosts(folder)]);
+  await install(
+    folder,
+    pinned('msw'),
+    pinned('@types/node'),
+    OLDEST_TYPESCRIPT,
+    ...HOSTS,
+    ...OF_RELEASED_MANUAL,
+  );
+  await Promise.all([checkFormats(), checkTypes(folder), checkHosts(folder), checkReleasedManual(folder)]);
 }
 
 await Promise.all([checkTarball(), checkInstalled()]);

@@ -1,22 +1,11 @@
 // The manual's shell examples in PowerShell 7, through the script that npm installs on Windows.
 import assert from 'node:assert';
-import { copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { delimiter, dirname, join } from 'node:path';
-import { parse } from 'dotenv';
 import { argumentsOf, commandLinesOf, examplesOf, missingLines } from '../project/manual-examples.js';
-import {
-  commandFile,
-  emptyFolder,
-  installedPath,
-  readInstalled,
-  run,
-  start,
-  step,
-  whileMockIsServed,
-} from './support.js';
-
-const MANUAL_DAY = Date.parse('2026-12-25T12:00Z');
+import { runPage } from './manual-page.js';
+import { commandFile, emptyFolder, installedPath, readInstalled, run, start, step } from './support.js';
 
 /** A PATH on which `workspace-security` is npm's PowerShell script for `program`. npm writes it only on Windows. */
 async function pathWithShim(program) {
@@ -90,7 +79,7 @@ export async function checkPowerShell(folder, pwsh) {
 
   for (const [page, examples] of pages) {
     if (examples.some((example) => scriptOf(example)))
-      await step(`${page} in PowerShell`, () => runPage(folder, examples, runScript));
+      await step(`${page} in PowerShell`, () => checkPage(folder, examples, runScript));
   }
 }
 
@@ -113,32 +102,13 @@ function scriptOf(example) {
   return lines.join(`\nif ($LASTEXITCODE -ne ${exitCode}) { exit $LASTEXITCODE }\n`);
 }
 
-/** In a folder of its own, and with the files and variables that the manual's test for bash gives a page. */
-function runPage(folder, examples, runScript) {
-  const cwd = emptyFolder();
-  cpSync(installedPath(folder, 'examples'), cwd, { recursive: true });
-  const clock = {
-    NODE_OPTIONS: `--require ${JSON.stringify(join(folder, 'manual-date.cjs'))}`,
-    CLOCK_AHEAD_MS: String(MANUAL_DAY - Date.now()),
-  };
-  const serving = (name, use) => whileMockIsServed({ folder, envFile: join(cwd, name), env: clock }, use);
-
-  async function runBlocks() {
-    copyFileSync(join(cwd, 'mock.env'), join(cwd, 'us.env'));
-    const env = { ...clock, ...parse(readFileSync(join(cwd, 'mock.env'))) };
-    for (const example of examples) {
-      if (example.file) {
-        mkdirSync(dirname(join(cwd, example.file)), { recursive: true });
-        writeFileSync(join(cwd, example.file), example.code);
-      }
-      const script = scriptOf(example);
-      if (!script) continue;
-      const { exitCode, stdout, stderr } = await runScript(script, cwd, env);
-      const story = `${example.code}exited with ${exitCode}, and printed:\n${stdout.slice(0, 1000)}${stderr}`;
-      assert.equal(exitCode, example.exitCode, story);
-      const missing = missingLines(example, stdout + stderr);
-      assert.deepEqual(missing, [], `${story}but not:\n${missing.join('\n')}`);
-    }
-  }
-  return serving('mock.env', () => serving('de.env', runBlocks));
-}
+const checkPage = (folder, examples, runScript) =>
+  runPage(folder, examples, async (example, cwd, env) => {
+    const script = scriptOf(example);
+    if (!script) return;
+    const { exitCode, stdout, stderr } = await runScript(script, cwd, env);
+    const story = `${example.code}exited with ${exitCode}, and printed:\n${stdout.slice(0, 1000)}${stderr}`;
+    assert.equal(exitCode, example.exitCode, story);
+    const missing = missingLines(example, stdout + stderr);
+    assert.deepEqual(missing, [], `${story}but not:\n${missing.join('\n')}`);
+  });

@@ -1,4 +1,4 @@
-// A comment on the line before a block says how to treat it: `exit 3`, `file: staff.csv` or `not run: why`.
+// A comment on the line before a block says how to treat it: `exit 3`, `file: staff.csv`, `not run: why` or `break: text`.
 const BLOCK = /^(?:<!-- (.*) -->\n)?```(\w*)\n([\s\S]*?)^```\n(?:\n```text\n([\s\S]*?)^```\n)?/gm;
 
 /** The fenced blocks of a page, in order. A `text` block straight after one is its `output`. */
@@ -9,6 +9,7 @@ export const examplesOf = (markdown) =>
     output,
     exitCode: Number(/^exit (\d+)$/.exec(comment)?.[1] ?? 0),
     file: /^file: (.+)$/.exec(comment)?.[1],
+    brokenBy: /^break: (.+)$/.exec(comment)?.[1],
     isRun: !comment.startsWith('not run: '),
   }));
 
