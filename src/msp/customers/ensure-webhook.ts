@@ -79,7 +79,9 @@ export function writeWebhook(
 ): Promise<Webhook> {
   if (!existing) return client.webhooks.create(toWrite(config), options);
   const status = staysOff(existing, config) ? 'disabled' : 'enabled';
-  return client.webhooks.replace(existing.id, { ...toWrite(config), status }, options);
+  const { description, headers, ...rest } = toWrite(config);
+  const complete = { ...rest, description: description ?? '', headers: headers ?? {}, status } as const;
+  return client.webhooks.replace(existing.id, complete, options);
 }
 
 /**

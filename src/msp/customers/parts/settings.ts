@@ -1,5 +1,6 @@
-import { type Workspace, WorkspaceSettings } from '../../../index.js';
-import { describeIssues, validate } from '../../../schema/validation.js';
+import type { Workspace } from '../../../index.js';
+import { tooManyDevices } from '../../../resources/workspace-settings.js';
+import { describeIssues } from '../../../schema/validation.js';
 import type { ChangeOf } from '../customer-plan.js';
 import { hasLimit } from '../desired-state.js';
 import { formatValue } from '../format-plan.js';
@@ -58,12 +59,9 @@ export async function planSettings({ ref, wanted, live }: Planning): Promise<Fin
     throw new CustomerProblem('enableLimits is true, but no limit is stated. State maxProtectedUsers.');
   // An update keeps the device limit, which a lower user limit may no longer allow.
   const limits = Object.fromEntries(LIMITS.map((name) => [name, after[name] ?? current[name] ?? undefined]));
-  const { issues } = validate(
-    WorkspaceSettings,
-    hasLimit(after) ? { ...limits, enableLimits: true } : limits,
-  );
-  if (issues)
-    throw new CustomerProblem(`${describeIssues(issues, 'limits')} State a maxDevicesLimit that fits.`);
+  const issue = tooManyDevices(hasLimit(after) ? { ...limits, enableLimits: true } : limits);
+  if (issue)
+    throw new CustomerProblem(`${describeIssues([issue], 'limits')} State a maxDevicesLimit that fits.`);
   return { unknown, changes: [{ action: 'update_settings', ...ref, before, after }] };
 }
 
