@@ -57,6 +57,28 @@ export async function waitForLease(
   return lease;
 }
 
+const SHORT_LEASE_MS = 5000;
+const MAX_TURN_WAIT_MS = 60_000;
+
+/** Lets one process at a time work out a value and save it. A process that has lost its turn saves nothing. */
+export async function withLease<Value>(
+  store: Store,
+  key: string,
+  prepare: () => Promise<Value>,
+  save: (value: Value) => Promise<void>,
+): Promise<void> {
+  const lease = await waitForLease(store, key, SHORT_LEASE_MS, { maxWaitMs: MAX_TURN_WAIT_MS });
+  if (!lease)
+    throw new Error(`Another process has held ${clip(key)} for a minute. Run again when it has ended.`);
+  try {
+    const value = await prepare();
+    if (!lease.isHeld()) throw lease.signal.reason;
+    await save(value);
+  } finally {
+    await lease.release();
+  }
+}
+
 /** A damaged lease would never expire, so it is replaced by one that does. */
 async function expireIfDamaged(store: Store, key: string, ttlMs: number): Promise<void> {
   const isDamaged = await store.get(key).then(() => false, ifDamaged(true));

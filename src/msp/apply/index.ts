@@ -1,1 +1,1 @@
-export {};
+export type { BulkCallOptions, ChangeStatus } from './change.js';

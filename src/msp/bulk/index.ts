@@ -1,4 +1,3 @@
-export type { BulkResult } from './bulk-run.js';
-export type { BulkCallOptions, BulkOptions, BulkRecordOptions } from './options.js';
+export type { BulkOptions, BulkRecordOptions } from './options.js';
 export { type BulkAttempt, readBulkRecord, removeBulkRecord } from './read-record.js';
-export { type BulkReport, runBulk } from './run-bulk.js';
+export { type BulkReport, type BulkResult, runBulk } from './run-bulk.js';

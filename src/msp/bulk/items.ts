@@ -1,15 +1,11 @@
 import { abortable } from '../../async/abort.js';
 import { checkInput, invalidInput } from '../../schema/check.js';
 import { clip, Text } from '../../schema/validation.js';
+import type { Change } from '../apply/change.js';
 import type { BulkSettings } from './options.js';
 
-export interface KeyedItem {
-  key: string;
-  item: unknown;
-}
-
-/** Gives a function that keys each item, and throws on a bad or repeated key. */
-export function withUniqueKey(keyOf: BulkSettings['key']): (item: unknown) => KeyedItem {
+/** Gives a function that makes each item's change, and throws on a bad or repeated key. */
+export function changeMaker({ key: keyOf, run }: BulkSettings): (item: unknown) => Change {
   const seen = new Set<string>();
   return (item) => {
     const key = checkInput('runBulk', Text, keyOf(item), `the key of item ${seen.size + 1}`);
@@ -18,19 +14,19 @@ export function withUniqueKey(keyOf: BulkSettings['key']): (item: unknown) => Ke
       throw invalidInput('runBulk', [{ path: ['key'], message }]);
     }
     seen.add(key);
-    return { key, item };
+    return { key, isRepeatable: false, send: async (options) => void (await run(item, options)) };
   };
 }
 
 /** Reads and keys the items as they are needed. It ends when the job stops, and hands a failure to `onError`. */
 export async function* streamItems(
-  { items, key }: BulkSettings,
+  settings: BulkSettings,
   stopped: AbortSignal,
   onError: (error: unknown) => void,
-): AsyncGenerator<KeyedItem, void> {
-  const keyed = withUniqueKey(key);
+): AsyncGenerator<Change, void> {
+  const changeOf = changeMaker(settings);
   const source = (async function* () {
-    for await (const item of items) yield keyed(item);
+    for await (const item of settings.items) yield changeOf(item);
   })();
   try {
     while (!stopped.aborted) {

@@ -1,11 +1,9 @@
 import * as z from 'zod';
-import type { CallOptions } from '../../index.js';
 import { callback, strictObject, Text } from '../../schema/validation.js';
 import { LeaseMs } from '../../state/lease.js';
 import { type Store, StoreOption } from '../../state/store.js';
-import { jobShape } from '../job/options.js';
-
-const DEFAULT_LEASE_MS = 15_000;
+import type { BulkCallOptions } from '../apply/change.js';
+import { changeShape } from '../apply/options.js';
 
 /** Names the record of one bulk job. */
 export interface BulkRecordOptions {
@@ -15,11 +13,8 @@ export interface BulkRecordOptions {
   store: Store;
 }
 
-/** Pass these to every call that `run` makes. They show the job what each call did, and stop unsent ones. */
-export interface BulkCallOptions extends Pick<CallOptions, 'stopSignal' | 'onEnd'> {}
-
 /** The options of `runBulk`. */
-export interface BulkOptions<Item> extends BulkRecordOptions, z.input<z.ZodObject<typeof jobShape>> {
+export interface BulkOptions<Item> extends BulkRecordOptions, z.input<z.ZodObject<typeof changeShape>> {
   /**
    * An array or a `Set` is checked completely before anything is sent. Anything else is read as it is needed, so
    * `onProgress`'s `total` grows.
@@ -36,14 +31,8 @@ export interface BulkOptions<Item> extends BulkRecordOptions, z.input<z.ZodObjec
    * waited for. Put work of your own that must not repeat after the first write.
    */
   run: (item: Item, options: BulkCallOptions) => unknown;
-  /** Sends and stores nothing. The items that would run are `not_attempted`. */
-  dryRun?: boolean | undefined;
-  /** Runs `uncertain` items again, which **may do their action twice**. */
-  retryUncertain?: boolean | undefined;
   /** How long after its last sign of life a process counts as dead. The default is 15,000. */
   leaseMs?: number | undefined;
-  /** Called if the run has to wait for items that another run has. `ended` resolves when the wait is over. */
-  onWait?: ((ended: Promise<void>) => void) | undefined;
 }
 
 const recordShape = { name: Text, store: StoreOption };
@@ -51,7 +40,7 @@ export const BulkRecordOptions = strictObject(recordShape);
 
 export const BulkOptions = strictObject({
   ...recordShape,
-  ...jobShape,
+  ...changeShape,
   items: z.custom<Iterable<unknown> | AsyncIterable<unknown>>(
     (items) =>
       typeof items === 'object' &&
@@ -61,9 +50,6 @@ export const BulkOptions = strictObject({
   ),
   key: callback<(item: unknown) => unknown>(),
   run: callback<(item: unknown, options: BulkCallOptions) => unknown>(),
-  dryRun: z._default(z.boolean(), false),
-  retryUncertain: z._default(z.boolean(), false),
-  leaseMs: z._default(LeaseMs, DEFAULT_LEASE_MS),
-  onWait: z.optional(callback<(ended: Promise<void>) => void>()),
+  leaseMs: LeaseMs.optional(),
 });
 export type BulkSettings = z.output<typeof BulkOptions>;

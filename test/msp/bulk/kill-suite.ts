@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { readBulkRecord, removeBulkRecord, runBulk } from 'workspace-security-sdk/msp';
 import { runnable } from '../../support/run-script.js';
 import { RESTART, times, until } from '../../support/setup.js';
-import { deviceService, devices, gate, keysOf } from './support.js';
+import { deviceService, devices, gate, keysOf, storedStatuses } from './support.js';
 
 const CONCURRENCY = 4;
 const KILLS = 4;
@@ -59,7 +59,7 @@ export function killSuite(open) {
 
     await removeBulkRecord({ name, store });
     const again = await runBulk({ ...job, store, key: String, run, dryRun: true });
-    expect(keysOf(again, 'not_attempted')).toEqual(items);
+    expect(keysOf(again, 'planned')).toEqual(items);
   }, 180_000);
 
   test('a kill under a rate limit leaves only the request in flight uncertain', async () => {
@@ -71,13 +71,9 @@ export function killSuite(open) {
     const child = await startChild();
     const rateLimit = { limit: 1, windowMs: 60_000 };
     child.send({ ...job, clientOptions: { ...options, rateLimit }, folder, leaseMs: 2000 });
-    const isQueued = async (device) =>
-      (await store.get(`workspace-security-sdk:bulk:${JSON.stringify([name, 'attempt', device, 0])}`))
-        ?.queued;
-    await until(
-      async () =>
-        sent.length === 1 && (await Promise.all(job.items.map(isQueued))).filter(Boolean).length === 15,
-    );
+    const queued = async () =>
+      [...(await storedStatuses({ store, name })).values()].filter((status) => status === 'queued');
+    await until(async () => sent.length === 1 && (await queued()).length === 15);
     child.kill('SIGKILL');
     await once(child, 'exit');
 

@@ -33,11 +33,11 @@ test('a dry run sends and stores nothing, and shows what would run', async () =>
   const { job, sent, folder } = await bulkJob();
   expect(await job({ dryRun: true })).toEqual({
     ok: true,
-    results: devices(3).map((key) => ({ key, status: 'not_attempted' })),
+    results: devices(3).map((key) => ({ key, status: 'planned' })),
   });
   expect([sent, readdirSync(folder)]).toEqual([[], []]);
   await job({ items: ['d1'] });
-  expect(keysOf(await job({ dryRun: true }), 'not_attempted')).toEqual(['d0', 'd2']);
+  expect(keysOf(await job({ dryRun: true }), 'planned')).toEqual(['d0', 'd2']);
 });
 
 test.each([

@@ -64,9 +64,9 @@ const failingOn = (store, method, part) => ({
 
 test.each([
   ['setIfAbsent', '"run"'],
-  ['setIfAbsent', '"index"'],
-  ['setIfAbsent', '"attempt"'],
-  ['get', '"attempt"'],
+  ['set', '"head"'],
+  ['setIfAbsent', ',1,0]'],
+  ['get', '"head"'],
 ])('a store whose %s fails on %s stops the job before it sends', async (method, part) => {
   const { job, sent, record } = await bulkJob();
   const report = await job({ store: failingOn(record.store, method, part) });
@@ -81,8 +81,9 @@ test.each([
 
 test('a store that fails after the send stops the job, and the item is not repeated', async () => {
   const { job, sent, record } = await bulkJob();
-  const set = (...entry) => (sent.length > 0 ? Promise.reject(full) : record.store.set(...entry));
-  const report = await job({ store: { ...record.store, set }, concurrency: 1 });
+  const setIfAbsent = (...entry) =>
+    sent.length > 0 ? Promise.reject(full) : record.store.setIfAbsent(...entry);
+  const report = await job({ store: { ...record.store, setIfAbsent }, concurrency: 1 });
   expect([report.error, statuses(report)]).toEqual([full, ['done', 'not_attempted', 'not_attempted']]);
   expect([statuses(await job()), sent.sort()]).toEqual([['uncertain', 'done', 'done'], devices(3)]);
 });

@@ -50,11 +50,25 @@ export async function bulkJob(answer, clientOptions) {
   return { ...service, folder, record, restart, job };
 }
 
-export const storeKey = (...parts) => `workspace-security-sdk:bulk:${JSON.stringify(['restart', ...parts])}`;
+export const storeKey = (name, ...parts) =>
+  `workspace-security-sdk:journal:${JSON.stringify([name, ...parts])}`;
+
+/** Each item's latest status in the pages of a job that has not been packed. */
+export async function storedStatuses({ store, name }) {
+  const latest = new Map();
+  for (let number = 0; ; number++) {
+    const page = await store.get(storeKey(name, 1, number));
+    if (!page) return latest;
+    for (const [keys, { status }] of page.entries) for (const key of keys) latest.set(key, status);
+  }
+}
 
 /** Leaves `device` as a live process does that is working on it. */
-export async function plantRunning({ store }, device, more = {}) {
-  await store.set(storeKey('run', 'other'), { version: 1, holder: 'other' }, 3_600_000);
-  const attempt = { version: 1, status: 'started', runId: 'other', startedAt: 1, traceIds: [], ...more };
-  await store.set(storeKey('attempt', device, 0), attempt);
+export async function plantRunning({ store, name }, device, status = 'started') {
+  await store.set(storeKey(name, 'run', 'other'), { version: 1, holder: 'other' }, 3_600_000);
+  await store.set(storeKey(name, 'head'), { version: 2, series: 1, pages: 0, runs: ['other'] });
+  await store.set(storeKey(name, 1, 0), {
+    version: 2,
+    entries: [[[device], { status, run: 'other', startedAt: 1 }]],
+  });
 }

@@ -1,9 +1,9 @@
-import { KEY_PREFIX } from '../../../msp/bulk/record.js';
 import { readBulkRecord } from '../../../msp/index.js';
 import { keysOf } from '../../../state/store.js';
 import { type Job, JobId, recordName } from '../../bulk/job-list.js';
 import type { Session } from '../../session.js';
 
+const KEY_PREFIX = 'workspace-security-sdk:bulk:';
 // Every bulk record has a first index page, whose key is `KEY_PREFIX` and `[name, "index", 0]` in JSON.
 const FIRST_PAGE = ',"index",0]';
 

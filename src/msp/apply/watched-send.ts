@@ -7,24 +7,24 @@ import {
   type WatchedEnd,
 } from '../../async/watch-call.js';
 import { SecurityApiError } from '../../errors/classes.js';
-import type { BulkCallOptions } from './options.js';
+import type { BulkCallOptions } from './change.js';
 
-export interface ItemOutcome {
+export interface SendOutcome {
   /** `failed` means that surely nothing was applied. */
   status: 'done' | 'failed' | 'uncertain';
   traceIds: string[];
   error?: unknown;
 }
 
-/** Records whether the item only waits to be sent. It rejects if the item must not go on. */
+/** Records whether the change only waits to be sent. It rejects if the change must not go on. */
 type SetQueued = (queued: boolean) => Promise<void>;
 
 type Failure = { error: unknown } | undefined;
 
 const mayHaveWritten = ({ outcome }: WatchedCall): boolean => outcome === 'applied' || outcome === 'unknown';
 
-/** Runs one item's action, and judges from the calls that it makes what became of it. */
-export class ItemCalls {
+/** Runs one `send`, and judges from the calls that it makes what became of it. */
+export class WatchedSend {
   readonly #jobSignal: AbortSignal;
   readonly #setQueued: SetQueued;
   readonly #stop = new AbortController();
@@ -40,7 +40,7 @@ export class ItemCalls {
     this.#setQueued = setQueued;
   }
 
-  async run(action: (options: BulkCallOptions) => unknown): Promise<ItemOutcome> {
+  async run(action: (options: BulkCallOptions) => unknown): Promise<SendOutcome> {
     const unsubscribe = onAbort(this.#jobSignal, () => this.#update());
     try {
       await action(this.#options());
@@ -112,7 +112,7 @@ export class ItemCalls {
     }
   }
 
-  /** While an item has changed nothing, it may be stopped, and after a kill it may run again. */
+  /** While a change has changed nothing, it may be stopped, and after a kill it may run again. */
   #update(): void {
     clearTimeout(this.#queuedTimer);
     if (this.#inFlight > 0 || this.#mayHaveWritten()) return;

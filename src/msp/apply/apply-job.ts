@@ -1,0 +1,78 @@
+import type { SecurityApiClient } from '../../index.js';
+import type { Lease } from '../../state/lease.js';
+import { type ApplySettings, applyChanges, asPreview, notAttempted, plannedIn } from './apply-changes.js';
+import type { Change, ChangeReport } from './change.js';
+import { ChangeRun } from './change-run.js';
+import { JobList, type ListedJob } from './job-list.js';
+import type { Journal } from './journal.js';
+import { DEFAULT_LEASE_MS, type RunSettings } from './options.js';
+
+export interface JobReport<Item extends Change> extends ChangeReport<Item> {
+  /** The job's name. There is none in a dry run, with no store, or if nothing was due. */
+  job: string | undefined;
+}
+
+/** As `applyChanges`, in a new job that `listJobs` shows under `action`. */
+export async function applyJob<Item extends Change>(
+  client: SecurityApiClient,
+  changes: readonly Item[],
+  settings: Omit<ApplySettings<Item>, 'name'> & { action: string },
+): Promise<JobReport<Item>> {
+  const { operation, store, action, dryRun, confirm } = settings;
+  const unrecorded = { ...settings, store: undefined, name: action };
+  if (!store || dryRun) return { ...(await applyChanges(changes, unrecorded)), job: undefined };
+  const preview = await applyChanges(changes, asPreview(unrecorded));
+  const due = plannedIn(preview);
+  if (due.length === 0) return { ...preview, job: undefined };
+  await confirm?.(due);
+  const list = new JobList(operation, client, store);
+  const job = list.newJob(action);
+  return runInJob(list, changes, settings, { choose: () => job, due });
+}
+
+interface JobPlan {
+  /** Called while no other process can change the list, so that runs that start together can share a job. */
+  choose(jobs: ListedJob[]): ListedJob;
+  /** What a preview found due. */
+  due: readonly Change[];
+  /** Asked after a run that is `ok`: whether nothing else is left. */
+  isFinished?(journal: Journal): Promise<boolean>;
+}
+
+/** Runs changes in a listed job, which is unfinished until a run of it is `ok`. It never rejects. */
+export async function runInJob<Item extends Change>(
+  list: JobList,
+  changes: readonly Item[],
+  settings: RunSettings,
+  { choose, due, isFinished }: JobPlan,
+): Promise<JobReport<Item>> {
+  let joined: { job: ListedJob; journal: Journal; lease: Lease } | undefined;
+  try {
+    await list.change(async (jobs) => {
+      const chosen = choose(jobs);
+      const job = jobs.find(({ journal }) => journal === chosen.journal) ?? chosen;
+      const journal = list.journalOf(job);
+      joined = { job, journal, lease: await journal.join(DEFAULT_LEASE_MS) };
+      Object.assign(job, { status: 'unfinished', lastRunAt: Date.now() });
+      return jobs.includes(job) ? jobs : [...jobs, job];
+    });
+    await joined?.journal.announce(due);
+  } catch (error) {
+    await joined?.lease.release();
+    return { ...notAttempted(changes, error), job: undefined };
+  }
+  const { job, journal, lease } = joined as NonNullable<typeof joined>;
+  const report = await new ChangeRun(settings, journal, lease).apply(changes);
+  try {
+    const status = report.ok && (await isFinished?.(journal)) !== false ? 'finished' : 'unfinished';
+    const ended = { status, lastRunAt: Date.now() } as const;
+    await list.change((jobs) =>
+      jobs.map((each) => (each.journal === job.journal ? { ...each, ...ended } : each)),
+    );
+  } catch (error) {
+    return { error, ...report, ok: false, job: job.name };
+  }
+  // Nobody asked for it, and the next run tries again.
+  await list.removeExpired(settings.signal).catch(() => {});
+  return { ...report, job: job.name };
+}
