@@ -87,6 +87,7 @@ export {
   NewWorkspace,
   NotificationsLevel,
   Workspace,
+  WorkspaceChanges,
   WorkspaceSettings,
   type Workspaces,
   WorkspaceType,

@@ -40,17 +40,17 @@ test('wrong calls do not compile', () => {
   // @ts-expect-error triggers cannot be read back whole
   client.webhooks.update('h', { name: 'n' });
   // @ts-expect-error only the service disconnects
-  client.webhooks.replace('h', { ...hook, triggers: [], status: 'disconnected' });
+  client.webhooks.replace('h', {
+    ...hook,
+    triggers: [],
+    description: '',
+    headers: {},
+    status: 'disconnected',
+  });
   // @ts-expect-error a time is a Date or a number
   client.usage.list({ start: '2026-11-01', end: new Date() });
   // @ts-expect-error a handle's workspace is fixed
   client.workspace = 'other';
-});
-
-test('what was read can be written', async () => {
-  const { triggers } = await client.webhooks.get('h');
-  expectTypeOf(client.webhooks.update).toBeCallableWith('h', { triggers: triggers ?? [] });
-  expectTypeOf(client.subscriptions.replace).toBeCallableWith(await client.subscriptions.get());
 });
 
 test('results are typed', async () => {

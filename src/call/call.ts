@@ -12,12 +12,14 @@ import {
   SecurityApiError,
 } from '../errors/classes.js';
 import { redact, redactText } from '../errors/redact.js';
+import { type Message, words, wordsOf } from '../errors/words.js';
 import { CallLog } from '../http/call-log.js';
 import type { CallEnd } from '../http/events.js';
 import { type ErrorClass, Fault } from '../http/fault.js';
 import { Effect } from '../http/outcome.js';
 import { decodeBody, type Reply } from '../http/reply.js';
 import type { History } from '../http/stage.js';
+import { withUnknownFields } from '../schema/unknown-fields.js';
 import { describeIssues, isObject, type Schema, validate } from '../schema/validation.js';
 import { CallOptions } from './call-options.js';
 import { encodeBody, encodePath, encodeQuery } from './encode.js';
@@ -33,6 +35,9 @@ export type Safety = 'read' | 'idempotent' | 'unsafe';
 
 // The service answers some writes with nothing, or with a status name such as 100 CONTINUE.
 const A_FEW_WORDS = /^[\w\s.,:!'-]{0,200}$/;
+
+const isWebPage = (text: string, headers: Headers): boolean =>
+  /^text\/html/i.test(headers.get('content-type') ?? '') || /^\s*<(!doctype html|html)/i.test(text);
 
 const hookOf = (holder: unknown): WatchCall[typeof WATCH_CALL] =>
   (holder as WatchCall | undefined)?.[WATCH_CALL];
@@ -120,13 +125,19 @@ export class Call {
     return this.error(InputValidationError, describeIssues(issues, name), { issues });
   }
 
-  error(errorClass: ErrorClass, text: string, details: ErrorDetails = {}): SecurityApiError {
+  /** Throws if the input has any of these issues. */
+  refuse(...issues: (Issue | undefined)[]): void {
+    const found = issues.filter((issue) => issue !== undefined);
+    if (found.length > 0) throw this.invalid(found);
+  }
+
+  error(errorClass: ErrorClass, text: Message, details: ErrorDetails = {}): SecurityApiError {
     const { workspace } = this.#scope;
     const operation = this.#operation;
     const { outcome, progress, advice = '' } = this.#effect ?? {};
     const where = workspace ? `${operation} in workspace ${workspace}` : operation;
     const trace = details.traceId ? ` Trace id: ${details.traceId}` : '';
-    return new errorClass(`${where}: ${text}${advice}${trace}`, {
+    return new errorClass(words`${where}: ${text}${advice}${trace}`, {
       operation,
       workspace,
       ...details,
@@ -136,7 +147,7 @@ export class Call {
   }
 
   /** For a reply that succeeded as HTTP, and whose body says no. */
-  errorInReply(errorClass: ErrorClass, text: string): SecurityApiError {
+  errorInReply(errorClass: ErrorClass, text: Message): SecurityApiError {
     this.#effect?.overrule('not_applied');
     return this.error(errorClass, text, this.#lastReply);
   }
@@ -177,13 +188,13 @@ export class Call {
     } catch (error) {
       if (spec.verdictInBody) effect?.overrule('unknown');
       if (!(error instanceof Fault)) throw error;
-      throw this.error(error.errorClass, error.message, { attempts: history.attempts, ...error.details });
+      throw this.error(error.errorClass, wordsOf(error), { attempts: history.attempts, ...error.details });
     }
 
     const { status, headers, traceId } = reply;
     this.#lastReply = { status, traceId, attempts: history.attempts };
     notify(this.options.onResponse, { status, headers, traceId });
-    return this.#decode(reply.text, spec, history, effect);
+    return this.#decode(reply, spec, history, effect);
   }
 
   #transmit(
@@ -220,18 +231,20 @@ export class Call {
   }
 
   #decode<Result>(
-    text: string,
+    { text, headers }: Reply,
     spec: RequestSpec<Result>,
     { secrets, attempts }: History,
     effect: Effect | undefined,
   ): Result {
-    const { returns, reshape, usable = isObject } = spec;
+    const { reshape, usable = isObject } = spec;
+    const returns = spec.returns && (spec.isRaw ? spec.returns : withUnknownFields(spec.returns));
     const received = decodeBody(text);
     const body = reshape ? reshape(received) : received;
     const checked = returns ? validate(returns, body) : { data: body as Result };
     // Such as a proxy's sign-in page, which shows nothing of what the service did.
     const isUnreadable =
-      effect && !spec.anyText && received === text && (checked.issues || !A_FEW_WORDS.test(text));
+      received === text &&
+      (isWebPage(text, headers) || (effect && !spec.isRaw && (checked.issues || !A_FEW_WORDS.test(text))));
     if (!isUnreadable && !checked.issues) return checked.data;
 
     const found = (!isUnreadable && checked.issues) || [{ path: [], message: 'is not JSON' }];

@@ -17,8 +17,8 @@ export interface RequestSpec<Result> {
   workspaceOptional?: boolean;
   /** A 2xx alone does not show that the change was made. */
   verdictInBody?: boolean;
-  /** The reply may be any text. Otherwise a write's reply must be JSON or a few words. */
-  anyText?: boolean;
+  /** `returns` is the caller's own schema, and a write's reply may be any text, not only JSON or a few words. */
+  isRaw?: boolean;
   /** A read that prepares this call's write. */
   preparatory?: boolean;
 }

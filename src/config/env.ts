@@ -1,10 +1,11 @@
 import { ConfigurationError } from '../errors/classes.js';
+import { Words, words, wordsOf } from '../errors/words.js';
 import { VARIABLES } from '../platform/variables.js';
 import type { ClientOptions } from './options.js';
 
 export type Env = Readonly<Record<string, string | undefined>>;
 
-/** Builds from the environment and `overrides`. A refusal also names the variables behind its options. */
+/** Builds from the environment and `overrides`. A refusal calls an option by the variable that it comes from. */
 export function buildFromEnv<Client>(
   build: (options: ClientOptions) => Client,
   overrides: ClientOptions,
@@ -24,9 +25,12 @@ export function buildFromEnv<Client>(
     return build(options);
   } catch (error) {
     if (!(error instanceof ConfigurationError)) throw error;
-    const named = Object.entries(VARIABLES).filter(([option]) => error.message.includes(option));
-    if (named.length === 0 || error.message.includes('unknown key')) throw error;
-    const sources = named.map(([option, variable]) => `${option} from ${variable}`).join(', ');
-    throw new ConfigurationError(`${error.message} fromEnv() reads ${sources}.`);
+    const variables: Record<string, string | undefined> = VARIABLES;
+    const parts = words`${wordsOf(error)}`.parts.map((part) =>
+      typeof part === 'string' || Object(overrides)[part.option] !== undefined
+        ? part
+        : { ...part, inCode: variables[part.option] ?? part.inCode },
+    );
+    throw new ConfigurationError(new Words(parts), { operation: error.operation });
   }
 }

@@ -3,6 +3,7 @@ import type { TokenStore } from '../auth/token-store.js';
 import { MAX_TIMER_MS, TimeoutMs } from '../call/call-options.js';
 import type { Settings } from '../call/pipeline.js';
 import { ConfigurationError } from '../errors/classes.js';
+import { type Message, optionName, words } from '../errors/words.js';
 import type { ClientEvent } from '../http/events.js';
 import type { Fetch } from '../http/fetch-with-ky.js';
 import { isLimiter, type Limiter } from '../limit/limiter.js';
@@ -31,7 +32,7 @@ const ClientOptions = strictObject({
     z.union([HeaderValue, callback<() => string | Promise<string>>()], 'must be a string or a function'),
   ),
   /**
-   * Lets processes share one token, which it holds in clear text. With `fileStore` or `redisStore`, processes that
+   * Lets processes share one token, which it holds encrypted under the secret. With `fileStore` or `redisStore`, processes that
    * start together fetch one token, and the others wait up to 10 s for it. With Keyv or a `Map`, each may fetch its
    * own. A store that fails or takes more than a second costs a token request, not the call.
    */
@@ -96,9 +97,13 @@ const ClientOptions = strictObject({
 });
 export interface ClientOptions extends z.input<typeof ClientOptions> {}
 
-function refuse(text: string): never {
-  throw new ConfigurationError(`SecurityApiClient: ${text}`);
+function refuse(text: Message): never {
+  throw new ConfigurationError(words`SecurityApiClient: ${text}`, { operation: 'SecurityApiClient' });
 }
+
+const REGION = optionName('region');
+const BASE_URL = optionName('baseUrl');
+const CREDENTIALS = words`${optionName('clientId')} and ${optionName('clientSecret')}`;
 
 export const checkWorkspace = (id: unknown): string =>
   checkSetting('SecurityApiClient', HeaderValue, id, 'the workspace id for forWorkspace()');
@@ -116,15 +121,15 @@ export function resolveOptions(options: unknown): { settings: Settings; workspac
     ...rest
   } = parsed;
 
-  if (region && givenUrl !== undefined) refuse('give region or baseUrl, not both.');
+  if (region && givenUrl !== undefined) refuse(words`give ${REGION} or ${BASE_URL}, not both.`);
   const baseUrl = region
     ? REGIONS[region]
-    : checkBaseUrl(givenUrl ?? refuse('give a region (us, ca or de) or a baseUrl.'));
+    : checkBaseUrl(givenUrl ?? refuse(words`give ${REGION} (us, ca or de) or ${BASE_URL}.`));
 
   if (accessToken && (clientId || clientSecret))
-    refuse('give accessToken, or clientId and clientSecret, not both.');
+    refuse(words`give accessToken, or ${CREDENTIALS}, not both.`);
   const missing = (name: string): never =>
-    refuse(`${name} is missing. Give clientId and clientSecret, or accessToken.`);
+    refuse(words`${optionName(name)} is missing. Give both ${CREDENTIALS}.`);
   const auth = accessToken ?? {
     clientId: clientId ?? missing('clientId'),
     clientSecret: clientSecret ?? missing('clientSecret'),
@@ -139,13 +144,15 @@ function checkBaseUrl(text: string): string {
     // Not URL.canParse, which Jest's jsdom lacks.
     url = new URL(text);
   } catch {
-    refuse('baseUrl must be a whole URL, starting with https://.');
+    refuse(words`${BASE_URL} must be a whole URL, starting with https://.`);
   }
   if (url.protocol !== 'https:' && !(url.protocol === 'http:' && isLoopback(url))) {
-    refuse('baseUrl must use https unless it is loopback, so that credentials are not sent in the clear.');
+    refuse(
+      words`${BASE_URL} must use https unless it is loopback, so that credentials are not sent in the clear.`,
+    );
   }
   if (url.username || url.password || url.search || url.hash) {
-    refuse('baseUrl must not hold a user name, password, query or fragment.');
+    refuse(words`${BASE_URL} must not hold a user name, password, query or fragment.`);
   }
   return url.origin + url.pathname.replace(/\/+$/, '');
 }

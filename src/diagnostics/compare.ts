@@ -6,11 +6,12 @@ type Schema = z.core.$ZodType;
 type Definition =
   | z.core.$ZodOptionalDef
   | z.core.$ZodNullableDef
+  | z.core.$ZodDefaultDef
   | z.core.$ZodPipeDef
   | z.core.$ZodArrayDef
   | z.core.$ZodRecordDef
   | z.core.$ZodObjectDef
-  | { type: 'unknown' | 'transform' | 'string' | 'number' | 'boolean' };
+  | { type: 'unknown' | 'string' | 'number' | 'boolean' };
 export type Findings = Pick<OperationCheck, 'differences' | 'unknownFields'>;
 
 // The service names fields in camelCase. Any other key, such as an address or an id, may be data.
@@ -28,17 +29,15 @@ export function compare(schema: Schema, body: unknown): Findings {
     const inside = (key: string): string => (field ? `${field}.${key}` : key);
     if (
       def.type === 'unknown' ||
-      (def.type === 'optional' && value === undefined) ||
+      ((def.type === 'optional' || def.type === 'default') && value === undefined) ||
       (def.type === 'nullable' && value === null)
     )
       return;
-    if (def.type === 'optional' || def.type === 'nullable') visit(def.innerType, value, field);
-    else if (def.type === 'pipe') {
-      // A pipe either reshapes before its check, or respells after it.
-      if (definitionOf(def.in).type === 'transform')
-        visit(def.out, (def.in as z.ZodType).parse(value), field);
-      else visit(def.in, value, field);
-    } else if (def.type === 'array' && Array.isArray(value)) {
+    if (def.type === 'optional' || def.type === 'default' || def.type === 'nullable')
+      visit(def.innerType, value, field);
+    // A pipe reshapes a value before its check.
+    else if (def.type === 'pipe') visit(def.out, (def.in as z.ZodType).parse(value), field);
+    else if (def.type === 'array' && Array.isArray(value)) {
       for (const item of value) visit(def.element, item, `${field}[]`);
     } else if (def.type === 'record' && isObject(value)) {
       for (const item of Object.values(value)) visit(def.valueType, item, inside('*'));

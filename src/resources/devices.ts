@@ -2,10 +2,11 @@ import * as z from 'zod';
 import type { CallOptions } from '../call/call-options.js';
 import { path } from '../call/path.js';
 import { DeviceNotLicensedError } from '../errors/classes.js';
+import { optionName, words } from '../errors/words.js';
 import { ListParams } from '../paging/page.js';
 import type { PagedList } from '../paging/paged-list.js';
 import { clip, strictObject, Text } from '../schema/validation.js';
-import { camelCaseEnum, maybe, number, reply, text } from './fields.js';
+import { camelCaseEnum, maybe, number, openEnum, reply, text } from './fields.js';
 import { listEndpoint } from './list-endpoint.js';
 import { Resource } from './resource.js';
 
@@ -20,8 +21,8 @@ export const Device = reply({
   deviceId: text,
   deviceModel: text,
   hostname: text,
-  /** Such as `WINDOWS`. */
-  osType: text,
+  /** How the service spells the other systems is not documented. */
+  osType: maybe(openEnum(z.literal('WINDOWS'))),
   osVersion: text,
   /** The agent's version. */
   appVersion: text,
@@ -80,10 +81,10 @@ export class Devices extends Resource {
       });
       if (license.deviceProtectionStatus.toLowerCase() !== 'unlicensed') return license;
       const reason = license.message ? ` (${clip(license.message)})` : '';
-      const cure = 'Raise maxDevicesLimit, or free a licence with removeLicense.';
+      const cure = words`Raise the workspace's device limit, or free a licence with ${optionName('removeLicense')}.`;
       throw call.errorInReply(
         DeviceNotLicensedError,
-        `device ${clip(enrollmentCode)} was left unlicensed${reason}. ${cure}`,
+        words`device ${clip(enrollmentCode)} was left unlicensed${reason}. ${cure}`,
       );
     });
   }

@@ -1,10 +1,9 @@
 import * as z from 'zod';
+import { QueryText } from '../call/call-options.js';
 import type { Issue } from '../errors/classes.js';
 
-/** An object in a reply. Unknown fields are kept. Typed as `strictObject` is, for the same reason. */
-export const reply = z.looseObject as unknown as <Shape extends z.core.$ZodLooseShape>(
-  shape: Shape,
-) => z.ZodObject<Shape, z.core.$strip>;
+/** An object in a reply. See `withUnknownFields`. Typed as `strictObject` is, for the same reason. */
+export const reply = z.object as <Shape extends z.core.$ZodLooseShape>(shape: Shape) => z.ZodObject<Shape>;
 
 // Fields of replies. Each may be absent or null.
 export const maybe = z.nullish;
@@ -19,11 +18,11 @@ export const undocumented = z.optional(z.unknown());
 export type OpenEnum<Known extends string> = Known | (string & {});
 
 export const openEnum = <Known extends string>(_known: z.ZodType<Known>) =>
-  z.string() as z.ZodType<OpenEnum<Known>, string>;
+  z.string() as z.ZodType<OpenEnum<Known>, OpenEnum<Known>>;
 
 /** An open enum that the service also spells in UPPER_SNAKE. The caller sees camelCase only. */
-export const camelCaseEnum = <Known extends string>(_known: z.ZodType<Known>) =>
-  z.pipe(z.string(), z.transform<string, OpenEnum<Known>>(toCamelCase));
+export const camelCaseEnum = <Known extends string>(known: z.ZodType<Known>) =>
+  openEnum(known).overwrite(toCamelCase);
 
 function toCamelCase(name: string): string {
   return /[a-z]/.test(name)
@@ -35,6 +34,23 @@ function toCamelCase(name: string): string {
 
 // Loose on purpose: which addresses are acceptable is the service's decision.
 export const Email = z.string().check(z.regex(/^[^\s@]+@[^\s@]+$/, 'must be an email address'));
+
+/** The service takes an empty filter for none, and would list everyone. */
+export const Filter = QueryText.regex(/\S/, 'must not be empty');
+
+/** The compiler lets a spread bring extra keys, which the call would refuse. This makes it refuse them first. */
+export interface NotARecord {
+  /** Pass the fields to write, and not a record that was read. */
+  id?: never;
+}
+
+/** A field of an overwrite. It must be given, if only as `null`, because the service resets what is left out. */
+export const stated = <Field extends z.ZodType>(field: Field, cure: string) =>
+  field.nullish().nonoptional(`is required, since leaving it out would reset it: ${cure}`);
+
+/** A list that may be `readonly`. */
+export const listOf = <Item extends z.ZodType>(item: Item, params?: z.core.$ZodArrayParams) =>
+  z.array(item, params) as z.ZodType<z.output<Item>[], readonly z.input<Item>[]>;
 
 export const inviterShape = {
   /** The sender's name in the invitation email. */

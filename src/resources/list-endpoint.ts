@@ -6,17 +6,18 @@ import {
   type Identity,
   type ListParams,
   MAX_PAGE_SIZE,
-  type Page,
+  type PageReply,
   type PageSource,
   pageOf,
 } from '../paging/page.js';
 import { LazyList, type PagedList } from '../paging/paged-list.js';
+import { withUnknownFields } from '../schema/unknown-fields.js';
 import { isObject, isObjectList, type Schema } from '../schema/validation.js';
 
 export interface ListEndpoint<Item> {
   path: string;
   params: Schema<ListParams & Query>;
-  page: Schema<Page<Item>>;
+  page: Schema<PageReply<Item>>;
   identity: Identity;
 }
 
@@ -26,10 +27,10 @@ export function listEndpoint<Item>(
   item: z.ZodType<Item>,
   identity: Identity<keyof Item & string>,
 ): ListEndpoint<Item> {
-  let compiled: Schema<Page<Item>> | undefined;
+  let compiled: Schema<PageReply<Item>> | undefined;
   // Compiled, a page is checked twice as fast. That waits for the first one, to keep it out of the import.
-  const safeParse: Schema<Page<Item>>['safeParse'] = (...args) => {
-    compiled ??= z.compile(pageOf(item));
+  const safeParse: Schema<PageReply<Item>>['safeParse'] = (...args) => {
+    compiled ??= z.compile(withUnknownFields(pageOf(item)) as z.ZodType<PageReply<Item>>);
     return compiled.safeParse(...args);
   };
   return { path, params, identity, page: { safeParse } };

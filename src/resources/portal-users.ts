@@ -1,10 +1,20 @@
 import * as z from 'zod';
-import { type CallOptions, QueryText } from '../call/call-options.js';
+import type { CallOptions } from '../call/call-options.js';
 import { path } from '../call/path.js';
 import { pagingShape } from '../paging/page.js';
 import type { PagedList } from '../paging/paged-list.js';
 import { strictObject } from '../schema/validation.js';
-import { Email, inviterShape, maybe, number, reply, text } from './fields.js';
+import {
+  Email,
+  Filter,
+  inviterShape,
+  maybe,
+  type NotARecord,
+  number,
+  reply,
+  text,
+  withoutBlanks,
+} from './fields.js';
 import { listEndpoint } from './list-endpoint.js';
 import { Resource } from './resource.js';
 
@@ -29,19 +39,19 @@ export const PortalUserDetails = reply({ portalUser: PortalUser, userStatus: tex
 export interface PortalUserDetails extends z.infer<typeof PortalUserDetails> {}
 
 export const NewPortalUser = strictObject({
-  firstName: z.optional(z.string()),
-  lastName: z.optional(z.string()),
+  firstName: text,
+  lastName: text,
   email: Email,
   ...inviterShape,
 });
-export interface NewPortalUser extends z.input<typeof NewPortalUser> {}
+export interface NewPortalUser extends z.input<typeof NewPortalUser>, NotARecord {}
 
 export const AddedPortalUser = reply({ id: z.string(), userStatus: text });
 export interface AddedPortalUser extends z.infer<typeof AddedPortalUser> {}
 
 export const PortalUserListParams = strictObject({
   /** Ignores case. */
-  email: z.optional(QueryText),
+  email: z.optional(Filter),
   ...pagingShape,
 });
 export interface PortalUserListParams extends z.input<typeof PortalUserListParams> {}
@@ -71,7 +81,7 @@ export class PortalUsers extends Resource {
   add(input: NewPortalUser, options?: CallOptions): Promise<AddedPortalUser> {
     return this.unsafe('portalUsers.add', options, (call) =>
       call.send('POST', '/v1/portal-users', {
-        body: call.check(NewPortalUser, input),
+        body: withoutBlanks(call.check(NewPortalUser, input)),
         returns: AddedPortalUser,
       }),
     );

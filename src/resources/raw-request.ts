@@ -57,7 +57,7 @@ export function sendRaw<Result>(
       secrets: webhookSecrets(body),
       returns: request.schema,
       usable: () => true,
-      anyText: true,
+      isRaw: true,
     });
   });
 }

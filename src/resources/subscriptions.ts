@@ -2,8 +2,9 @@ import * as z from 'zod';
 import type { Call } from '../call/call.js';
 import type { CallOptions } from '../call/call-options.js';
 import { BadRequestError } from '../errors/classes.js';
-import { strictObject, Text } from '../schema/validation.js';
-import { camelCaseEnum, maybe, type OpenEnum, reply, withoutBlanks } from './fields.js';
+import { withUnknownFields } from '../schema/unknown-fields.js';
+import { strictObject } from '../schema/validation.js';
+import { camelCaseEnum, listOf, maybe, reply, stated, withoutBlanks } from './fields.js';
 import { Resource } from './resource.js';
 import { mergeModules } from './subscription-modules.js';
 
@@ -23,43 +24,39 @@ export const Bundle = z.enum([
 ]);
 export type Bundle = z.infer<typeof Bundle>;
 
-export const bundlesAsRead = maybe(z.array(camelCaseEnum(Bundle)));
-const modules = maybe(z.record(z.string(), z.unknown()));
+const Modules = z.record(z.string(), z.unknown());
 
+/** A field that the service leaves out reads as `null`, so that `replace` can tell it from one that you forgot. */
 export const Subscription = reply({
   /** Modules and add-ons, each enabled or not. The service does not document the keys or the values. */
-  modules,
-  bundles: bundlesAsRead,
+  modules: Modules.nullable().default(null),
+  bundles: z.array(camelCaseEnum(Bundle)).nullable().default(null),
 });
 export interface Subscription extends z.infer<typeof Subscription> {}
 
 // The vendor sells more bundles than it documents, so the service judges the names. It wants each once.
-const BundleNames = z.pipe(
-  z.array(z.pipe(Text, camelCaseEnum(Bundle))),
-  z.transform((names) => [...new Set(names)]),
-);
+const BundleNames = listOf(camelCaseEnum(Bundle).check(z.minLength(1))).overwrite((names) => [
+  ...new Set(names),
+]);
 
-/** Whatever a read gives can be written back, fields that the SDK does not know included. */
-export const SubscriptionInput = z
-  .looseObject({ modules, bundles: maybe(BundleNames) })
-  .check(z.refine(({ modules, bundles }) => modules || bundles, 'must have modules or bundles'));
-export type SubscriptionInput = {
-  modules?: Record<string, unknown> | null | undefined;
-  bundles?: OpenEnum<Bundle>[] | null | undefined;
-};
+const KEEP = 'to keep it, use subscriptions.update';
+
+/** A complete subscription. What `get` gives can be written back, with any fields that the SDK does not know. */
+export const SubscriptionInput = reply({
+  modules: stated(Modules, KEEP),
+  bundles: stated(BundleNames, KEEP),
+});
+export interface SubscriptionInput extends z.input<typeof SubscriptionInput> {}
 
 export const SubscriptionChanges = strictObject({
   /** All the bundles that the workspace should have. */
   bundles: maybe(BundleNames),
   /** The modules to change, in the shape that `get` gives. */
-  modules,
-}).refine(({ modules, bundles }) => modules || bundles, 'must have modules or bundles');
-export interface SubscriptionChanges extends SubscriptionInput {}
+  modules: maybe(Modules),
+});
+export interface SubscriptionChanges extends z.input<typeof SubscriptionChanges> {}
 
-const AnyBundles = strictObject({ bundles: BundleNames });
-
-/** The documented bundles. `bundleInfo` takes any other name too. */
-export const BundleInfoParams = strictObject({ bundles: z.array(Bundle) });
+export const BundleInfoParams = strictObject({ bundles: BundleNames });
 export interface BundleInfoParams extends z.input<typeof BundleInfoParams> {}
 
 export class Subscriptions extends Resource {
@@ -73,13 +70,13 @@ export class Subscriptions extends Resource {
   }
 
   /**
-   * Overwrites the subscription. **Changes billing**, and a module that you leave out is switched off. The rules
-   * of the channels above can limit the bundles on offer.
+   * Overwrites the subscription with exactly these modules and bundles. **Changes billing.** To change a part of it,
+   * use `update`.
    */
   async replace(subscription: SubscriptionInput, options?: CallOptions): Promise<void> {
     await this.unsafe('subscriptions.replace', options, (call) =>
       call.send('PUT', '/v1/subscriptions', {
-        body: withoutBlanks(call.check(SubscriptionInput, subscription)),
+        body: withoutBlanks(call.check(withUnknownFields(SubscriptionInput), subscription)),
       }),
     );
   }
@@ -91,13 +88,13 @@ export class Subscriptions extends Resource {
    */
   async update(changes: SubscriptionChanges, options?: CallOptions): Promise<void> {
     await this.unsafe('subscriptions.update', options, async (call) => {
-      const { bundles, modules: stated } = withoutBlanks(call.check(SubscriptionChanges, changes));
+      const { bundles, modules: named } = withoutBlanks(call.check(SubscriptionChanges, changes));
       const read = await call.readFirst('/v1/subscriptions', Subscription);
       const oldNeeds = bundles && (await needsOf(call, read.bundles ?? []));
       const newNeeds = bundles && (await needsOf(call, bundles));
       const message =
         'has a value of its own that the new bundles would overwrite: state the one that you want';
-      const modules = mergeModules({ current: read.modules, oldNeeds, newNeeds, stated }, (path) =>
+      const modules = mergeModules({ current: read.modules, oldNeeds, newNeeds, stated: named }, (path) =>
         call.invalid([{ path, message }]),
       );
       const body = withoutBlanks({ ...read, modules, bundles: bundles ?? read.bundles });
@@ -119,10 +116,10 @@ export class Subscriptions extends Resource {
   }
 
   /** Reads which modules some bundles require. It changes nothing, and needs no workspace. */
-  bundleInfo(params: { bundles: readonly OpenEnum<Bundle>[] }, options?: CallOptions): Promise<Subscription> {
+  bundleInfo(params: BundleInfoParams, options?: CallOptions): Promise<Subscription> {
     return this.read('subscriptions.bundleInfo', options, async (call) =>
       call.send('POST', '/v1/subscriptions/bundleInfo', {
-        body: bundleQuery(call.check(AnyBundles, params).bundles),
+        body: bundleQuery(call.check(BundleInfoParams, params).bundles),
         returns: Subscription,
         workspaceOptional: true,
       }),

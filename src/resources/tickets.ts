@@ -5,7 +5,7 @@ import { path } from '../call/path.js';
 import { ListParams } from '../paging/page.js';
 import type { PagedList } from '../paging/paged-list.js';
 import { strictObject, Text } from '../schema/validation.js';
-import { flag, maybe, number, objectOrEmpty, reply, text, undocumented } from './fields.js';
+import { flag, maybe, number, objectOrEmpty, openEnum, reply, text, undocumented } from './fields.js';
 import { listEndpoint } from './list-endpoint.js';
 import { Resource } from './resource.js';
 
@@ -13,8 +13,7 @@ import { Resource } from './resource.js';
 export const Ticket = reply({
   id: z.string(),
   workspaceId: text,
-  /** Such as `emailPhishing`. */
-  ticketType: text,
+  ticketType: maybe(openEnum(z.literal('emailPhishing'))),
   /** Links to the audit records of the latest automatic remediation. */
   _links: undocumented,
   ticketDetails: maybe(
@@ -45,18 +44,18 @@ export const Ticket = reply({
 });
 export interface Ticket extends z.infer<typeof Ticket> {}
 
-type KnownMetadata = { selectedSubEventTriggers?: unknown[] | undefined };
+type KnownMetadata = { selectedSubEventTriggers?: readonly unknown[] | null | undefined };
 // A union, because a caller's interface does not fit an index signature.
 type Metadata = KnownMetadata | (KnownMetadata & Record<string, unknown>);
 const Metadata: z.ZodType<Metadata, Metadata> = z.looseObject({
-  selectedSubEventTriggers: z.optional(z.array(z.unknown())),
+  selectedSubEventTriggers: maybe(z.array(z.unknown())),
 });
 
 export const TicketAction = strictObject({
   /** The vendor shows both a name, such as `markAsProcessed`, and an object. Either is sent as given. */
   eventAction: z.union(
     [
-      Text,
+      openEnum(z.enum(['markAsProcessed', 'addToDataGovernancePermissions'])).check(z.minLength(1)),
       strictObject({ uiView: z.optional(Text), type: z.optional(Text) }).check(
         z.refine(({ uiView, type }) => uiView ?? type, 'must have uiView or type'),
       ),

@@ -3,10 +3,10 @@ import type { CallOptions } from '../call/call-options.js';
 import { pagingShape } from '../paging/page.js';
 import type { PagedList } from '../paging/paged-list.js';
 import { Count, rule, strictObject } from '../schema/validation.js';
-import { flag, maybe, number, openEnum, reply, text, texts } from './fields.js';
+import { camelCaseEnum, flag, maybe, number, openEnum, reply, text, texts } from './fields.js';
 import { listEndpoint } from './list-endpoint.js';
 import { Resource } from './resource.js';
-import { bundlesAsRead } from './subscriptions.js';
+import { Bundle } from './subscriptions.js';
 import { WorkspaceType } from './workspaces.js';
 
 export const SubscriptionType = z.enum(['initial', 'trial', 'freeze', 'subscription']);
@@ -28,7 +28,7 @@ export const UsageItem = reply({
   connectedCloudApplications: texts,
   modules: texts,
   addons: texts,
-  bundles: bundlesAsRead,
+  bundles: maybe(z.array(camelCaseEnum(Bundle))),
   /** `protectableUsers` are those who are not protected. */
   users: maybe(reply({ protectedUsers: number, protectableUsers: number })),
   devices: maybe(reply({ protectedDevicesStats: platforms })),

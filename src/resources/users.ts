@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import { type CallOptions, QueryText } from '../call/call-options.js';
+import type { CallOptions } from '../call/call-options.js';
 import { isEncodable, path } from '../call/path.js';
 import { pagingShape } from '../paging/page.js';
 import type { PagedList } from '../paging/paged-list.js';
 import { asText, isObject, isObjectList, rule, strictObject } from '../schema/validation.js';
-import { Email, firstRepeat, flag, reply, text } from './fields.js';
+import { Email, Filter, firstRepeat, flag, type NotARecord, reply, text, withoutBlanks } from './fields.js';
 import { listEndpoint } from './list-endpoint.js';
 import { Resource } from './resource.js';
 
@@ -12,22 +12,25 @@ export const ProtectedUser = reply({ id: z.string(), email: z.string(), name: te
 export interface ProtectedUser extends z.infer<typeof ProtectedUser> {}
 
 export const NewUser = strictObject(
-  { email: Email, name: z.optional(z.string()) },
+  { email: Email, name: text },
   { error: ({ input }) => (typeof input === 'string' ? 'must be { email, name }, not a string' : undefined) },
 );
-export interface NewUser extends z.input<typeof NewUser> {}
+export interface NewUser extends z.input<typeof NewUser>, NotARecord {}
 
 export const AddedUsers = reply({ users: z.array(ProtectedUser) });
 export interface AddedUsers extends z.infer<typeof AddedUsers> {}
 
 export const UserUpdate = strictObject({ email: Email, protectedUser: z.boolean() });
-export interface UserUpdate extends z.input<typeof UserUpdate> {}
+export interface UserUpdate extends z.input<typeof UserUpdate>, NotARecord {
+  /** The service cannot rename a user. */
+  name?: never;
+}
 
 export const UserListParams = strictObject({
   /** Ignores case, and may match part of an address. For one complete address, use `findByEmail`. */
-  email: z.optional(QueryText),
+  email: z.optional(Filter),
   /** Ignores case. */
-  name: z.optional(QueryText),
+  name: z.optional(Filter),
   ...pagingShape,
 });
 export interface UserListParams extends z.input<typeof UserListParams> {}
@@ -69,7 +72,9 @@ export class Users extends Resource {
    */
   add(users: readonly NewUser[], options?: CallOptions): Promise<AddedUsers> {
     return this.unsafe('users.add', options, async (call) => {
-      const all = call.check(NewUsers, { users }).users;
+      const all = call
+        .check(NewUsers, { users })
+        .users.map(({ email, name }) => ({ email, ...withoutBlanks({ name }) }));
       const batches = Array.from({ length: Math.ceil(all.length / BATCH_SIZE) }, (_, n) =>
         all.slice(n * BATCH_SIZE, (n + 1) * BATCH_SIZE),
       );

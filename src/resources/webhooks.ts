@@ -3,18 +3,19 @@ import type { Call } from '../call/call.js';
 import { type CallOptions, QueryText } from '../call/call-options.js';
 import { type PathTemplate, path } from '../call/path.js';
 import { PaginationError } from '../errors/classes.js';
-import { REDACTED, redactUrls, webhookSecrets } from '../errors/redact.js';
+import { redactUrls, webhookSecrets } from '../errors/redact.js';
 import { INSPECT } from '../platform/printing.js';
 import { asCount, isObject, isObjectList, rule, strictObject, Text } from '../schema/validation.js';
-import { readTriggerNote, writeTriggerNote } from '../state/trigger-note.js';
+import { readTriggerNote, UNLISTED_TRIGGERS, writeTriggerNote } from '../state/trigger-note.js';
 import {
   firstRepeat,
   flag,
   maybe,
+  type NotARecord,
   number,
-  type OpenEnum,
   openEnum,
   reply,
+  stated,
   text,
   withoutBlanks,
 } from './fields.js';
@@ -38,9 +39,7 @@ export type WebhookTrigger = z.infer<typeof WebhookTrigger>;
 export const WebhookStatus = z.enum(['enabled', 'disconnected', 'disabled']);
 export type WebhookStatus = z.infer<typeof WebhookStatus>;
 
-const triggerAsRead = openEnum(WebhookTrigger);
-
-/** A webhook's configuration. `console.log` hides `secret`, `headers` and the URL's path; `JSON.stringify` and loggers such as pino do not. */
+/** A webhook's configuration. In what the client gives, `secret` and `headers` are in no JSON, spread or log. */
 export const Webhook = reply({
   id: z.string(),
   name: text,
@@ -51,10 +50,11 @@ export const Webhook = reply({
   url: text,
   secret: text,
   headers: maybe(z.record(z.string(), z.string())),
+  /** It may lack `protectedDevicesAdded`, `protectedDevicesDeleted` and `protectedDevicesCountUpdated`. */
   triggers: maybe(
-    z.pipe(
-      z.transform((triggers) => (typeof triggers === 'string' ? [triggers] : triggers)),
-      z.array(triggerAsRead),
+    z.preprocess(
+      (triggers) => (typeof triggers === 'string' ? [triggers] : triggers),
+      z.array(openEnum(WebhookTrigger)),
     ),
   ),
   created: number,
@@ -69,47 +69,62 @@ const Trigger = z.literal(
   `must be one of ${WebhookTrigger.options.join(', ')}, with or without .v1`,
 );
 
-const listOf = <Item extends z.ZodType<string>>(trigger: Item) =>
-  z
-    .array(trigger, {
-      error: ({ input }) =>
-        input === undefined ? 'is required; a read may omit three of them, so it cannot stand in' : undefined,
-    })
-    .check(rule((triggers) => firstRepeat(triggers.map(versioned))));
+// Shared between the package's entries and module formats.
+const WAS_READ = Symbol.for('workspace-security-sdk.triggers-as-read');
+const INCOMPLETE = `a read leaves out ${UNLISTED_TRIGGERS.join(', ')}, so write out every trigger that you want`;
+
+function triggerList<Name extends string>(
+  trigger: z.ZodType<Name, Name>,
+): z.ZodType<Name[], readonly Name[]> {
+  const list = z.array(trigger).check(rule((triggers) => firstRepeat(triggers.map(versioned))));
+  return z.preprocess((given: readonly Name[], context) => {
+    if (given === undefined) context.addIssue(`is required: ${INCOMPLETE}`);
+    if (Object(given)[WAS_READ]) context.addIssue(`must not come from a read: ${INCOMPLETE}`);
+    return given;
+  }, list);
+}
+
+const Headers = z.record(z.string(), z.string());
 
 export const NewWebhook = strictObject({
   name: Text,
-  description: z.optional(z.string()),
+  description: text,
   /** Whether events of the workspaces below this one are delivered too. */
   applyToAllDescendants: z.boolean(),
-  url: z.string().check(z.regex(/^https?:\/\/\S+$/i, 'must be an http or https URL')),
+  url: z.string().regex(/^https?:\/\/\S+$/i, 'must be an http or https URL'),
   /** The key that deliveries are signed with. */
   secret: Text,
   /** Sent with every delivery. */
-  headers: z.optional(z.record(z.string(), z.string())),
-  /** Each with or without `.v1`. */
-  triggers: listOf(Trigger),
+  headers: maybe(Headers),
+  /** All of them, each with or without `.v1`. A list that was read is refused, since it may lack three. */
+  triggers: triggerList(Trigger),
 });
-export interface NewWebhook extends z.input<typeof NewWebhook> {}
+export interface NewWebhook extends z.input<typeof NewWebhook>, NotARecord {}
+
+const NONE_OR_KEEP = 'pass null for none, or use webhooks.update';
 
 export const WebhookSettings = strictObject({
   ...NewWebhook.shape,
+  /** `null` for none. */
+  description: stated(z.string(), NONE_OR_KEEP),
+  /** Sent with every delivery. `null` for none. */
+  headers: stated(Headers, NONE_OR_KEEP),
   status: z.enum(['enabled', 'disabled']),
 });
-/** Its triggers are typed as they are read, so that a read can be written. They are checked before sending. */
-export interface WebhookSettings extends Omit<z.input<typeof WebhookSettings>, 'triggers'> {
-  triggers: OpenEnum<WebhookTrigger>[];
-}
+export interface WebhookSettings extends z.input<typeof WebhookSettings>, NotARecord {}
 
+/** Settings to change. One that is `null`, as a read may give it, is kept like one that is left out. */
 export const WebhookChanges = strictObject({
-  ...WebhookSettings.partial().shape,
-  triggers: NewWebhook.shape.triggers,
+  ...NewWebhook.shape,
+  name: maybe(Text),
+  applyToAllDescendants: flag,
+  url: maybe(NewWebhook.shape.url),
+  secret: maybe(Text),
+  status: maybe(WebhookSettings.shape.status),
 });
-export interface WebhookChanges
-  extends Omit<z.input<typeof WebhookChanges>, 'triggers'>,
-    Pick<WebhookSettings, 'triggers'> {}
+export interface WebhookChanges extends z.input<typeof WebhookChanges>, NotARecord {}
 
-const ChangesWithAnyTrigger = strictObject({ ...WebhookChanges.shape, triggers: listOf(Text) });
+const ChangesWithAnyTrigger = WebhookChanges.extend({ triggers: triggerList(Text) });
 
 export const WebhookTestParams = strictObject({
   trigger: z.optional(Trigger),
@@ -138,14 +153,14 @@ export class Webhooks extends Resource {
         const text = `the service counts ${counted} webhooks but gave ${webhooks.length}, and documents no paging here. Try a pageSize in options.query.`;
         throw call.errorInReply(PaginationError, text);
       }
-      return webhooks.map(hideSecrets);
+      return webhooks.map(toRecord);
     });
   }
 
   /** Reads one webhook. */
   get(id: string, options?: CallOptions): Promise<Webhook> {
     return this.read('webhooks.get', options, async (call) =>
-      hideSecrets(await call.send('GET', path`/v1/settings/webhooks/${id}`, { returns: Webhook })),
+      toRecord(await call.send('GET', path`/v1/settings/webhooks/${id}`, { returns: Webhook })),
     );
   }
 
@@ -156,7 +171,7 @@ export class Webhooks extends Resource {
     );
   }
 
-  /** Overwrites a webhook. **What you omit is lost.** See `update`. */
+  /** Overwrites a webhook, so every setting must be stated. To change only some, use `update`. */
   replace(id: string, input: WebhookSettings, options?: CallOptions): Promise<Webhook> {
     return this.idempotent('webhooks.replace', options, (call) =>
       write(call, 'PUT', path`/v1/settings/webhooks/${id}`, call.check(WebhookSettings, input)),
@@ -166,9 +181,8 @@ export class Webhooks extends Resource {
   /**
    * Changes some settings and keeps the rest. A `disconnected` webhook needs a `status` too.
    *
-   * **Always give the complete list of `triggers`.** A read omits `protectedDevicesAdded`, `protectedDevicesDeleted`
-   * and `protectedDevicesCountUpdated`, so passing on what was read drops them. Those that `ensureWebhook`
-   * noted in the description are always kept; to remove one of them, use `ensureWebhook` or `replace`.
+   * `triggers` is always the complete list, since a read leaves three out. Those that `ensureWebhook` noted in the
+   * description are kept: to remove one of them, use `ensureWebhook` or `replace`.
    */
   update(id: string, changes: WebhookChanges, options?: CallOptions): Promise<Webhook> {
     return this.idempotent('webhooks.update', options, async (call) => {
@@ -177,7 +191,7 @@ export class Webhooks extends Resource {
       const current = await call.readFirst(target, Webhook);
       const { name, description, applyToAllDescendants, url, secret, headers, status } = current;
       const kept = withoutBlanks({ name, description, applyToAllDescendants, url, secret, headers, status });
-      const merged = { ...kept, ...withoutBlanks(wanted) };
+      const merged = { description: null, headers: null, ...kept, ...withoutBlanks(wanted) };
       if (merged.status === 'disconnected') {
         const message = "is disconnected, which cannot be written: pass 'enabled' or 'disabled'";
         throw call.invalid([{ path: ['status'], message }]);
@@ -215,20 +229,20 @@ async function write(
   call: Call,
   method: string,
   target: string | PathTemplate,
-  webhook: Omit<WebhookSettings, 'status'>,
+  webhook: Omit<NewWebhook, 'triggers'> & { triggers: string[] },
   replaced?: Webhook,
 ): Promise<Webhook> {
-  const body = { ...webhook, triggers: webhook.triggers.map(versioned) };
+  const body = { ...withoutBlanks(webhook), triggers: webhook.triggers.map(versioned) };
   const secrets = [body, replaced].flatMap(webhookSecrets);
-  return hideSecrets(await call.send(method, target, { body, secrets, returns: Webhook }));
+  return toRecord(await call.send(method, target, { body, secrets, returns: Webhook }));
 }
 
-function hideSecrets(webhook: Webhook): Webhook {
-  const printed = (): object => ({
-    ...webhook,
-    ...(typeof webhook.url === 'string' && { url: redactUrls(webhook.url) }),
-    ...(webhook.secret && { secret: REDACTED }),
-    ...(webhook.headers && { headers: REDACTED }),
-  });
+/** Keeps `secret` and `headers` out of JSON, spreads and logs, and the URL's path out of `console.log`. Marks the triggers as read. */
+function toRecord(webhook: Webhook): Webhook {
+  const { url, triggers } = webhook;
+  for (const key of ['secret', 'headers'])
+    if (key in webhook) Object.defineProperty(webhook, key, { enumerable: false });
+  const printed = (): object => ({ ...webhook, ...(typeof url === 'string' && { url: redactUrls(url) }) });
+  if (Array.isArray(triggers)) Object.defineProperty(triggers, WAS_READ, { value: true });
   return Object.defineProperty(webhook, INSPECT, { value: printed });
 }

@@ -31,6 +31,19 @@ export function tooManyDevices(limits: Limits): Issue | undefined {
   };
 }
 
+const SETTINGS = ['companyName', 'displayName', 'notificationsLevel', 'enableLimits'];
+export const LIMITS = ['maxProtectedUsers', 'maxDevicesLimit', 'overCapacityAllowance'] as const;
+
+/** What an overwrite would reset without being told to. A limit may be stated as `null`. */
+export function unstatedSettings(settings: Record<string, unknown>): Issue | undefined {
+  const unstated = [
+    ...SETTINGS.filter((name) => (settings[name] ?? undefined) === undefined),
+    ...LIMITS.filter((name) => settings['enableLimits'] !== false && settings[name] === undefined),
+  ];
+  const message = `lacks ${unstated.join(', ')}, which the service would reset: state each, or use workspaces.update`;
+  return unstated.length > 0 ? { path: [], message } : undefined;
+}
+
 const UNREAD =
   'did not come back from the service, and leaving it out would reset it: pass it in the changes';
 const NO_LIMIT = 'has no limit to enable: pass maxProtectedUsers or maxDevicesLimit too';

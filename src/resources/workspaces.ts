@@ -2,12 +2,13 @@ import * as z from 'zod';
 import type { CallOptions } from '../call/call-options.js';
 import { ListParams } from '../paging/page.js';
 import type { PagedList } from '../paging/paged-list.js';
-import { rule, strictObject, Text } from '../schema/validation.js';
+import { strictObject, Text } from '../schema/validation.js';
 import {
   Email,
   flag,
   inviterShape,
   maybe,
+  type NotARecord,
   number,
   openEnum,
   reply,
@@ -17,7 +18,7 @@ import {
 } from './fields.js';
 import { listEndpoint } from './list-endpoint.js';
 import { Resource } from './resource.js';
-import { mergeSettings, tooManyDevices } from './workspace-settings.js';
+import { type LIMITS, mergeSettings, tooManyDevices, unstatedSettings } from './workspace-settings.js';
 
 /** `regular` is a company on its own, `channel` an MSP's parent level, and `child` an MSP's customer. */
 export const WorkspaceType = z.enum(['regular', 'channel', 'child']);
@@ -35,7 +36,8 @@ export const Workspace = reply({
   domain: text,
   parentWorkspaceId: text,
   children: maybe(z.array(z.unknown())),
-  notificationsLevel: maybe(openEnum(NotificationsLevel)),
+  // Typed as it is written, so that it can be written back.
+  notificationsLevel: maybe(z.string() as z.ZodType as z.ZodType<NotificationsLevel, NotificationsLevel>),
   mainAdminEmail: text,
   adminEmails: texts,
   /** Invited, and not yet activated. */
@@ -53,29 +55,36 @@ export const Workspace = reply({
 });
 export interface Workspace extends z.infer<typeof Workspace> {}
 
-const settingsShape = {
-  companyName: z.optional(Text),
+/** Settings to change. One that is `null`, as a read may give it, is kept like one that is left out. */
+export const WorkspaceChanges = strictObject({
+  companyName: maybe(Text),
   /** The console allows 30 characters. Whether the API does is not documented. */
-  displayName: z.optional(Text),
-  notificationsLevel: z.optional(NotificationsLevel),
+  displayName: maybe(Text),
+  notificationsLevel: maybe(NotificationsLevel),
   /** Reads back as `limited`. */
-  enableLimits: z.optional(z.boolean()),
+  enableLimits: flag,
   /** In the console, a user limit applies to `child` workspaces only. */
-  maxProtectedUsers: z.optional(z.int()),
+  maxProtectedUsers: maybe(z.int()),
   /** Sent as given. The service reads it back as a fraction (0.1), yet calls it a percentage on create. */
-  overCapacityAllowance: z.optional(z.number()),
+  overCapacityAllowance: number,
   /** At most three times `maxProtectedUsers` with its allowance. */
-  maxDevicesLimit: z.optional(z.int()),
-};
+  maxDevicesLimit: maybe(z.int()),
+});
+export interface WorkspaceChanges extends z.input<typeof WorkspaceChanges>, NotARecord {}
 
-const WorkspaceChanges = strictObject(settingsShape);
-
-/** The editable properties of a workspace. */
-export const WorkspaceSettings = WorkspaceChanges.check(rule(tooManyDevices));
-export interface WorkspaceSettings extends z.input<typeof WorkspaceChanges> {}
+/** Every setting. With `enableLimits: true`, that includes the three limits, each a number or `null` for none. */
+export const WorkspaceSettings = WorkspaceChanges.extend({
+  companyName: Text,
+  displayName: Text,
+  notificationsLevel: NotificationsLevel,
+  enableLimits: z.boolean(),
+});
+export type WorkspaceSettings = z.input<typeof WorkspaceSettings> &
+  NotARecord &
+  ({ enableLimits: false } | Record<(typeof LIMITS)[number], number | null>);
 
 export const NewWorkspace = strictObject({
-  ...settingsShape,
+  ...WorkspaceChanges.shape,
   ...inviterShape,
   companyName: Text,
   /** The console allows 30 characters. Whether the API does is not documented. */
@@ -84,8 +93,8 @@ export const NewWorkspace = strictObject({
   domain: Text,
   /** This person is invited as the first admin. The console does not add someone who is an admin of the MSP already. */
   adminEmail: Email,
-}).check(rule(tooManyDevices));
-export interface NewWorkspace extends z.input<typeof NewWorkspace> {}
+});
+export interface NewWorkspace extends z.input<typeof NewWorkspace>, NotARecord {}
 
 const Confirmation = strictObject({ confirm: Text });
 
@@ -102,7 +111,8 @@ export class Workspaces extends Resource {
   /** Creates a workspace under this one. **Grants admin rights** to `adminEmail`, who is sent an invitation. */
   create(input: NewWorkspace, options?: CallOptions): Promise<Workspace> {
     return this.unsafe('workspaces.create', options, async (call) => {
-      const workspace = call.check(NewWorkspace, input);
+      const workspace = withoutBlanks(call.check(NewWorkspace, input));
+      call.refuse(tooManyDevices(workspace));
       const body = { ...workspace, notificationsLevel: workspace.notificationsLevel ?? 'all' };
       return call.send('POST', '/v1/workspaces', { body, returns: Workspace });
     });
@@ -113,14 +123,14 @@ export class Workspaces extends Resource {
     return this.paged('workspaces.search', search, params, options);
   }
 
-  /** Overwrites every setting. **What you omit is reset**, and omitting both limits lifts them. See `update`. */
+  /** Overwrites every setting, so all must be stated. To change only some, use `update`. */
   replace(input: WorkspaceSettings, options?: CallOptions): Promise<Workspace> {
-    return this.idempotent('workspaces.replace', options, (call) =>
-      call.send('PATCH', '/v1/workspaces', {
-        body: call.check(WorkspaceSettings, input),
-        returns: Workspace,
-      }),
-    );
+    return this.idempotent('workspaces.replace', options, async (call) => {
+      const settings = call.check(WorkspaceChanges, input);
+      const body = withoutBlanks(settings);
+      call.refuse(tooManyDevices(body), unstatedSettings(settings));
+      return call.send('PATCH', '/v1/workspaces', { body, returns: Workspace });
+    });
   }
 
   /**
@@ -128,12 +138,12 @@ export class Workspaces extends Resource {
    * `enableLimits: true` needs a limit. It reads and then writes, so a change that someone else makes in between is
    * lost. If a limited workspace's limit does not come back in the read, it asks you for it.
    */
-  update(changes: WorkspaceSettings, options?: CallOptions): Promise<Workspace> {
+  update(changes: WorkspaceChanges, options?: CallOptions): Promise<Workspace> {
     return this.idempotent('workspaces.update', options, async (call) => {
       const wanted = withoutBlanks(call.check(WorkspaceChanges, changes));
       const current = await call.readFirst('/v1/workspaces', Workspace);
       const { body, issues } = mergeSettings(current, wanted);
-      if (issues.length > 0) throw call.invalid(issues);
+      call.refuse(...issues);
       return call.send('PATCH', '/v1/workspaces', { body, returns: Workspace });
     });
   }

@@ -8,7 +8,7 @@ import type { MockClock } from './clock.js';
 import type { MockDelivery } from './deliveries.js';
 import { MockFault, type MockRequest } from './faults.js';
 import { listen } from './listen.js';
-import { MockOptions, MockRateLimit } from './options.js';
+import { MockOptions, MockRateLimit, uniqueName } from './options.js';
 import { MockUsage, pastSnapshot } from './past-usage.js';
 import { rateLimiter } from './rate-limiter.js';
 import { agentsFor, newDevice, newTicket, newUser } from './records.js';
@@ -24,7 +24,7 @@ import {
 } from './state.js';
 import { credentialsFor } from './tokens.js';
 
-/** A first segment that `listen` skips. With it, `mock serve` gives each run a base URL of its own. */
+/** A port can come round again, so a first segment that `listen` skips keeps each mock's base URL its own. */
 const RUN_NAME = /^\/mock-\w+/;
 
 /** Options for a client of the mock. */
@@ -118,6 +118,7 @@ export function createMockApi(mockOptions: MockOptions = {}): MockApi {
   const baseUrl = options.baseUrl.replace(/\/+$/, '');
   const { origin } = new URL(baseUrl);
   const answer = (url: string, init: RequestInit) => respond(service, baseUrl, new Request(url, init));
+  const name = uniqueName();
   let handlers: HttpHandler[] | undefined;
 
   const fetch: MockApi['fetch'] = async (input, init) => {
@@ -154,7 +155,7 @@ export function createMockApi(mockOptions: MockOptions = {}): MockApi {
     clientOptionsFor: (id) => ({ ...connection(workspace(id).id, baseUrl), fetch }),
     async listen(port = 0) {
       const server = await listen((path, init) => answer(baseUrl + path.replace(RUN_NAME, ''), init), port);
-      return { ...server, clientOptions: connection(ROOT_ID, server.url) };
+      return { ...server, clientOptions: connection(ROOT_ID, `${server.url}/${name}`) };
     },
     workspaces: tree.byId,
     workspace,

@@ -10,6 +10,8 @@ export const Time = z.union(
   'must be a Date, an ISO date or epoch milliseconds',
 );
 
+export const uniqueName = (): string => `mock-${Math.random().toString(36).slice(2)}`;
+
 export const MockRateLimit = strictObject({
   /** Requests allowed in each window. */
   limit: z.int().check(z.gte(1)),
@@ -56,10 +58,13 @@ export const MockOptions = strictObject({
   usageReach: z._default(z.enum(['own', 'children', 'descendants']), 'descendants'),
   /** The order of the audit log, which the service does not document. The default is `newest-first`. */
   auditOrder: z._default(z.enum(['newest-first', 'oldest-first']), 'newest-first'),
-  /** The address that `handlers` answer. The default is `https://api.mock.invalid`, which never resolves. */
+  /**
+   * The address that `handlers` answer. Stores and plans tell services apart by it, so by default each mock has its
+   * own, under `.invalid`, which never resolves.
+   */
   baseUrl: z._default(
     z.string().check(z.refine((url) => URL.canParse(url), 'must be a complete URL')),
-    'https://api.mock.invalid',
+    () => `https://${uniqueName()}.invalid`,
   ),
   /** Takes every webhook delivery in place of the network. Without it, only loopback URLs are delivered to. */
   deliverTo: z.optional(callback<(request: Request) => Response | Promise<Response>>()),

@@ -4,6 +4,14 @@ import { naming } from '../support/naming.js';
 import { failure, HOOK, NEW_WORKSPACE, onMock, onSockets, RESTART, USER } from '../support/setup.js';
 
 const NOW = 1796083200000;
+const NAMES = { companyName: 'Acme Ltd', displayName: 'Acme', notificationsLevel: 'all' };
+const NO_LIMITS = {
+  ...NAMES,
+  enableLimits: true,
+  maxProtectedUsers: null,
+  maxDevicesLimit: null,
+  overCapacityAllowance: null,
+};
 const cycle = {};
 cycle.self = cycle;
 
@@ -24,8 +32,26 @@ test.each([
   ],
   [
     'maxDevicesLimit 331 110 330',
-    (c) => c.workspaces.replace({ maxProtectedUsers: 100, overCapacityAllowance: 0.1, maxDevicesLimit: 331 }),
+    (c) =>
+      c.workspaces.replace({
+        ...NO_LIMITS,
+        maxProtectedUsers: 100,
+        overCapacityAllowance: 0.1,
+        maxDevicesLimit: 331,
+      }),
   ],
+  ['companyName displayName notificationsLevel enableLimits update', (c) => c.workspaces.replace({})],
+  [
+    'maxDevicesLimit overCapacityAllowance',
+    (c) => c.workspaces.replace({ ...NAMES, enableLimits: true, maxProtectedUsers: 9 }),
+  ],
+  ['displayName', (c) => c.workspaces.replace({ ...NO_LIMITS, displayName: null })],
+  ['bundles update', (c) => c.subscriptions.replace({ modules: {} })],
+  ['modules update', (c) => c.subscriptions.replace({ bundles: ['sase'] })],
+  ['description headers', (c) => c.webhooks.replace('h', { ...HOOK, status: 'enabled' })],
+  ['email empty', (c) => c.users.list({ email: '' }).first()],
+  ['name empty', (c) => c.users.list({ name: ' ' }).first()],
+  ['email empty', (c) => c.portalUsers.list({ email: '' }).first()],
   ['confirm', (c) => c.workspaces.archive({ confirm: 'msp' })],
   ['confirm', (c) => c.workspaces.archive()],
   [
@@ -33,7 +59,10 @@ test.each([
     (c) => c.webhooks.create({ ...HOOK, triggers: ['workspaceCreated', 'workspaceCreated.v1'] }),
   ],
   ['triggers.0 workspaceCreated', (c) => c.webhooks.create({ ...HOOK, triggers: ['workspaceCreated.v2'] })],
-  ['status enabled disabled', (c) => c.webhooks.replace('h', { ...HOOK, status: 'disconnected' })],
+  [
+    'status enabled disabled',
+    (c) => c.webhooks.replace('h', { ...HOOK, description: '', headers: {}, status: 'disconnected' }),
+  ],
   ['triggers', (c) => c.webhooks.update('h', { name: 'n' })],
   ['start end', (c) => c.usage.list({ start: NOW, end: NOW - 1 }).toArray()],
   ['start seconds', (c) => c.usage.list({ start: NOW / 1000, end: NOW }).toArray()],
@@ -92,8 +121,8 @@ test.each([
   { enableLimits: false, maxProtectedUsers: 1, maxDevicesLimit: 100 },
 ])('leaves limits that some reading allows to the service: %o', async (limits) => {
   const { client, calls } = await onSockets(() => ({ id: 'acme' }));
-  await client.workspaces.replace(limits);
-  expect(calls[0].body).toEqual(limits);
+  await client.workspaces.replace({ ...NO_LIMITS, ...limits });
+  expect(calls[0].body).toEqual({ ...NAMES, enableLimits: true, ...limits });
 });
 
 test.each(['a/b', 'a?b=c', 'a#b', '100%', '%2e%2e', '...', 'a b+c', 'é😀', 'a\\b'])(

@@ -4,9 +4,9 @@ import { expect, test } from 'vitest';
 import { COMPOSED, operations } from '../support/operations.js';
 import { PAGES, read } from './files.js';
 
-test('the table of operations has each of the 36, with its request and method', () => {
+test('the table of operations has each one, with its request and method', () => {
   const rows = [...read('docs/operations.md').matchAll(/^\| `([A-Z]+ \S+)` \| (.*?) \|/gm)];
-  expect(rows).toHaveLength(36);
+  expect(rows).toHaveLength(operations().length + 1);
   for (const { name, wire } of operations()) {
     const request = wire
       .replace(/\?.*/, '')

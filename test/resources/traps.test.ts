@@ -1,3 +1,5 @@
+import { format } from 'node:util';
+import { pino } from 'pino';
 import { describe, expect, test } from 'vitest';
 import { DeviceNotLicensedError, ServerError } from 'workspace-security-sdk';
 import { ensureWebhook } from 'workspace-security-sdk/msp';
@@ -95,10 +97,10 @@ describe('workspaces.update', () => {
 });
 
 describe('webhooks', () => {
-  test('update keeps the rest, and writes the triggers that were read', async () => {
+  test('update keeps the rest, and takes a null that was read for no change', async () => {
     const { mock, client } = onMock();
-    const { id, triggers } = await client.webhooks.create({ ...HOOK, description: 'd', headers: { a: 'b' } });
-    await client.webhooks.update(id, { name: 'renamed', triggers });
+    const { id } = await client.webhooks.create({ ...HOOK, description: 'd', headers: { a: 'b' } });
+    await client.webhooks.update(id, { name: 'renamed', description: null, triggers: HOOK.triggers });
     expect(mock.workspace('customer-1').webhooks).toMatchObject([
       {
         ...HOOK,
@@ -119,11 +121,71 @@ describe('webhooks', () => {
       for (const each of [changes, {}]) {
         const { triggers } = await client.webhooks.get(id);
         expect(triggers).toEqual(['protectedUsersAdded']);
-        await client.webhooks.update(id, { ...each, triggers });
+        await client.webhooks.update(id, { ...each, triggers: [...triggers] });
       }
       expect(mock.workspace('customer-1').webhooks[0].triggers).toEqual(all.map((name) => `${name}.v1`));
     },
   );
+
+  test('triggers that come from a read are refused, since three may be missing', async () => {
+    const { mock, client } = onMock();
+    const { id } = await client.webhooks.create({
+      ...HOOK,
+      triggers: ['workspaceCreated', 'protectedDevicesAdded'],
+    });
+    const [{ triggers }] = await client.webhooks.list();
+    for (const write of [
+      () => client.webhooks.update(id, { triggers }),
+      () =>
+        client.webhooks.replace(id, { ...HOOK, description: '', headers: {}, status: 'enabled', triggers }),
+      () => client.webhooks.create({ ...HOOK, triggers }),
+      () => ensureWebhook(client, { ...HOOK, triggers }),
+    ])
+      expect(await failure(write())).toMatchObject({ issues: [{ path: ['triggers'] }] });
+    expect(mock.workspace('customer-1').webhooks.map((each) => each.triggers.length)).toEqual([2]);
+  });
+
+  test('the secret and headers can be read, and are in no JSON, spread or log', async () => {
+    const { client } = onMock();
+    const config = { ...HOOK, headers: { 'X-Key': 'header-key-77' } };
+    const created = await client.webhooks.create(config);
+    const records = [
+      created,
+      await client.webhooks.get(created.id),
+      ...(await client.webhooks.list()),
+      await client.webhooks.update(created.id, { triggers: HOOK.triggers }),
+      (await ensureWebhook(client, config)).webhook,
+    ];
+    const lines = [];
+    const log = pino({}, { write: (line) => lines.push(line) });
+    for (const record of records) {
+      expect([record.secret, record.headers]).toEqual([HOOK.secret, config.headers]);
+      log.info(record);
+      log.info({ nested: { record } });
+      lines.push(
+        JSON.stringify(record),
+        format('%o %O', record, { ...record }),
+        format(structuredClone(record)),
+      );
+    }
+    expect(lines.filter((line) => !line.includes(created.id) || /hook-secret|header-key/.test(line))).toEqual(
+      [],
+    );
+  });
+
+  test('replace does not lose the headers that a spread leaves out', async () => {
+    const { client } = onMock();
+    const read = await client.webhooks.create({ ...HOOK, description: 'd', headers: { a: 'b' } });
+    const { id, workspaceId: _w, created: _c, updated: _u, ...rest } = read;
+    const settings = { ...rest, secret: read.secret, triggers: HOOK.triggers };
+    expect(await failure(client.webhooks.replace(id, settings))).toMatchObject({
+      issues: [{ path: ['headers'] }],
+    });
+    expect((await client.webhooks.replace(id, { ...settings, headers: read.headers })).headers).toEqual({
+      a: 'b',
+    });
+    expect((await client.webhooks.replace(id, { ...settings, headers: null })).headers).toBeUndefined();
+  });
 
   test('update writes back a new trigger that it read, and refuses a misspelt one', async () => {
     const { client, calls } = await onSockets(() => ({
@@ -300,6 +362,19 @@ describe('request', () => {
       code: 'response_validation',
       outcome: 'applied',
     });
+  });
+
+  test.each([
+    ['GET', undefined, 'text/plain', '<!DOCTYPE html><p>Sign in'],
+    ['POST', 'unknown', 'text/html; charset=utf-8', 'Sign in'],
+  ])('does not take a web page for the reply to %s', async (method, outcome, type, page) => {
+    const { client } = await onSockets(({ path }, response) => {
+      const isPage = path === '/v1/page';
+      response.writeHead(200, { 'content-type': isPage ? type : 'text/plain' }).end(isPage ? page : 'a < b');
+    });
+    const error = await failure(client.request({ method, path: '/v1/page' }));
+    expect([error.code, error.outcome]).toEqual(['response_validation', outcome]);
+    expect(await client.request({ method, path: '/v1/text' })).toBe('a < b');
   });
 
   test('takes only a GET for a read, unless told', async () => {

@@ -2,6 +2,8 @@ import { HOOK, NEW_WORKSPACE, USER } from './setup.js';
 
 const WORKSPACE = { id: 'acme', displayName: 'Acme', limited: false, workspaceCreationType: 'direct' };
 const WEBHOOK = { ...HOOK, id: 'h1', status: 'enabled' };
+const { secret: _secret, ...SHOWN_WEBHOOK } = WEBHOOK;
+const webhook = { reply: WEBHOOK, result: SHOWN_WEBHOOK };
 const MODULES = { anything: { enabled: true }, network: true, secureWebGateway: true };
 const INVITER = { invitedByAdminName: 'IT', invitedByAdminEmail: 'it@msp.example' };
 const ADMIN = { firstName: 'Second', lastName: 'Admin', email: 'second@acme.example', ...INVITER };
@@ -198,13 +200,14 @@ export const OPERATIONS = {
     safety: 'read',
     call: (c) => c.webhooks.list(),
     wire: 'GET /v1/settings/webhooks',
-    ...same([WEBHOOK]),
+    reply: [WEBHOOK],
+    result: [SHOWN_WEBHOOK],
   },
   'webhooks.get': {
     safety: 'read',
     call: (c) => c.webhooks.get('h1'),
     wire: 'GET /v1/settings/webhooks/h1',
-    ...same(WEBHOOK),
+    ...webhook,
   },
   'webhooks.create': {
     safety: 'unsafe',
@@ -223,14 +226,14 @@ export const OPERATIONS = {
       triggers: ['workspaceCreated.v1', 'protectedDevicesAdded.v1'],
     },
     status: 201,
-    ...same(WEBHOOK),
+    ...webhook,
   },
   'webhooks.replace': {
     safety: 'idempotent',
-    call: (c) => c.webhooks.replace('h1', { ...HOOK, status: 'disabled' }),
+    call: (c) => c.webhooks.replace('h1', { ...HOOK, description: null, headers: null, status: 'disabled' }),
     wire: 'PUT /v1/settings/webhooks/h1',
     body: { ...HOOK, status: 'disabled', triggers: ['protectedUsersAdded.v1'] },
-    ...same(WEBHOOK),
+    ...webhook,
   },
   'webhooks.delete': {
     safety: 'unsafe',

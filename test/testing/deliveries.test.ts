@@ -48,6 +48,8 @@ describe("the mock's deliveries", () => {
   ])('honour %j', async (changes, expected) => {
     const { msp, heard } = received();
     await msp.webhooks.replace((await msp.webhooks.create(HOOK)).id, {
+      description: null,
+      headers: null,
       ...HOOK,
       status: 'enabled',
       ...changes,

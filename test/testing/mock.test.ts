@@ -112,7 +112,9 @@ describe('rules', () => {
       limited: true,
       notificationsLevel: 'none',
     });
-    expect(await limited.workspaces.replace({ displayName: 'D' })).toMatchObject({
+    expect(
+      await limited.request({ method: 'PATCH', path: '/v1/workspaces', body: { displayName: 'D' } }),
+    ).toMatchObject({
       limited: false,
       notificationsLevel: 'all',
       overCapacityAllowance: 0,
@@ -304,6 +306,20 @@ describe('ways in', () => {
       expect((await client.workspaces.get()).id).toBe('customer-1');
     },
   );
+
+  test('two mocks do not collide in one store, even on one port', async () => {
+    const store = new Map();
+    const ports = [0];
+    for (const mock of times(2, () => createMockApi({ customers: 0 }))) {
+      const server = await mock.listen(ports.at(-1));
+      ports.push(Number(new URL(server.url).port));
+      await server.close();
+      await new SecurityApiClient({ ...mock.clientOptions, tokenStore: store }).workspaces.get();
+      expect(mock.requests.map(({ status }) => status)).toEqual([200, 200]);
+      store.set(server.clientOptions.baseUrl, 'a key that holds the base URL');
+    }
+    expect(store.size).toBe(4);
+  });
 
   test('a mistake in a test is named', () => {
     expect(() => createMockApi({ customer: 3 })).toThrow(/customer\b.*customers/);
