@@ -48,12 +48,12 @@ describe('a file', () => {
     );
     const line = `roster ${file('hr.csv', `Work Email,Position Status\n${rows.join('\n')}`)} --customer customer-1`;
     const first = await json(line);
-    expect([first.code, first.records.length]).toEqual([0, 4]);
+    expect([first.code, first.records.length]).toEqual([1, 1]);
     expect(first.stderr).toMatch(/hr.csv: .*"Work Email".*"Position Status".*1 terminated/);
-    expect(first.stderr).toMatch(/"L"[^,]*\(2\), "T"[^,]*\(1\).*--count-status.*--skip-status/);
+    expect(first.stderr).toMatch(/"L"[^,]*\(2\), "T"[^,]*\(1\).*--count-status .*--skip-status /);
 
     const settled = await json(`${line} --count-status L --skip-status T --status-column 2`);
-    expect([settled.records.length, settled.stderr.includes('--skip-status')]).toEqual([3, false]);
+    expect([settled.code, settled.records.length]).toEqual([0, 3]);
   });
 
   test('with a line that could be a person is no success, unless that is accepted', async () => {
@@ -195,11 +195,9 @@ describe('a saved list of plans', () => {
   });
 });
 
-test('a person with a past End Date stays active, and the run names the date', async () => {
+test('a leaver who is still protected is a difference, also without --unprotect-missing', async () => {
   const { json, file } = await tenant();
-  const staff = file('staff.csv', 'Email,End Date\na@a.example,2999-01-31\nb@a.example,2020-03-15\n');
-  const { records, stderr } = await json(`roster ${staff} --customer customer-1`);
-  expect(records).toHaveLength(2);
-  expect(stderr).toMatch(/2020-03-15.*End Date/);
-  expect(stderr).not.toContain('2999');
+  const staff = file('staff.csv', people(1).slice(0, 4).join('\n'));
+  const { code, stderr } = await json(`roster ${staff} --customer customer-1 --check`);
+  expect([code, stderr]).toEqual([3, expect.stringContaining('--unprotect-missing')]);
 });

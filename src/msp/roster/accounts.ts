@@ -1,17 +1,24 @@
 import { type ReadingLog, titleOf } from '../../table/reading.js';
 import type { Rows } from '../../table/rows.js';
-import { type Person, personIn } from './address.js';
-import { addressReader, chosenColumn, findEmailColumns, findNameColumns } from './columns.js';
+import { personIn } from './address.js';
+import {
+  addressReader,
+  chosenColumn,
+  findEmailColumns,
+  findNameColumns,
+  ownAddressesReader,
+} from './columns.js';
 import type { Choices, Sheet } from './header.js';
-import { inactiveReader } from './inactive.js';
-import { type InactiveReason, isEmailTitle } from './known-columns.js';
+import { isEmailTitle } from './known-columns.js';
+import type { RosterUser } from './roster-user.js';
+import { type Status, statusReader } from './status.js';
 
-interface Account {
+interface Account extends Status {
   line: number;
   /** What stands where the address should. */
   value: string;
-  person?: Person | undefined;
-  reason?: InactiveReason | undefined;
+  person?: RosterUser;
+  aliases?: string[];
 }
 
 /** Visits what each row of data says. */
@@ -34,7 +41,8 @@ export function eachAccount(
   log.columns('email', titled(emails));
   log.columns('name', titled(names.flat()));
   const readAddress = addressReader(titles, emails);
-  const readReason = inactiveReader(sheet, chosen('statusColumn'), choices, log);
+  const readOwnAddresses = ownAddressesReader(titles);
+  const readStatus = statusReader(sheet, chosen('statusColumn'), choices, log);
 
   data.forEach(({ line, cells }) => {
     const value = readAddress(cells);
@@ -52,12 +60,13 @@ export function eachAccount(
         line,
         value,
         person: name ? { email: person.email, name } : person,
-        reason: readReason(cells),
+        aliases: readOwnAddresses(cells).filter((email) => email !== person.email),
+        ...readStatus(cells),
       });
     }
     // A header comes again in files that were pasted together. Any other row is someone.
     else if (emails.some((column) => isEmailTitle(cells[column]))) log.leaveOut('repeated header');
-    else visit({ line, value, reason: readReason(cells) });
+    else visit({ line, value, ...readStatus(cells) });
   });
 }
 

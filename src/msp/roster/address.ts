@@ -1,15 +1,11 @@
 import { emailKey } from '../../names/email-key.js';
-
-export interface Person {
-  email: string;
-  name?: string;
-}
+import type { RosterUser } from './roster-user.js';
 
 const ADDRESS =
   /^[\p{L}\p{N}!#$%&*+/?^_`{|}~-][\p{L}\p{M}\p{N}!#$%&'*+/=?^_`{|}~.-]*@(?:[\p{L}\p{M}\p{N}-]+\.)+[\p{L}\p{M}\p{N}-]{2,}$/u;
 
 /** The person in a cell that holds an address: bare, as a link, or as `Name <address>`. */
-export function personIn(cell: string | undefined): Person | undefined {
+export function personIn(cell: string | undefined): RosterUser | undefined {
   if (!cell?.includes('@') || cell.length > 500) return undefined;
   const [, name, inner] = /^([^<>@]*)<([^<>]*)>$/.exec(cell) ?? [];
   const email = (inner ?? cell)
@@ -23,6 +19,10 @@ export function personIn(cell: string | undefined): Person | undefined {
 /** The primary address in a list such as `smtp:old@acme.example+SMTP:new@acme.example`. */
 export const primaryIn = (cell: string): string | undefined =>
   /\bSMTP:([^\s@]{1,64}@[\p{L}\p{M}\p{N}.-]+)/u.exec(cell)?.[1];
+
+/** The mail addresses in such a list, or in a plain one. Those of SIP, SharePoint and X.500 are not. */
+export const addressesIn = (cell: string): string[] =>
+  cell.split(/[\s,;|]+|\+(?=\w+:)/).flatMap((entry) => personIn(entry.replace(/^smtp:/i, ''))?.email ?? []);
 
 /** One spelling for a person's address. One in ASCII is its own key, which spares a large roster a copy of each. */
 export const addressKey = (email: string): string => (/^[ -~]*$/.test(email) ? email : emailKey(email));

@@ -1,7 +1,9 @@
+import { option, words } from '../../errors/words.js';
+import { invalidOption } from '../../schema/check.js';
 import { clip } from '../../schema/validation.js';
 import { plain, type Row, type Rows } from '../../table/rows.js';
 import { refuse } from '../../table/source.js';
-import { personIn, primaryIn } from './address.js';
+import { addressesIn, personIn, primaryIn } from './address.js';
 import { ROSTER, type Sheet } from './header.js';
 import { hasRole, isEmailTitle, knownColumns, type Role } from './known-columns.js';
 
@@ -18,17 +20,20 @@ const columnsOf = (titles: string[], ...roles: Role[]): number[] =>
   knownColumns(titles).flatMap(({ role, column }) => (role && roles.includes(role) ? [column] : []));
 
 /** The column, counted from 0, that an option names. */
-export function chosenColumn(option: string, choice: string | number, titles: string[], rows: Rows): number {
+export function chosenColumn(name: string, choice: string | number, titles: string[], rows: Rows): number {
+  function refuseChoice(message: string): never {
+    throw invalidOption(ROSTER.operation, name, message);
+  }
   if (typeof choice === 'number') {
     const exists = rows.find(({ cells }) => cells.length >= choice);
-    return exists ? choice - 1 : refuse(ROSTER, 'is past the last column', option);
+    return exists ? choice - 1 : refuseChoice('is past the last column');
   }
   const exact = columnsWhere(titles, (title) => title === choice);
   const [column, twin] =
     exact.length > 0 ? exact : columnsWhere(titles, (title) => plain(title) === plain(choice));
-  if (twin !== undefined) refuse(ROSTER, 'matches two columns. Give a column number, counted from 1', option);
+  if (twin !== undefined) refuseChoice('matches two columns. Give a column number, counted from 1');
   const header = clip(titles.join(', ')) || 'nothing';
-  return column ?? refuse(ROSTER, `matches no column. The header has: ${header}`, option);
+  return column ?? refuseChoice(`matches no column. The header has: ${header}`);
 }
 
 /** Gives the first of the columns' cells that is meant as an address. Of a list, only its primary address counts. */
@@ -46,6 +51,12 @@ export function addressReader(titles: string[], columns: number[]): Reader<strin
   };
 }
 
+/** Gives every address that a row has for its person's own mailbox or sign-in. */
+export function ownAddressesReader(titles: string[]): Reader<string[]> {
+  const columns = columnsOf(titles, 'primaryMail', 'proxyAddresses', 'mail', 'principalName', 'aliases');
+  return (cells) => columns.flatMap((column) => addressesIn(cells[column] ?? ''));
+}
+
 /** The columns of a person's own address, best first. */
 export function findEmailColumns(sheet: Sheet): number[] {
   const { titles, data } = sheet;
@@ -61,7 +72,8 @@ export function findEmailColumns(sheet: Sheet): number[] {
   // A title such as "Personal email" may or may not be the one, so it must agree with the best that is known.
   const unsure = columnsWhere(
     titles,
-    (title) => MENTIONS_EMAIL.test(plain(title)) && !isEmailTitle(title) && !hasRole(title, 'notOwnMail'),
+    (title) =>
+      MENTIONS_EMAIL.test(plain(title)) && !isEmailTitle(title) && !hasRole(title, 'aliases', 'notOwnMail'),
   );
   const titled = [...(mail.length > 0 ? mail : signIn), ...filled(unsure)];
   if (titled.length > 0) return [fullestIfAllAgree(sheet, titled), ...signIn];
@@ -69,7 +81,9 @@ export function findEmailColumns(sheet: Sheet): number[] {
   // With a column titled as the email and no address in it, the error belongs on its first line.
   const [declared] = columnsWhere(titles, isEmailTitle);
   if (declared !== undefined || !data.find(Boolean)) return [declared ?? 0];
-  const others = columnsWith(data, personIn).filter((column) => !hasRole(titles[column], 'notOwnMail'));
+  const others = columnsWith(data, personIn).filter(
+    (column) => !hasRole(titles[column], 'aliases', 'notOwnMail'),
+  );
   return [fullestIfAllAgree(sheet, others)];
 }
 
@@ -86,7 +100,7 @@ function fullestIfAllAgree({ titles, data }: Sheet, columns: number[]): number {
   if (only === undefined)
     refuse(
       ROSTER,
-      "has no column of its users' own email addresses. Set the emailColumn option or the delimiter option",
+      words`has no column of its users' own email addresses. Set ${option('emailColumn')} or ${option('delimiter')}`,
     );
   if (columns.length === 1) return only;
 
@@ -104,7 +118,7 @@ function fullestIfAllAgree({ titles, data }: Sheet, columns: number[]): number {
     .map((column) => (titles[column] ? `"${clip(titles[column], 40)}"` : `column ${column + 1}`));
   refuse(
     ROSTER,
-    `has email addresses in ${clip(named.join(' and '))}. Choose one with the emailColumn option`,
+    words`has email addresses in ${clip(named.join(' and '))}. Choose one with ${option('emailColumn')}`,
   );
 }
 

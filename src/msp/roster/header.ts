@@ -1,6 +1,8 @@
+import type { DateOrder } from '../../dates/read-date.js';
+import { invalidOption } from '../../schema/check.js';
 import type { StatusChoices } from '../../table/checks.js';
 import { plain, type Row, type Rows, rowsBelow, topRows } from '../../table/rows.js';
-import { refuse, type Source } from '../../table/source.js';
+import type { Source } from '../../table/source.js';
 import { personIn, primaryIn } from './address.js';
 import { hasRole, isEmailTitle } from './known-columns.js';
 
@@ -11,6 +13,7 @@ export interface Choices extends StatusChoices {
   emailColumn?: string | number | undefined;
   nameColumn?: string | number | undefined;
   headerLine?: number | undefined;
+  dateOrder?: DateOrder | undefined;
 }
 
 export interface Sheet {
@@ -31,7 +34,7 @@ const ALMOST_AN_ADDRESS = /^(\S+ )?\S*@|^[^\s.]+\.\S+$/;
 
 const hasAddress = ({ cells }: Row): boolean => cells.some((cell) => personIn(cell) ?? primaryIn(cell));
 
-/** The right delimiter sets an email title apart, or else the most addresses. */
+/** The right delimiter sets that title apart, or else the most addresses. */
 export const rosterFit = (rows: Row[]): number[] => [
   Number(rows.some(({ cells }) => cells.filter(Boolean).length > 1 && cells.some(isEmailTitle))),
   rows.flatMap(({ cells }) => cells.filter(personIn)).length,
@@ -49,7 +52,8 @@ export function splitAtHeader(all: Rows, { emailColumn, nameColumn, headerLine }
   if (headerLine === 0) return at(undefined);
   if (headerLine) {
     const header = all.find(({ line }) => line === headerLine);
-    return at(header ?? refuse(ROSTER, 'is an empty line, or past the end', 'headerLine'));
+    if (header) return at(header);
+    throw invalidOption(ROSTER.operation, 'headerLine', 'is an empty line, or past the end');
   }
 
   const firstPerson = rows.findIndex((row) => hasAddress(row) && !TITLE_LABEL.test(row.cells[0] ?? ''));

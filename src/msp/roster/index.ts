@@ -5,4 +5,6 @@ export {
   parseRoster,
   type Roster,
   type RosterOptions,
+  type SkippedLine,
 } from './parse-roster.js';
+export type { RosterUser, UnknownStatus } from './roster-user.js';

@@ -27,6 +27,8 @@ export type Role =
   | 'mail'
   /** Shaped like an address, but mail may go elsewhere. */
   | 'principalName'
+  /** Other addresses of the same mailbox. */
+  | 'aliases'
   | 'login'
   | 'notOwnMail'
   | 'displayName'
@@ -101,7 +103,10 @@ const KNOWN_COLUMNS: KnownColumn[] = [
   // Entra, Active Directory and Exchange
   { titles: ['accountEnabled', 'Enabled'], mark: byYesOrNo({ no: 'disabled' }) },
   // HR systems
-  { titles: [/^(is|currently)?active(status)?$/], mark: byYesOrNo({ yes: 'counted', no: 'disabled' }) },
+  {
+    titles: [/^(is|currently)?active(status)?$/, 'Aktiv', 'Actif'],
+    mark: byYesOrNo({ yes: 'counted', no: 'disabled' }),
+  },
   { titles: ['AccountDisabled'], mark: ifYes('disabled') },
   {
     titles: ['userAccountControl'],
@@ -109,12 +114,19 @@ const KNOWN_COLUMNS: KnownColumn[] = [
   },
 
   { titles: ['PrimarySmtpAddress', /^primarye?mail(address)?$/], role: 'primaryMail' },
-  { titles: ['Proxy addresses'], role: 'proxyAddresses' },
+  { titles: ['Proxy addresses', 'Proxyadressen', 'Adresses proxy'], role: 'proxyAddresses' },
   {
     titles: [/^(user|primary|work|windows)?(e?mail(add?ress?e?s?)?|adressee?mail|courriel)$/],
     role: 'mail',
   },
   { titles: ['Login', 'Username', 'Okta username'], role: 'login' },
+  {
+    titles: [
+      /^(e?mail|smtp)?alias(es|se|e)?(e?mails?|address(es)?)?\d*$/,
+      /^(previous|old|former|ancien(ne)?|alte|fruhere)(adresse)?(e?mail|courriel)(add?resse?)?$/,
+    ],
+    role: 'aliases',
+  },
   {
     titles: [
       /manager|supervisor|reportsto|recovery|authentication|alternat|second|proxy|alias|other|newprimary/,

@@ -1,35 +1,52 @@
+import { type DateOrder, dateOrdersOf, daysIn } from '../../dates/read-date.js';
 import { DAY_MS } from '../../platform/time.js';
-import { type Judge, NO_DATE } from '../../table/checks.js';
+import { type Check, NO_DATE } from '../../table/checks.js';
+import { plain } from '../../table/rows.js';
+import type { Sheet } from './header.js';
+import { UNCLEAR_DATE } from './roster-user.js';
 
-/** In `plain` form. */
-export const LEAVING_DATE_TITLE =
-  /^(employee|employment)?((termination|term|leaving|exit|separation|dismissal)date|dateof(termination|leaving|exit)|dateterminated|last(working)?day(ofwork|worked)?|austritt(sdatum)?)$|^employmentenddate$/;
+// Titles are in `plain` form, and in English, French or German.
+const LEAVING =
+  /terminat|^(employee)?term(date|dt)|leaving|leaver|leavedate|left|exit|separation|dismissal|departure|offboard|last(working)?day(ofwork|worked|ofemployment|employed)?$|(employment|service)end|endof(employment|service)|depart(?![em]|ition)|departeff|sortie|cessation|licenciement|find?(emploi|embauche)|dernierjour|austritt|ausgetreten|ausgeschieden|ausscheide|entlassung|letzterarbeitstag|beschaftigungsende/;
+/** An end that may be a licence's or a renewed contract's, or a notice that is still being worked. */
+const ENDING =
+  /^(contract|job|position|assignment)?end(date)?$|^dateend|accountexpir|resignation|^(datede)?fin(d[eu]contrat)?$|demission|^(vertrags)?ende?(datum)?$|befristetbis|kundigung|gekundigt/;
+const OTHER_OCCASIONS =
+  /interview|survey|reason|parental|[mp]aternity|sick|annual|vacation|holiday|absence|of(leave|probation)|benefit|conge|motif|urlaub|grund/;
+const FORESEEN = /planned|expected|projected|estimated|prevu|geplant|voraussichtlich/;
+const DATE_WORD = /date|datum|day(of.*|worked)?$|jour|arbeitstag/;
 
-/** A bare "End date" may be that of a probation or a licence, so a past one is named and not believed. */
-export const END_DATE_TITLE = /^(contract)?enddate$/;
+const PAST_LEAVING_DATE = 'past leaving date';
 
-/** 31-Mar-2026, or March 31, 2026. */
-const MONTH_IN_WORDS = /^(\d\d?[- ][a-z]{3,9}|[a-z]{3,9} \d\d?,?)[- ]\d{4}$/i;
-
-/** A day in the past is a leaver's. One that cannot be read, or may be past or to come, is unknown. */
-export const judgeLeavingDate: Judge<'terminated'> = (cell) => {
-  if (NO_DATE.test(cell)) return undefined;
-  // Two days after its start in UTC, a day is over everywhere.
-  const areOver = daysIn(cell).map((start) => start + 2 * DAY_MS <= Date.now());
-  if (new Set(areOver).size !== 1) return 'unknown';
-  return areOver[0] ? 'terminated' : undefined;
-};
-
-export const judgeEndDate: Judge<never> = (cell) => judgeLeavingDate(cell) && 'unknown';
-
-/** Every day that a cell can mean: two for 01/02/2026. */
-function daysIn(cell: string): number[] {
-  if (MONTH_IN_WORDS.test(cell))
-    return [Date.parse(`${cell.replaceAll('-', ' ')} UTC`)].filter(Number.isFinite);
-  const [a = 0, b = 0, c = 0] = /^(\d+)[-/.](\d+)[-/.](\d+)/.exec(cell)?.slice(1).map(Number) ?? [];
-  const day = (year: number, month: number, date: number): number[] =>
-    year > 999 && month >= 1 && month <= 12 && date >= 1 && date <= 31
-      ? [Date.UTC(year, month - 1, date)]
-      : [];
-  return [...day(a, b, c), ...day(c, a, b), ...day(c, b, a)];
+export interface DateCheck extends Check<'terminated'> {
+  /** What a cell stands for, as a status. There are too many dates to name and settle one by one. */
+  statusOf(cell: string): string;
 }
+
+/** The columns that say, or may say, when a person left. */
+export const leavingDateChecks = (
+  { titles, sample, data }: Sheet,
+  order: DateOrder | undefined,
+): DateCheck[] =>
+  titles.map(plain).flatMap((title, column): DateCheck[] => {
+    if (OTHER_OCCASIONS.test(title) || !(LEAVING.test(title) || ENDING.test(title))) return [];
+    // "Terminated" may hold dates, or yes and no.
+    if (!DATE_WORD.test(title) && !sample.some(({ cells }) => daysIn(cells[column] ?? '').length > 0))
+      return [];
+    const values = new Set<string>();
+    if (!order) data.forEach(({ cells }) => void values.add(cells[column] ?? ''));
+    const orders = order ? [order] : dateOrdersOf(values);
+    const past = LEAVING.test(title) && !FORESEEN.test(title) ? PAST_LEAVING_DATE : 'past end date';
+    function statusOf(cell: string): string {
+      if (!cell || NO_DATE.test(cell)) return '';
+      // Two days after its start in UTC, a day is over everywhere.
+      const areOver = daysIn(cell, orders.length > 0 ? orders : ['dmy', 'mdy']).map(
+        (day) => Date.parse(day) + 2 * DAY_MS <= Date.now(),
+      );
+      if (new Set(areOver).size !== 1) return UNCLEAR_DATE;
+      return areOver[0] ? past : '';
+    }
+    return [
+      { column, statusOf, judge: (status) => (status === PAST_LEAVING_DATE ? 'terminated' : 'unknown') },
+    ];
+  });

@@ -1,24 +1,24 @@
 import * as z from 'zod';
+import { option, words } from '../../errors/words.js';
 import { checkInput, invalidInput } from '../../schema/check.js';
 import { Count, clip, strictObject, Text } from '../../schema/validation.js';
 import { statusShape } from '../../table/checks.js';
 import { ReadingLog } from '../../table/reading.js';
 import { fileShape, type Rows, readRows, topRows } from '../../table/rows.js';
+import type { TableFile } from '../../table/source.js';
 import { eachAccount } from './accounts.js';
-import { addressKey, type Person, personIn } from './address.js';
+import { addressKey, personIn } from './address.js';
 import { ROSTER, rosterFit, splitAtHeader } from './header.js';
 import type { InactiveReason } from './known-columns.js';
+import { type RosterUser, unreadLinesBeside } from './roster-user.js';
 
 const Column = z.optional(
   z.union([Text, z.int().check(z.gte(1))], 'must be a title, or a number counted from 1'),
 );
 
 const RosterOptions = strictObject({
-  /**
-   * Leaves the accounts in `inactive` out of `users`, and lets them lack an address. Without it, a sync protects
-   * them, which **may be billed**.
-   */
-  activeOnly: z.optional(z.boolean()),
+  /** With `false`, `users` has everyone in the file whatever their status, and they **may be billed**. */
+  activeOnly: z.boolean().default(true),
   /** A title, or a number counted from 1. */
   emailColumn: Column,
   /** A title, or a number counted from 1. */
@@ -26,11 +26,13 @@ const RosterOptions = strictObject({
   /** The only column to read as a status: a title, or a number counted from 1. */
   statusColumn: Column,
   ...statusShape,
+  /** Whether 01/02/2026 has the day or the month first, if no leaving date in the file shows it. */
+  dateOrder: z.enum(['dmy', 'mdy']).optional(),
   /** The header's line, counted from 1, or 0 if there is none. Without it, the first 1,000 rows are searched. */
   headerLine: z.optional(Count),
   ...fileShape,
   /** Lists rows without a good address in `skipped`, instead of throwing. */
-  skipInvalid: z._default(z.boolean(), false),
+  skipInvalid: z.boolean().default(false),
 });
 export interface RosterOptions extends z.input<typeof RosterOptions> {}
 
@@ -52,32 +54,32 @@ export interface IgnoredLine {
   text: string;
 }
 
-export interface Roster {
-  /**
-   * In the file's order, each once, with addresses in lower case. A domain such as `müller.example` stays as
-   * written.
-   */
-  users: Person[];
-  /** Present if there are any, or if `activeOnly` is given. */
-  inactive?: InactiveAccount[];
-  /** Only lines that could be people, whom a sync would take for leavers. Present if there are any, or if `activeOnly` is given. */
-  ignored?: IgnoredLine[];
-  /** With `skipInvalid` only. A sync would take these people for leavers. */
-  skipped?: { line: number; value: string }[];
+/** A row with no good address. */
+export interface SkippedLine {
+  line: number;
+  /** What stands where the address should. */
+  value: string;
 }
 
-/** Reads the people in a CSV file or a list of addresses, with the lists `inactive` and `ignored`. */
-export function parseRoster(
-  file: string | Uint8Array | ArrayBuffer,
-  options: RosterOptions & { activeOnly: boolean },
-): Roster & { inactive: InactiveAccount[]; ignored: IgnoredLine[] };
+export interface Roster {
+  /**
+   * Everyone who is not known to be inactive, in the file's order, each once, with addresses in lower case. A domain
+   * such as `müller.example` stays as written.
+   */
+  users: RosterUser[];
+  inactive: InactiveAccount[];
+  /** While there are any, a sync unprotects nobody. */
+  ignored: IgnoredLine[];
+  /** The rows that `skipInvalid` left out. While there are any, a sync unprotects nobody. */
+  skipped: SkippedLine[];
+}
+
 /**
- * Reads the people in a CSV file or a list of addresses, of up to 50 MB. Pass bytes where you can, so that it finds
- * the encoding. Titles, empty rows and repeats are skipped. A bad address, or two likely columns of addresses, is an
- * error that names the line or the columns.
+ * Reads the people in a CSV file, a workbook or a list of addresses, and leaves out leavers and disabled accounts.
+ * Pass bytes where you can, so that it finds the encoding. Titles, empty rows and repeats are skipped. A bad address,
+ * or two likely columns of addresses, is an error that names the line or the columns.
  */
-export function parseRoster(file: string | Uint8Array | ArrayBuffer, options?: RosterOptions): Roster;
-export function parseRoster(file: string | Uint8Array | ArrayBuffer, options: RosterOptions = {}): Roster {
+export function parseRoster(file: TableFile, options: RosterOptions = {}): Roster {
   const { activeOnly, skipInvalid, onRead, ...choices } = checkInput('parseRoster', RosterOptions, options);
   const rows = readRows(ROSTER, file, choices, rosterFit);
   const sheet = splitAtHeader(choices.emailColumn === undefined ? unfoldRecipients(rows) : rows, choices);
@@ -85,12 +87,13 @@ export function parseRoster(file: string | Uint8Array | ArrayBuffer, options: Ro
   log.leaveOut('above the header', sheet.titleRows);
   log.leaveOut('above the first address', sheet.doubtful.length);
 
-  const users = new Map<string, Person>();
+  const users = new Map<string, RosterUser>();
+  const aliasesOf = new Map<string, string[]>();
   const marked: InactiveAccount[] = [];
   // An account that was deleted and made again has two rows, and is active.
   const neverActive = new Set<string>();
-  const skipped: NonNullable<Roster['skipped']> = [];
-  eachAccount(sheet, rows, choices, log, ({ line, value, person, reason }) => {
+  const skipped: SkippedLine[] = [];
+  eachAccount(sheet, rows, choices, log, ({ line, value, person, aliases, reason, unknown }) => {
     const email = person?.email ?? '';
     const key = addressKey(email);
     const earlier = users.get(key);
@@ -104,20 +107,30 @@ export function parseRoster(file: string | Uint8Array | ArrayBuffer, options: Ro
       if (skipped.push({ line, value }) === MAX_BAD_ROWS && !skipInvalid) refuseRows(skipped);
       return log.leaveOut('with no good address');
     }
-    if (!earlier?.name) users.set(key, person);
+    for (const { column, value } of unknown ?? []) log.unknown(column, value);
+    const user = earlier ?? person;
+    if (person.name) user.name ??= person.name;
+    // One row that is active settles it.
+    if (!unknown || !activeOnly) delete user.unknownStatuses;
+    else if (!earlier) user.unknownStatuses = unknown;
+    if (aliases?.length) aliasesOf.set(key, aliases);
+    users.set(key, user);
     return earlier ? log.leaveOut('repeated') : log.use();
   });
   if (skipped.length > 0 && !skipInvalid) refuseRows(skipped);
   onRead?.(log.result());
 
-  const inactive = marked.filter(({ email }) => neverActive.has(addressKey(email)));
   const ignored = sheet.doubtful.map(({ line, cells }) => ({ line, text: cells.filter(Boolean).join(', ') }));
-  return {
-    users: [...users.values()],
-    ...((activeOnly !== undefined || inactive.length > 0) && { inactive }),
-    ...((activeOnly !== undefined || ignored.length > 0) && { ignored }),
-    ...(skipInvalid && { skipped }),
-  };
+  const unread = { lines: [...ignored, ...skipped].map(({ line }) => line), areAccepted: skipInvalid };
+  for (const [key, user] of users) {
+    if (unread.lines.length > 0) unreadLinesBeside.set(user, unread);
+    // A leaver's address is often given to a colleague, who is still another person.
+    const aliases = aliasesOf.get(key)?.filter((alias) => !neverActive.has(addressKey(alias)));
+    // Not enumerable, so that `users.add` takes the person.
+    if (aliases) Object.defineProperty(user, 'aliases', { value: aliases, writable: true });
+  }
+  const inactive = marked.filter(({ email }) => neverActive.has(addressKey(email)));
+  return { users: [...users.values()], inactive, ignored, skipped };
 }
 
 /** One line of nothing but addresses, as copied from a mail program, is a list and not a table. */
@@ -127,12 +140,12 @@ function unfoldRecipients(rows: Rows): Rows {
   return only && !second && cells.every(personIn) ? cells.map((cell) => ({ ...only, cells: [cell] })) : rows;
 }
 
-function refuseRows(rows: NonNullable<Roster['skipped']>): never {
+function refuseRows(rows: SkippedLine[]): never {
   const stopped = rows.length === MAX_BAD_ROWS ? `Reading stopped after ${MAX_BAD_ROWS} such rows. ` : '';
-  const cure = `${stopped}Fix the row, choose another column with emailColumn, or leave such rows out with skipInvalid: true`;
+  const cure = words`. ${stopped}Fix the row, choose another column with ${option('emailColumn')}, or leave such rows out with ${option('skipInvalid', true)}`;
   const issues = rows.map(({ line, value }, index) => ({
     path: [`line ${line}`],
-    message: `has ${value ? `"${clip(value, 80)}", which is not one email address` : 'no email address'}${index === 0 ? `. ${cure}` : ''}`,
+    message: words`has ${value ? `"${clip(value, 80)}", which is not one email address` : 'no email address'}${index === 0 ? cure : ''}`,
   }));
   throw invalidInput('parseRoster', issues);
 }

@@ -10,10 +10,10 @@ import { checkTenant } from '../job/open-plan.js';
 import { jobShape, workspaceOf } from '../job/options.js';
 import { holds } from '../job/status.js';
 import { type Change, isSettled, type UserSyncResult, wantsProtection } from './change.js';
-import { usersByEmail } from './plan-user-sync.js';
 import { readBack } from './read-back.js';
 import { Sender } from './sender.js';
 import { openUserSyncPlan, type UserSyncPlan } from './sync-plan.js';
+import { usersByEmail } from './users-by-email.js';
 
 const OPERATION = 'applyUserSync';
 const BATCH_SIZE = 200;
@@ -66,7 +66,7 @@ export async function applyUserSync(
   );
   if (changes.length > 0) await syncAlone(client, workspace, changes, settings);
   const results = changes.map(({ result }) => result);
-  return { ok: results.every(holds), results };
+  return { ok: opened.ok && results.every(holds), results };
 }
 
 /** The users are read under the lease, so a run that had to wait sees what the other one did. */

@@ -1,106 +1,105 @@
 import * as z from 'zod';
 import { NewUser, type ProtectedUser, type SecurityApiClient } from '../../index.js';
 import { emailKey } from '../../names/email-key.js';
-import { printsAs } from '../../platform/printing.js';
 import { checkInput, invalidInput } from '../../schema/check.js';
-import { Count, strictObject } from '../../schema/validation.js';
+import { strictObject } from '../../schema/validation.js';
 import { jobShape, workspaceOf } from '../job/options.js';
-import { planWarnings } from './plan-warnings.js';
-import { formatUserSyncPlan, type UserSyncPlan } from './sync-plan.js';
+import type { Roster } from '../roster/parse-roster.js';
+import { type RosterUser, unreadLinesBeside } from '../roster/roster-user.js';
+import { aliasWarning, planWarnings } from './plan-warnings.js';
+import { completePlan, type StoredPlan, type UserSyncPlan } from './sync-plan.js';
+import { pastLimit, UnprotectLimit } from './unprotect-limit.js';
+import { countProtected, usersByEmail } from './users-by-email.js';
 
-const PlanOptions = strictObject({
-  /** Also unprotects users who are not in the roster, which **closes their tickets**. Off by default. Nobody is ever deleted. */
-  unprotectMissing: z._default(z.boolean(), false),
-  /** The largest share of the protected users that one plan may unprotect. The default is 20. */
-  maxUnprotectPercent: z._default(z.number().check(z.gte(0), z.lte(100)), 20),
-  /** So many users may be unprotected whatever their share, as a small customer needs. The default is 0. */
-  alwaysAllowUnprotect: z._default(Count, 0),
-  /** An empty roster is usually a broken export, and is refused without this. */
-  allowEmptyRoster: z._default(z.boolean(), false),
+const OPERATION = 'planUserSync';
+
+const PlanUserSyncOptions = strictObject({
+  /** Also unprotects users who are not active in the roster, which **closes their tickets**. Nobody is ever deleted. */
+  unprotectMissing: z.boolean().default(false),
+  ...UnprotectLimit.shape,
   signal: jobShape.signal,
 });
-export interface PlanOptions extends z.input<typeof PlanOptions> {}
+export interface PlanUserSyncOptions extends z.input<typeof PlanUserSyncOptions> {}
 
 const RosterUsers = z.object({
   users: z.array(
     z.object({
-      email: z.pipe(z.string().check(z.trim()), NewUser.shape.email),
-      name: z.nullish(z.string()),
+      email: z.string().trim().pipe(NewUser.shape.email),
+      name: z.string().nullish(),
+      aliases: z.array(z.string()).optional(),
     }),
     'must be an array, such as parseRoster(file).users',
   ),
 });
 
-/** A workspace's users by `emailKey`. Of two records with one address, a protected one counts. */
-export async function usersByEmail(
-  client: SecurityApiClient,
-  signal: AbortSignal | undefined,
-): Promise<Map<string, ProtectedUser>> {
-  const users = new Map<string, ProtectedUser>();
-  for await (const user of client.users.list({}, { signal })) {
-    const key = emailKey(user.email);
-    if (!users.get(key)?.protectedUser) users.set(key, user);
-  }
-  return users;
-}
-
-const person = ({ email, name }: Pick<ProtectedUser, 'email' | 'name'>): NewUser =>
+const person = ({ email, name }: Pick<ProtectedUser, 'email' | 'name'>): StoredPlan['add'][number] =>
   name ? { email, name } : { email };
 
-/** Compares a roster with the workspace's users, ignoring case. It only reads. The plan prints as a diff. */
+/** Compares a roster, or a list of people, with the workspace's users, ignoring case. It only reads. */
 export async function planUserSync(
   client: SecurityApiClient,
-  users: readonly NewUser[],
-  options: PlanOptions = {},
+  roster: Roster | readonly RosterUser[],
+  options: PlanUserSyncOptions = {},
 ): Promise<UserSyncPlan> {
-  const { unprotectMissing, maxUnprotectPercent, alwaysAllowUnprotect, allowEmptyRoster, signal } =
-    checkInput('planUserSync', PlanOptions, options);
-  // The checked copy is not kept, since the largest roster does not fit in memory twice.
-  checkInput('planUserSync', RosterUsers, { users });
-  const workspace = workspaceOf(client, 'planUserSync');
-  if (users.length === 0 && !allowEmptyRoster) {
-    throw invalidInput('planUserSync', [
-      { path: ['users'], message: 'is empty. If the roster really is, pass allowEmptyRoster: true' },
-    ]);
-  }
+  const { unprotectMissing, signal, ...limit } = checkInput(OPERATION, PlanUserSyncOptions, options);
+  const users: readonly RosterUser[] = Object(roster).users ?? roster;
+  checkInput(OPERATION, RosterUsers, { users });
+  const workspace = workspaceOf(client, OPERATION);
+  if (users.length === 0)
+    throw invalidInput(
+      OPERATION,
+      [{ path: [], message: 'has nobody in it who is active. Export it again' }],
+      'the roster',
+    );
 
   const current = await usersByEmail(client, signal);
-  const createdAt = new Date().toISOString();
-  const plan: UserSyncPlan = {
+  const { missing, renamed, ...groups } = compare(users, current);
+  const unread = [...new Set(users.flatMap((user) => unreadLinesBeside.get(user) ?? []))];
+  // A line that was not read could be a person, who would be taken for a leaver.
+  const unprotects = unprotectMissing && unread.length === 0;
+  const holdsBack = unprotectMissing && missing.length > 0;
+  const plan: StoredPlan = {
     version: 1,
+    id: crypto.randomUUID(),
     workspace,
-    createdAt,
-    add: [],
-    protect: [],
-    unprotect: [],
-    unchanged: [],
-    notInRoster: [],
+    createdAt: new Date().toISOString(),
+    ...groups,
+    unprotect: unprotects ? missing : [],
+    notInRoster: unprotects ? [] : missing,
+    unreadLines: unread.flatMap(({ lines, areAccepted }) => (areAccepted && !holdsBack ? [] : lines)),
+    limit,
     tenant: { baseUrl: client.baseUrl },
+    warnings: aliasWarning(renamed),
   };
-  const inRoster = new Set<string>();
-  for (const { email, name } of users) {
-    const wanted = { email: email.trim(), name };
-    const key = emailKey(wanted.email);
-    if (inRoster.has(key)) continue;
-    inRoster.add(key);
-    const user = current.get(key);
-    if (user) plan[user.protectedUser ? 'unchanged' : 'protect'].push(person(user));
-    else plan.add.push(person(wanted));
-  }
-  for (const [key, user] of current) {
-    if (user.protectedUser && !inRoster.has(key))
-      plan[unprotectMissing ? 'unprotect' : 'notInRoster'].push(person(user));
-  }
+  const message = pastLimit(limit, plan.unprotect.length, countProtected(current));
+  if (message) throw invalidInput(OPERATION, [{ path: [], message }], 'the plan');
+  plan.warnings.push(...(await planWarnings(client, plan, current, signal)));
+  return completePlan(plan);
+}
 
-  const leaving = plan.unprotect.length;
-  const protectedNow = leaving + plan.unchanged.length;
-  if (leaving > alwaysAllowUnprotect && leaving * 100 > protectedNow * maxUnprotectPercent) {
-    const needed = Math.ceil((leaving * 100) / protectedNow);
-    const message = `is ${maxUnprotectPercent}, but the plan would unprotect ${leaving} of ${protectedNow} protected users in workspace ${workspace}. If the roster is right, pass maxUnprotectPercent: ${needed} or alwaysAllowUnprotect: ${leaving}`;
-    throw invalidInput('planUserSync', [{ path: ['maxUnprotectPercent'], message }]);
-  }
+type Groups = Pick<StoredPlan, 'add' | 'protect' | 'unchanged' | 'unknown'>;
 
-  const warnings = await planWarnings(client, plan, [...current.keys()], signal);
-  if (warnings.length > 0) plan.warnings = warnings;
-  return printsAs(plan, () => formatUserSyncPlan(plan));
+function compare(users: readonly RosterUser[], current: Map<string, ProtectedUser>) {
+  const groups: Groups = { add: [], protect: [], unchanged: [], unknown: [] };
+  const renamed: { email: string; alias: string }[] = [];
+  const keyOf = (email: string): string => emailKey(email.trim());
+  const byKey = new Map<string, RosterUser>();
+  for (const user of users) if (!byKey.has(keyOf(user.email))) byKey.set(keyOf(user.email), user);
+  const unclaimed = new Map([...current].filter(([key, user]) => user.protectedUser && !byKey.has(key)));
+
+  for (const [key, { email, name, aliases = [], unknownStatuses }] of byKey) {
+    const wanted = person({ email: email.trim(), name });
+    const own = current.get(key);
+    // Whoever is protected under their own address needs no other record, which may be a leaver's.
+    const alias = own?.protectedUser ? undefined : aliases.map(keyOf).find((each) => unclaimed.has(each));
+    const user = alias ? unclaimed.get(alias) : own;
+    if (alias) {
+      unclaimed.delete(alias);
+      renamed.push({ email: wanted.email, alias });
+    }
+    if (unknownStatuses?.length) groups.unknown.push({ ...wanted, unknownStatuses });
+    else if (user) groups[user.protectedUser ? 'unchanged' : 'protect'].push(person(user));
+    else groups.add.push(wanted);
+  }
+  return { ...groups, renamed, missing: [...unclaimed.values()].map(person) };
 }

@@ -2,7 +2,7 @@ import { BadRequestError } from '../../errors/classes.js';
 import type { ProtectedUser, SecurityApiClient } from '../../index.js';
 import { pollUntil } from '../job/poll.js';
 import { type Change, isSettled, wantsProtection } from './change.js';
-import { usersByEmail } from './plan-user-sync.js';
+import { usersByEmail } from './users-by-email.js';
 
 const FIRST_WAIT_MS = 250;
 

@@ -1,11 +1,14 @@
 import * as z from 'zod';
 import { emailKey } from '../../names/email-key.js';
-import { clip, rule, Text } from '../../schema/validation.js';
+import { printsAs } from '../../platform/printing.js';
+import { Count, clip, rule, Text } from '../../schema/validation.js';
 import { openPlan, PlanVersion } from '../job/open-plan.js';
+import { problemsOf, type UserSyncProblem } from './plan-problems.js';
+import { UnprotectLimit } from './unprotect-limit.js';
 
-const People = z.array(
-  z.object({ email: z.string().check(z.regex(/\S/, 'must not be empty')), name: z.optional(z.string()) }),
-);
+const Person = z.object({ email: z.string().regex(/\S/, 'must not be empty'), name: z.string().optional() });
+const People = z.array(Person);
+const Statuses = z.array(z.object({ column: z.string(), value: z.string() })).readonly();
 
 /** Something to look at before a plan is applied. It does not stop `applyUserSync`. */
 export interface UserSyncWarning {
@@ -13,19 +16,20 @@ export interface UserSyncWarning {
    * - `seat_limit`: the joiners would pass the workspace's user limit, with its allowance.
    * - `seat_limit_unknown`: the workspace's settings could not be read.
    * - `new_domains`: some joiners have a domain that neither the workspace nor its users have.
-   *
-   * Later releases may add codes.
+   * - `alias`: someone is protected under another of their addresses, and is not added again.
    */
-  code: 'seat_limit' | 'seat_limit_unknown' | 'new_domains' | (string & {});
+  code: 'seat_limit' | 'seat_limit_unknown' | 'new_domains' | 'alias' | (string & {});
   message: string;
 }
 
 const Warnings: z.ZodType<UserSyncWarning[]> = z.array(z.object({ code: z.string(), message: z.string() }));
 
-// Stored data: any change but a new optional field needs a new version, and must still read this one.
-const UserSyncPlan = z
+// Stored data: a new field needs a default or a new version, since saved plans lack it.
+const StoredPlan = z
   .object({
     version: PlanVersion,
+    /** With `createdAt`, what a store knows the plan by. */
+    id: z.string().default(''),
     workspace: Text,
     /** An ISO time. */
     createdAt: z.string(),
@@ -33,16 +37,21 @@ const UserSyncPlan = z
     add: People,
     /** In both, and not protected. */
     protect: People,
-    /** Protected, and not in the roster. Empty without `unprotectMissing`. */
+    /** Protected, and not active in the roster. Empty without `unprotectMissing`, or if a line was not read. */
     unprotect: People,
     /** In both, and protected. */
     unchanged: People,
-    /** Protected and not in the roster, but left alone because `unprotectMissing` is off. */
+    /** Protected and not active in the roster, but left alone. */
     notInRoster: People,
+    /** In the roster with an unknown status, and left as they are. */
+    unknown: z.array(Person.extend({ unknownStatuses: Statuses })).default([]),
+    /** The roster's lines that could be people, unless skipping them was accepted and cost nothing. */
+    unreadLines: z.array(Count).default([]),
+    /** What `unprotect` is checked against again when the plan is applied. */
+    limit: UnprotectLimit.optional(),
     /** The service that `workspace` is in. A plan without it applies wherever that id is found. */
-    tenant: z.optional(z.object({ baseUrl: Text })),
-    /** Present if there are any. */
-    warnings: z.optional(Warnings),
+    tenant: z.object({ baseUrl: Text }).optional(),
+    warnings: Warnings.default([]),
   })
   .check(
     rule(({ add, protect, unprotect }) => {
@@ -53,27 +62,33 @@ const UserSyncPlan = z
       return twice && { path: [], message: `changes ${clip(twice.email)} twice; keep one entry` };
     }),
   );
-/**
- * What a sync would do. It is plain JSON: save it, review it, and apply it later. It does not expire, and
- * `maxUnprotectPercent` is not checked again. Unlike a customer plan, it has no `kind`.
- */
-export interface UserSyncPlan extends z.infer<typeof UserSyncPlan> {}
+export interface StoredPlan extends z.infer<typeof StoredPlan> {}
+
+/** What a sync would do. It prints as a diff, and is plain JSON: save it, review it, and apply it within seven days. */
+export interface UserSyncPlan extends StoredPlan {
+  /** Whether there are no `problems`. */
+  ok: boolean;
+  /** What the roster leaves open. The rest of the plan can still be applied. */
+  problems: UserSyncProblem[];
+}
+
+/** Adds what follows from the stored fields. */
+export function completePlan(stored: StoredPlan): UserSyncPlan {
+  const problems = problemsOf(stored);
+  const plan = { ...stored, ok: problems.length === 0, problems };
+  return printsAs(plan, () => diffOf(plan));
+}
 
 /** Checks a plan, or the JSON that one was saved as. */
 export const openUserSyncPlan = (operation: string, plan: unknown): UserSyncPlan =>
-  openPlan(operation, 'users', UserSyncPlan, plan);
+  completePlan(openPlan(operation, 'users', StoredPlan, plan));
 
-/** A plan, or its saved JSON, as a diff: `+` adds, `~` protects, `-` unprotects and `!` warns. */
-export function formatUserSyncPlan(plan: UserSyncPlan | string | Uint8Array): string {
-  const {
-    workspace,
-    add,
-    protect,
-    unprotect,
-    unchanged,
-    notInRoster,
-    warnings = [],
-  } = openUserSyncPlan('formatUserSyncPlan', plan);
+/** A plan, or its saved JSON, as a diff: `+` adds, `~` protects, `-` unprotects, `?` leaves open and `!` warns. */
+export const formatUserSyncPlan = (plan: UserSyncPlan | string | Uint8Array): string =>
+  diffOf(openUserSyncPlan('formatUserSyncPlan', plan));
+
+function diffOf(plan: UserSyncPlan): string {
+  const { workspace, add, protect, unprotect, unchanged, notInRoster } = plan;
   // Clipped, so that a name cannot fake a line of the diff.
   const lines = (mark: string, people: UserSyncPlan['add']): string[] =>
     people.map(({ email, name }) => `${mark} ${clip(email, 320)}${name ? ` (${clip(name)})` : ''}`);
@@ -81,9 +96,11 @@ export function formatUserSyncPlan(plan: UserSyncPlan | string | Uint8Array): st
     notInRoster.length > 0 ? `, ${notInRoster.length} not in the roster and left protected` : '';
   return [
     `Workspace ${clip(workspace)}: ${add.length} to add, ${protect.length} to protect, ${unprotect.length} to unprotect, ${unchanged.length} unchanged${leftAlone}`,
-    ...warnings.map(({ message }) => `! ${clip(message, 400)}`),
+    ...plan.problems.map(({ message }) => `! ${message}`),
+    ...plan.warnings.map(({ message }) => `! ${clip(message, 400)}`),
     ...lines('+ add      ', add),
     ...lines('~ protect  ', protect),
     ...lines('- unprotect', unprotect),
+    ...lines('? unknown  ', plan.unknown),
   ].join('\n');
 }

@@ -95,11 +95,11 @@ test.each(Object.entries(EXPORTS))(
   'tells who is active in an export of %s',
   (_, [header, kim, ...others]) => {
     const file = [header, kim, ...others.flatMap(Object.values)].join('\r\n');
-    const { users, inactive, ignored } = parseRoster(file, { activeOnly: true });
+    const { users, inactive, ignored } = parseRoster(file);
     expect([users, ignored]).toStrictEqual([[KIM], []]);
     expect(inactive.map(({ reason }) => reason)).toEqual(others.flatMap(Object.keys));
 
-    const everyone = parseRoster(file);
+    const everyone = parseRoster(file, { activeOnly: false });
     expect(everyone.inactive).toEqual(inactive);
     expect(everyone.users.map(({ email }) => email)).toEqual([KIM, ...inactive].map(({ email }) => email));
   },
@@ -107,19 +107,18 @@ test.each(Object.entries(EXPORTS))(
 
 test('an account that was deleted and made again is active', () => {
   const file = `User Principal Name,Is Deleted\n${KIM.email},True\n${KIM.email},False\nd@acme.example,True\n${KIM.email},True`;
-  expect(parseRoster(file, { activeOnly: true })).toStrictEqual({
+  expect(parseRoster(file)).toStrictEqual({
     users: [{ email: KIM.email }],
     inactive: [{ line: 4, email: 'd@acme.example', reason: 'deleted' }],
     ignored: [],
+    skipped: [],
   });
 });
 
 test('an account that is left out needs no address', () => {
   const file = `Name,mail,Enabled\nkrbtgt,,False\nKim Low,${KIM.email},True`;
-  expect(parseRoster(file, { activeOnly: true }).inactive).toEqual([
-    { line: 2, email: '', reason: 'disabled' },
-  ]);
-  expect(() => parseRoster(file)).toThrow('line 2 has no email address');
+  expect(parseRoster(file).inactive).toEqual([{ line: 2, email: '', reason: 'disabled' }]);
+  expect(() => parseRoster(file, { activeOnly: false })).toThrow('line 2 has no email address');
 });
 
 test('a mistyped primary address is an error, and not a reason to take the sign-in name', () => {
@@ -138,4 +137,22 @@ test("a recovery address is nobody's own, even when it is the only one", () => {
 
 test('a serial number or a login is not a name', () => {
   expect(parseRoster(`S/N,User,Email\n1,klow,${KIM.email}`).users).toStrictEqual([{ email: KIM.email }]);
+});
+
+test.each([
+  [
+    'Proxy addresses',
+    `SMTP:kim@acme.example+smtp:k+it@acme.example+SIP:sip@acme.example+X500:/o=Acme`,
+    ['k+it@acme.example'],
+  ],
+  ['proxyAddresses', 'smtp:Old@acme.example;SMTP:kim@acme.example', ['old@acme.example']],
+  ['userPrincipalName', SIGN_IN, [SIGN_IN]],
+  ['Email aliases', '"a@acme.example, b@acme.example"', ['a@acme.example', 'b@acme.example']],
+  ['aliases.0', 'a@acme.example', ['a@acme.example']],
+  ['Previous email', 'a@acme.example', ['a@acme.example']],
+  ['Manager email', 'boss@acme.example', undefined],
+  ['Recovery Email', 'kim@home.example', undefined],
+])('under %s, %s gives the aliases %j', (title, cell, aliases) => {
+  const [kim] = parseRoster(`Email,${title}\n${KIM.email},${cell}`).users;
+  expect([kim.email, kim.aliases]).toEqual([KIM.email, aliases]);
 });

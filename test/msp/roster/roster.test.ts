@@ -8,6 +8,7 @@ const NAMED = [
   { email: B, name: 'Support, IT' },
 ];
 const BARE = [{ email: A }, { email: B }];
+const EMPTY = { users: [], inactive: [], ignored: [], skipped: [] };
 const TABLE = `Name,Email\nRéception Šolc,${A}\n"Support, IT",${B}\n`;
 const table = (delimiter) =>
   `Name${delimiter}Email\nRéception Šolc${delimiter}${A}\nSupport, IT${delimiter}${B}`;
@@ -60,7 +61,7 @@ test.each([
     `First Name [Required],Last Name [Required],Email Address [Required],Password [Required],New Primary Email [UPLOAD ONLY],Recovery Email,Work Secondary Email,Manager Email\nRéception,Šolc,${A},****,,home@else.example,w@else.example,${B}\n"Support,",IT,${B},****,,,,`,
   ],
 ])('reads a roster with %s', (_, file) => {
-  expect(parseRoster(file)).toStrictEqual({ users: NAMED });
+  expect(parseRoster(file)).toStrictEqual({ ...EMPTY, users: NAMED });
 });
 
 test.each([
@@ -71,7 +72,7 @@ test.each([
   `${A},Front Desk\n${B},Front Desk`,
   `${A},note 1\n${B},note 2`,
 ])('reads the bare list %j', (file) => {
-  expect(parseRoster(file)).toStrictEqual({ users: BARE });
+  expect(parseRoster(file)).toStrictEqual({ ...EMPTY, users: BARE });
 });
 
 test.each(['', '\n\n', 'Name,Email\n'])('%j has no users', (file) => {
@@ -121,6 +122,7 @@ test('options settle what the file leaves open', () => {
     parseRoster(Buffer.from(`Name,Email\n\xe8,${A}`, 'latin1'), { encoding: 'windows-1250' }).users,
   ).toEqual([{ email: A, name: 'č' }]);
   expect(parseRoster(`${TABLE}Total,2`, { skipInvalid: true })).toEqual({
+    ...EMPTY,
     users: NAMED,
     skipped: [{ line: 4, value: '2' }],
   });
@@ -128,6 +130,7 @@ test('options settle what the file leaves open', () => {
 
 test('with no known header, the lines above the first address are listed, since they could be people', () => {
   expect(parseRoster(`Kim Low,\n\nLee Marsh,no email\nDesk,${A}`)).toStrictEqual({
+    ...EMPTY,
     users: [{ email: A }],
     ignored: [
       { line: 1, text: 'Kim Low' },
@@ -143,7 +146,7 @@ test.each([
   [`Our staff\nWho,What\nDesk,${A}`, { headerLine: 2 }],
   [`Our staff\nWho,What\nDesk,${A}`, { emailColumn: 'What' }],
 ])('the titles above a known header are nobody: %j', (file, options) => {
-  expect(parseRoster(file, { ...options, activeOnly: true }).ignored).toEqual([]);
+  expect(parseRoster(file, options).ignored).toEqual([]);
 });
 
 test('names the first of 150,000 bad rows, and does not read them all', () => {
@@ -153,7 +156,7 @@ test('names the first of 150,000 bad rows, and does not read them all', () => {
 test('an international domain is one domain, in Unicode or Punycode', () => {
   const file =
     'Email,Enabled\njo@MÜLLER.example,False\njo@xn--mller-kva.example,True\nal@müller.example,True\nal@xn--mller-kva.example,True';
-  const { users, inactive } = parseRoster(file, { activeOnly: true });
+  const { users, inactive } = parseRoster(file);
   expect([users.length, users[0].email, inactive]).toEqual([2, 'jo@xn--mller-kva.example', []]);
 });
 

@@ -7,14 +7,14 @@ afterEach(() => vi.useRealTimers());
 function read(titles, rows, options) {
   const onRead = vi.fn();
   const file = [`Email,${titles}`, ...rows.map((row, n) => `p${n}@acme.example,${row}`)].join('\n');
-  const roster = parseRoster(file, { activeOnly: true, onRead, ...options });
+  const roster = parseRoster(file, { onRead, ...options });
   return { ...roster, reading: onRead.mock.calls[0][0] };
 }
 
 /** The reason why the one person is inactive, or else whether a value was unknown. */
 function verdict(titles, row, options) {
-  const { inactive, reading } = read(titles, [row], options);
-  return inactive[0]?.reason ?? (reading.unknownValues.length > 0 ? 'unknown' : 'active');
+  const { inactive, users } = read(titles, [row], options);
+  return inactive[0]?.reason ?? (users[0].unknownStatuses ? 'unknown' : 'active');
 }
 
 test.each([
@@ -29,10 +29,17 @@ test.each([
   ['Active', 'No', 'disabled'],
   ['Active Status', 'Yes', 'active'],
   ['Is Terminated', 'TRUE', 'terminated'],
+  ["Statut de l'employé", 'Congédiée', 'terminated'],
+  ['Statut', 'Parti', 'terminated'],
+  ['Mitarbeiterstatus', 'Inaktiv', 'disabled'],
+  ['Mitarbeiterstatus', 'Gekündigt', 'unknown'],
+  ['Aktiv', 'Nein', 'disabled'],
+  ['Status Description', 'Terminated', 'terminated'],
   ['Enabled', 'Ei', 'unknown'],
   ['Recipient type', 'NewKindOfMailbox', 'unknown'],
   // These are not about the account, so they must cost nobody their protection.
-  ['Mailbox archive status', 'Disabled', 'unknown'],
+  ['Mailbox archive status', 'Disabled', 'active'],
+  ['Badge status', 'Disabled', 'unknown'],
   ['MFA status', 'Disabled', 'active'],
   ['Marital Status', 'Separated', 'active'],
   ['City,State', 'Austin,Texas', 'active'],
@@ -64,6 +71,11 @@ test.each([
   ['Status', 'T', { skipStatuses: ['t'] }, 'excluded'],
   ['Status', 'On leave', { countStatuses: ['on leave'] }, 'active'],
   ['Status', 'Suspended', { countStatuses: ['Suspended'] }, 'active'],
+  ['End Date', '2020-03-31', { skipStatuses: ['past end date'] }, 'excluded'],
+  ['End Date', '2020-03-31', { countStatuses: ['past end date'] }, 'active'],
+  ['Status,Exit date', 'Active,2020-03-31', { countStatuses: ['past leaving date'] }, 'active'],
+  ['Status,Exit date', 'Full-time,2020-03-31', { skipStatuses: ['past leaving date'] }, 'excluded'],
+  ['Exit date', '2020-03-31', { statusColumn: 2 }, 'terminated'],
   ['Zustand', 'Inaktiv', { statusColumn: 'Zustand' }, 'disabled'],
   ['Status,Badge status', 'Active,Lost', { statusColumn: 2 }, 'active'],
 ])('under %s, %j with %j is %s', (titles, row, options, expected) => {
@@ -76,7 +88,7 @@ test('a line that could be a person is not reported as the title of a column', (
   expect(onRead.mock.calls[0][0].columns.email).toEqual(['column 1']);
 });
 
-test('an unknown status stays active, and onRead names it once with its count', () => {
+test('onRead names an unknown status once, with its count', () => {
   const { users, reading } = read('Job status', ['Active', 'Sabbatical', 'Terminated', 'sabbatical']);
   expect(users).toHaveLength(3);
   expect(reading).toEqual({
@@ -87,10 +99,62 @@ test('an unknown status stays active, and onRead names it once with its count', 
   });
 });
 
-test('a column of free text gives a short list that still counts every line', () => {
-  const { unknownValues } = read(
-    'Status',
-    Array.from({ length: 500 }, (_, n) => `text ${n}`),
-  ).reading;
-  expect([unknownValues.length, unknownValues.at(-1).count]).toEqual([101, 400]);
+test.each([
+  ...[
+    'employeeLeaveDateTime',
+    'Last Day of Employment',
+    'Date Left',
+    'Terminated',
+    'Employment end',
+    'Termination Effective Date',
+    'Austrittsdatum',
+    'Austritt',
+    'Letzter Arbeitstag',
+    'Date de départ',
+    'Date de sortie',
+    "Date de fin d'emploi",
+    'Dernier jour travaillé',
+  ].map((title) => [title, 'terminated']),
+  ...[
+    'End Date',
+    'Vertragsende',
+    'Fin de contrat',
+    'Resignation date',
+    'Expected termination date',
+    'AccountExpirationDate',
+  ].map((title) => [title, 'unknown']),
+  ...[
+    'Hire Date',
+    'Department start date',
+    'Exit interview date',
+    'Parental leave date',
+    'Last day of leave',
+    'Leave start date',
+    'Probation end date',
+    'Last day active',
+    'Eintrittsdatum',
+    "Date d'embauche",
+  ].map((title) => [title, 'active']),
+])('a past date under %j is %s', (title, expected) => {
+  expect(verdict(title, '2020-03-31T00:00:00Z')).toBe(expected);
+});
+
+test('a leaving date beside a date of rehiring is not believed', () => {
+  expect(verdict('Termination Date,Rehire Date', '2020-03-31,2021-01-04')).toBe('unknown');
+});
+
+test('other dates in the column, or dateOrder, say which of day and month comes first', () => {
+  vi.setSystemTime('2026-06-15T12:00:00Z');
+  const leavers = (rows, options) => read('Exit date', rows, options).inactive.map(({ line }) => line);
+  expect(leavers(['03/09/2026', '12/31/2030'])).toEqual([2]);
+  expect(leavers(['03/09/2026', '31/12/2030'])).toEqual([]);
+  expect(leavers(['03/09/2026'], { dateOrder: 'mdy' })).toEqual([2]);
+});
+
+test.each([
+  ['Active', 'Sabbatical'],
+  ['Sabbatical', 'Active'],
+])('of two rows, %s and %s, the active one counts', (...statuses) => {
+  const file = `Email,Status\n${statuses.map((status) => `a@acme.example,${status}`).join('\n')}`;
+  expect(parseRoster(file).users).toStrictEqual([{ email: 'a@acme.example' }]);
 });

@@ -38,7 +38,6 @@ describe('planUserSync', () => {
       diff,
       diff,
     ]);
-    expect(Object.keys(plan)).toEqual([...Object.keys(JSON.parse(SAVED_V1)), 'tenant']);
   });
 
   test.each([
@@ -51,7 +50,7 @@ describe('planUserSync', () => {
     const roster = [{ email: inRoster }, { email: inRoster.replace(/anna/i, 'ben') }];
     const plan = await planUserSync(client, roster, { unprotectMissing: true });
     expect(plan).toMatchObject({ add: [roster[1]], unprotect: [], unchanged: [{ email: inService }] });
-    expect(plan.warnings).toBeUndefined();
+    expect(plan.warnings).toEqual([]);
   });
 
   test('unprotects nobody unless asked', async () => {
@@ -67,10 +66,7 @@ describe('planUserSync', () => {
     expect((await plan(8)).unprotect).toHaveLength(2);
     expect((await failure(plan(7))).message).toMatch(/unprotect 3 of 10 .* pass maxUnprotectPercent: 30/);
     expect((await plan(7, { maxUnprotectPercent: 30 })).unprotect).toHaveLength(3);
-    expect((await failure(plan(0, { maxUnprotectPercent: 100 }))).message).toContain(
-      'allowEmptyRoster: true',
-    );
-    expect((await plan(0, { maxUnprotectPercent: 100, allowEmptyRoster: true })).unprotect).toHaveLength(10);
+    expect((await failure(plan(0, { maxUnprotectPercent: 100 }))).message).toContain('has nobody');
   });
 
   test('alwaysAllowUnprotect lets a few leave a small customer, and no more', async () => {
@@ -91,7 +87,7 @@ describe('planUserSync', () => {
       overCapacityAllowance: 0.1,
     });
     const roster = [...staff(9), ...joiners(2)];
-    expect((await planUserSync(client, roster, { unprotectMissing: true })).warnings).toBeUndefined();
+    expect((await planUserSync(client, roster, { unprotectMissing: true })).warnings).toEqual([]);
     const plan = await planUserSync(client, roster);
     expect(plan.warnings).toMatchObject([{ code: 'seat_limit' }]);
     expect(formatUserSyncPlan(JSON.stringify(plan))).toContain(

@@ -1,6 +1,15 @@
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import type { FlagsOf } from '../../flags/global.js';
-import { applyFlag, checkFlag, delimiterFlag, encodingFlag, saveFlag, yesFlag } from '../../flags/shared.js';
+import {
+  applyFlag,
+  checkFlag,
+  delimiterFlag,
+  encodingFlag,
+  saveFlag,
+  sheetFlag,
+  skipCustomerFlag,
+  yesFlag,
+} from '../../flags/shared.js';
 import { repeated, wholeNumber } from '../../flags/values.js';
 
 const titleOrNumber = (text: string): string | number => (/^\d+$/.test(text) ? Number(text) : text);
@@ -8,8 +17,12 @@ const titleOrNumber = (text: string): string | number => (/^\d+$/.test(text) ? N
 export const command = () =>
   new Command('roster')
     .description('protect the people in a staff list, and unprotect leavers; protected users may be billed')
-    .argument('<path>', "a CSV file, or a folder of files, each named after a customer's name, domain or id")
+    .argument(
+      '<path>',
+      "a CSV file or a workbook, or a folder of them, each named after a customer's name, domain or id",
+    )
     .option('--customer <customer>', 'whose file it is: an id, a domain or a name')
+    .addOption(skipCustomerFlag().conflicts('customer'))
     .addOption(applyFlag())
     .addOption(yesFlag())
     .addOption(checkFlag())
@@ -36,6 +49,13 @@ export const command = () =>
     .option('--count-status <value>', 'people with this status are active; may be repeated', repeated)
     .option('--skip-status <value>', 'people with this status are left out; may be repeated', repeated)
     .option('--header-line <n>', 'the line of the column titles, from 1, or 0 for none', wholeNumber)
+    .addOption(
+      new Option('--date-order <order>', 'whether a leaving date has the day or the month first').choices([
+        'dmy',
+        'mdy',
+      ] as const),
+    )
+    .addOption(sheetFlag())
     .addOption(encodingFlag())
     .addOption(delimiterFlag());
 

@@ -21,6 +21,7 @@ export async function rosterFiles(
   folder: string,
   index: WorkspaceIndex,
   messages: Messages,
+  skippedIds: Set<string>,
 ): Promise<RosterFile[]> {
   const entries = await readdir(folder, { withFileTypes: true }).catch(cannot('read', folder));
   const names = entries
@@ -34,9 +35,10 @@ export async function rosterFiles(
     const file = join(folder, name);
     try {
       if (!ROSTER_ENDING.test(name))
-        throw new BadInput('A roster ends in .csv, .tsv or .txt. Rename or move it.');
+        throw new BadInput('A roster ends in .csv, .tsv, .txt or .xlsx. Rename or move it.');
       const workspace = index.find(parse(name).name);
-      filesOf.set(workspace, [...(filesOf.get(workspace) ?? []), file]);
+      if (skippedIds.has(workspace.id)) messages.tell(`${file} is skipped, as --skip-customer asks.`);
+      else filesOf.set(workspace, [...(filesOf.get(workspace) ?? []), file]);
     } catch (error) {
       messages.fail(error, file);
     }

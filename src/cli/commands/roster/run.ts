@@ -1,7 +1,7 @@
 import { mapWorkspaces, planUserSync } from '../../../msp/index.js';
-import { readById } from '../../../msp/workspaces/read-by-id.js';
+import { readById } from '../../../names/read-by-id.js';
 import { BadInput, withFileName } from '../../errors.js';
-import { labelOf } from '../../scope.js';
+import { labelOf, skippedIds } from '../../scope.js';
 import type { Session } from '../../session.js';
 import { WorkspaceIndex } from '../../workspace-index.js';
 import { savePlan } from '../apply/save-plan.js';
@@ -16,22 +16,17 @@ async function planFile(
   { workspace, file }: RosterFile,
 ): Promise<CustomerSync> {
   const { client, signal, messages } = session;
-  const { maxUnprotectPercent, alwaysAllowUnprotect } = flags;
-  const { users, hasUnreadLines } = await readRoster(session, file, flags);
-  // A line that was not read could be a person, who would be taken for a leaver.
-  const unprotectMissing = flags.unprotectMissing && !hasUnreadLines;
+  const { unprotectMissing, maxUnprotectPercent, alwaysAllowUnprotect } = flags;
+  const roster = await readRoster(session, file, flags);
   const options = { unprotectMissing, maxUnprotectPercent, alwaysAllowUnprotect, signal };
   const plan = await withFileName(file, () =>
-    planUserSync(client.forWorkspace(workspace.id), users, options),
+    planUserSync(client.forWorkspace(workspace.id), roster, options),
   );
 
   const label = labelOf(workspace);
   printWarnings(session, { workspace, plan });
   const missing = plan.notInRoster.length;
-  if (missing > 0 && flags.unprotectMissing) {
-    const cure = 'Fix or remove those lines, or name the header with --header-line.';
-    messages.fail(`Nobody is unprotected while ${file} has lines that could be people. ${cure}`, label);
-  } else if (missing > 0) {
+  if (missing > 0 && !unprotectMissing) {
     messages.tell(
       `${label}: ${missing} left protected, though missing from the roster or not active in it. See --unprotect-missing.`,
     );
@@ -51,7 +46,12 @@ async function planOne(session: Session, flags: Flags, file: string): Promise<Cu
 /** One customer's bad file stops no other. */
 async function planFolder(session: Session, flags: Flags, folder: string): Promise<CustomerSync[]> {
   if (flags.customer) throw new BadInput(`${folder} is a folder. Leave out --customer, or name one file.`);
-  const files = await rosterFiles(folder, await WorkspaceIndex.read(session), session.messages);
+  const files = await rosterFiles(
+    folder,
+    await WorkspaceIndex.read(session),
+    session.messages,
+    await skippedIds(session, flags),
+  );
   const byId = new Map(files.map((entry) => [entry.workspace.id, entry]));
   const { succeeded, failed, notAttempted } = await mapWorkspaces(
     session.client,
@@ -69,7 +69,8 @@ export async function run(session: Session, flags: Flags, path: string): Promise
   const plans = syncs.map(({ plan }) => plan);
   await savePlan(session, ofFolder ? plans : (plans[0] as object), flags);
   if (flags.apply) return applySyncs(session, syncs);
-  if (flags.check && plans.some((plan) => plannedChanges(plan).length > 0)) session.messages.noteDrift();
+  if (flags.check && plans.some((plan) => plannedChanges(plan).length + plan.notInRoster.length > 0))
+    session.messages.noteDrift();
   await printChanges(
     session,
     syncs.map(({ workspace, plan }) => [workspace, plannedChanges(plan)]),

@@ -37,6 +37,7 @@ export const plannedChanges = (plan: UserSyncPlan, status: Change['status'] = 'p
 
 export function printWarnings({ messages }: Session, { workspace, plan }: CustomerSync): void {
   for (const { message } of plan.warnings ?? []) messages.tell(`${labelOf(workspace)}: warning: ${message}`);
+  for (const problem of plan.problems ?? []) messages.fail(problem, labelOf(workspace));
 }
 
 /** Why a change does not hold, unless Ctrl-C is the reason. */
