@@ -1,15 +1,14 @@
-import { extname } from 'node:path';
 import type { CommandUnknownOpts } from 'commander';
 import { onAbort } from '../async/abort.js';
 import { confirm } from './confirm.js';
-import { isBadInput } from './errors.js';
+import { BadInput, isBadInput } from './errors.js';
 import { Files } from './files.js';
-import { FORMATS, type Format, type GlobalFlags } from './flags/global.js';
+import type { GlobalFlags } from './flags/global.js';
 import { EXIT, type Host } from './host.js';
-import { type Destination, nowhere, OutputClosed, OutputStalled, toStream } from './output/destination.js';
+import { OutputClosed, OutputStalled } from './output/destination.js';
 import { Messages } from './output/messages.js';
-import { replacingFile } from './output/replacing-file.js';
 import { Results } from './output/results.js';
+import { formatOf } from './output/results-format.js';
 import { expandPaths, STANDARD_STREAM } from './paths.js';
 import type { Surroundings } from './session.js';
 import type { Subcommand } from './subcommand.js';
@@ -35,12 +34,9 @@ export async function execute(
     messages.clearProgress();
   }
   if (!host.signal.aborted) return messages.exitCode;
-  messages.tell('Stopped. Run the same command again to resume.');
+  messages.tell('Stopped before the end.');
   return EXIT.stopped;
 }
-
-const formatOf = ({ format, output = '' }: GlobalFlags): Format | undefined =>
-  format ?? FORMATS.find((name) => extname(output).toLowerCase() === `.${name}`);
 
 function purposeOf(command: CommandUnknownOpts, { apply }: GlobalFlags): Surroundings['purpose'] {
   if (apply || command.name() === 'export') return 'record';
@@ -54,17 +50,21 @@ async function runCommand(
   messages: Messages,
 ): Promise<void> {
   const { env, signal } = host;
-  const { run, openOutput = replacingFile, defaultFormat = 'table' } = await load();
+  const { run, openOutput, defaultFormat = 'table' } = await load();
   expandPaths(command);
   const given: GlobalFlags = command.optsWithGlobals();
-  const flags = { ...given, format: formatOf(given) ?? defaultFormat };
+  const { format = defaultFormat, csvDelimiter } = formatOf(given);
+  const flags = { ...given, format, csvDelimiter };
   const files = await Files.named(flags, host, messages);
 
   // Opened first, so that a path that cannot be written stops the run before it changes anything.
   const { output = STANDARD_STREAM } = flags;
-  const toStandardOutput = (): Destination =>
-    files.usesStandardOutput ? nowhere : toStream(host.stdout, signal);
-  const destination = output === STANDARD_STREAM ? toStandardOutput() : await openOutput(output, flags);
+  const destination =
+    openOutput && output !== STANDARD_STREAM
+      ? await openOutput(output, flags)
+      : await files.openResults(output);
+  if (flags.format === 'xlsx' && destination.isTerminal)
+    throw new BadInput('A workbook cannot be shown here. Name a file, as in --output results.xlsx.');
   const results = Results.to(destination, flags, messages);
 
   const surroundings: Surroundings = {

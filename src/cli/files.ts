@@ -1,17 +1,19 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { within } from '../async/abort.js';
-import { decodeText, MAX_FILE_BYTES, plainText } from '../platform/decode-text.js';
+import { decodeText } from '../platform/decode-text.js';
 import { readCapped } from '../platform/read-capped.js';
+import { NOT_TEXT, plainText } from '../table/file-text.js';
+import { MAX_FILE_BYTES } from '../table/limits.js';
 import { readWorkbook } from '../table/read-workbook.js';
 import { startsAsWorkbook, type Workbook } from '../table/source.js';
 import { BadInput, flagFor, withFileName } from './errors.js';
 import { cannot } from './file-errors.js';
 import type { Host } from './host.js';
-import { toStream } from './output/destination.js';
+import { type Destination, nowhere, toStream } from './output/destination.js';
 import type { Messages } from './output/messages.js';
 import { replacingFile } from './output/replacing-file.js';
-import { identityOf, STANDARD_STREAM } from './paths.js';
+import { identityOf, STANDARD_ERROR, STANDARD_STREAM } from './paths.js';
 
 // Long enough for a list of every customer's records, piped in under a rate limit.
 const READ_MINUTES = 30;
@@ -46,9 +48,10 @@ export class Files {
     return files;
   }
 
-  /** Whether a file other than the results goes there. */
-  get usesStandardOutput(): boolean {
-    return (this.#written.get(STANDARD_STREAM) ?? '--output') !== '--output';
+  /** Where the results go. They give way to another file on standard output, such as a plan. */
+  async openResults(path: string): Promise<Destination> {
+    const isTaken = (this.#written.get(STANDARD_STREAM) ?? '--output') !== '--output';
+    return isTaken && path === STANDARD_STREAM ? nowhere : this.#openToWrite(path);
   }
 
   async isFolder(path: string): Promise<boolean> {
@@ -56,7 +59,7 @@ export class Files {
   }
 
   async readBytes(path: string): Promise<Uint8Array> {
-    const reading = readCapped(await this.#open(path), MAX_FILE_BYTES).catch(cannot('read', path));
+    const reading = readCapped(await this.#openToRead(path), MAX_FILE_BYTES).catch(cannot('read', path));
     const name = path === STANDARD_STREAM ? 'standard input' : path;
     const late = (): never => {
       throw new BadInput(
@@ -79,15 +82,14 @@ export class Files {
 
   async readText(path: string): Promise<string> {
     const text = decodeText(await this.readBytes(path));
-    if (text === undefined || text.includes('\0'))
+    if (text === undefined || NOT_TEXT.test(text))
       throw new BadInput(`${path} is not text. Save it as UTF-8.`);
     return plainText(text);
   }
 
   /** Replaces a file in one step. Its flag must be one of `WRITING_FLAGS`. */
   async write(path: string, text: string): Promise<void> {
-    const { stdout, signal } = this.#host;
-    const file = path === STANDARD_STREAM ? toStream(stdout, signal) : await replacingFile(path);
+    const file = await this.#openToWrite(path);
     await file.write(text).catch(async (error: unknown) => {
       await file.close(false);
       throw error;
@@ -95,7 +97,14 @@ export class Files {
     await file.close(true);
   }
 
-  async #open(path: string): Promise<AsyncIterable<Uint8Array>> {
+  async #openToWrite(path: string): Promise<Destination> {
+    const { stdout, stderr, signal } = this.#host;
+    const identity = await identityOf(path);
+    if (identity === STANDARD_STREAM) return toStream(stdout, signal);
+    return identity === STANDARD_ERROR ? toStream(stderr, signal) : replacingFile(path);
+  }
+
+  async #openToRead(path: string): Promise<AsyncIterable<Uint8Array>> {
     if (path !== STANDARD_STREAM) {
       const flag = this.#written.get(await identityOf(path));
       if (flag) throw new BadInput(`${flag} would overwrite ${path}. Name another file.`);

@@ -1,3 +1,4 @@
+import { fstatSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { devNull, homedir } from 'node:os';
 import { resolve } from 'node:path';
@@ -46,10 +47,21 @@ function homeFolder(): string {
   }
 }
 
-/** Equal for two names of one file, whatever their letter case or the links on the way. */
+export const STANDARD_ERROR = 'standard error';
+
+/**
+ * Equal for two names of one file, whatever their letter case or the links on the way. Any name of our own output,
+ * such as /dev/stdout, gives `STANDARD_STREAM` or `STANDARD_ERROR`.
+ */
 export async function identityOf(path: string): Promise<string> {
   if (path === STANDARD_STREAM) return path;
   const file = await stat(path, { bigint: true }).catch(() => undefined);
   // A file that is still to be made has only its name, and some network drives number no files.
-  return file?.ino ? `${file.dev}:${file.ino}` : resolve(path).toLowerCase();
+  if (!file?.ino) return resolve(path).toLowerCase();
+  const isOpenAs = (descriptor: number): boolean => {
+    const { dev, ino } = fstatSync(descriptor, { bigint: true });
+    return dev === file.dev && ino === file.ino && !file.isCharacterDevice();
+  };
+  if (isOpenAs(1)) return STANDARD_STREAM;
+  return isOpenAs(2) ? STANDARD_ERROR : `${file.dev}:${file.ino}`;
 }

@@ -22,7 +22,7 @@ export interface Finding<Reason> {
   verdict: 'counted' | Reason | 'excluded' | 'unknown';
 }
 
-const Values = z.optional(z.readonly(z.array(Text)));
+const Values = z.array(Text).readonly().optional();
 
 /** The options by which a user settles a value. */
 export const statusShape = {

@@ -1,49 +1,41 @@
-import { messageOf } from '../errors/message-of.js';
+import { visit } from 'jsonc-parser';
 import { fileText } from './file-text.js';
+import { MAX_JSON_DEPTH, MAX_JSON_VALUES, moreThan } from './limits.js';
 import { refuse, type Source, type UserFile } from './source.js';
 
 /** Parses a JSON file as users save it. An error names the line but quotes nothing, since it may hold a secret. */
 export function readJson(source: Source, file: UserFile): unknown {
+  if (typeof file === 'string' && /^[^\n{]+\.json$/i.test(file))
+    refuse(source, "is a file's name. Pass its bytes, from readFile()");
   // Editors on Windows add a byte order mark.
-  const text = typeof file === 'string' ? file.replace(/^\uFEFF/, '') : fileText(source, file, undefined);
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    if (!text.trim()) refuse(source, 'is empty, which is not valid JSON. Save it again');
-    if (/^[^\n{]+\.json$/i.test(text)) refuse(source, "is a file's name. Pass its bytes, from readFile()");
-    const position = positionOfError(text, messageOf(error));
-    const where = position === undefined ? '' : ` at line ${text.slice(0, position).split('\n').length}`;
-    refuse(source, `is not valid JSON${where}. Look for a comment, a stray comma or quote, or a missing end`);
-  }
-}
+  const text = (typeof file === 'string' ? file.replace(/^\uFEFF/, '') : fileText(source, file)).trimEnd();
+  if (!text) refuse(source, 'is empty, which is not valid JSON. Save it again');
 
-const BAD_TOKEN = /^Unexpected token '|^".*" is not valid JSON$/s;
-
-/** V8's message gives the position of most errors, but not of a missing end or a bad token. */
-function positionOfError(text: string, message: string): number | undefined {
-  if (BAD_TOKEN.test(message)) return positionOfBadToken(text);
-  const end = text.trimEnd().length;
-  if (message.startsWith('Unexpected end')) return end;
-  const position = /at position (\d+)/.exec(message)?.[1];
-  return position ? Math.min(Number(position), end) : undefined;
-}
-
-/** The token ends the shortest start of the text that has it. */
-function positionOfBadToken(text: string): number {
-  let [without, including] = [0, text.length];
-  while (including - without > 1) {
-    const middle = (without + including) >> 1;
-    if (BAD_TOKEN.test(errorOf(text.slice(0, middle)))) including = middle;
-    else without = middle;
-  }
-  return without;
-}
-
-function errorOf(text: string): string {
-  try {
-    JSON.parse(text);
-    return '';
-  } catch (error) {
-    return messageOf(error);
-  }
+  // JSON.parse has no limits, and does not give the line of every error.
+  let [depth, values] = [0, 0];
+  const pastLimit = (limit: number, things: string): never =>
+    refuse(source, `has ${moreThan(limit, things)}. Check that it is the right file`);
+  const count = (): void => {
+    if (++values > MAX_JSON_VALUES) pastLimit(MAX_JSON_VALUES, 'values');
+  };
+  const enter = (): void => {
+    if (++depth > MAX_JSON_DEPTH) pastLimit(MAX_JSON_DEPTH, 'levels of nesting');
+    count();
+  };
+  const leave = (): void => void depth--;
+  const cure = 'Look for a comment, a stray comma or quote, or a missing end';
+  visit(
+    text,
+    {
+      onObjectBegin: enter,
+      onArrayBegin: enter,
+      onObjectEnd: leave,
+      onArrayEnd: leave,
+      onLiteralValue: count,
+      onError: (_code, _offset, _length, line) =>
+        refuse(source, `is not valid JSON at line ${line + 1}. ${cure}`),
+    },
+    { disallowComments: true },
+  );
+  return JSON.parse(text);
 }

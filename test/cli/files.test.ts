@@ -1,4 +1,6 @@
 import {
+  chmodSync,
+  chownSync,
   existsSync,
   linkSync,
   readdirSync,
@@ -183,10 +185,34 @@ describe('--output', () => {
     posixOnly(context, 'file modes');
     const { cli, folder } = await tenant();
     const [path, link] = [join(folder, 'users.json'), join(folder, 'link.json')];
-    writeFileSync(path, 'old', { mode: 0o600 });
+    writeFileSync(path, 'old');
+    // The usual umask would take the group's right to write.
+    chmodSync(path, 0o660);
     symlinkSync(path, link);
     await cli(list(link));
-    expect([JSON.parse(read(path)).length, statSync(path).mode & 0o777]).toEqual([15, 0o600]);
+    expect([JSON.parse(read(path)).length, statSync(path).mode & 0o777]).toEqual([15, 0o660]);
+  });
+
+  test("keeps the file's owner and group", async (context) => {
+    posixOnly(context, 'owners');
+    const isRoot = process.getuid() === 0;
+    const gid = isRoot ? 4242 : process.getgroups().find((group) => group !== process.getgid());
+    context.skip(gid === undefined, 'this user has only one group');
+    const uid = isRoot ? 4242 : process.getuid();
+    const { cli, file } = await tenant();
+    const path = file('users.json', 'old');
+    chownSync(path, uid, gid);
+    await cli(list(path));
+    expect([JSON.parse(read(path)).length, statSync(path)]).toMatchObject([15, { uid, gid }]);
+  });
+
+  test('reaches every name of the file', async () => {
+    const { cli, file, folder } = await tenant();
+    const [path, other] = [file('users.json', 'old'.repeat(10_000)), join(folder, 'other.json')];
+    linkSync(path, other);
+    await cli(list(path));
+    expect(JSON.parse(read(other))).toHaveLength(15);
+    expect(readdirSync(folder).filter((name) => name.endsWith('.tmp'))).toEqual([]);
   });
 });
 

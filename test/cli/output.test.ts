@@ -25,7 +25,11 @@ test('a table lines up wide letters, and shows times as dates', async () => {
   const { cli, mock } = await tenant({ customers: 1, ticketsPerCustomer: 1 });
   mock.workspace('customer-1').displayName = '東京歯科医院';
   Object.assign(mock.workspace('customer-1').tickets[0], { id: 't1', creationTime: Date.UTC(2026, 10, 3) });
-  expect((await cli('list tickets --all')).stdout.split('\n')).toEqual([
+  expect(
+    (
+      await cli('list tickets --all --fields customer,workspaceId,id,ticketType,creationTime,processed')
+    ).stdout.split('\n'),
+  ).toEqual([
     'customer      workspaceId  id  ticketType     creationTime              processed',
     '東京歯科医院  customer-1   t1  emailPhishing  2026-11-03T00:00:00.000Z  false',
     '',

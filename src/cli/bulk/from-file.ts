@@ -1,89 +1,92 @@
 import { isObject } from '../../schema/validation.js';
+import { fileText } from '../../table/file-text.js';
+import { readJson } from '../../table/read-json.js';
 import { readTable } from '../../table/read-table.js';
 import { ReadingLog } from '../../table/reading.js';
+import { isWorkbook, refuse, type TableFile } from '../../table/source.js';
 import { BadInput, withFileName } from '../errors.js';
-import type { Session } from '../session.js';
+import type { Surroundings } from '../session.js';
 import { tenantNameOf } from '../tenants.js';
 
-interface Row {
-  where: string;
-  tenant?: unknown;
-  workspaceId?: unknown;
-  id?: unknown;
-}
+const LIST = { operation: 'readFrom', name: 'the file' };
 
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+type Row = { where: string; hidden?: boolean } & Record<'tenant' | 'workspaceId' | 'id' | 'name', unknown>;
 
 /** An array, one object as PowerShell writes a list of one, or an object on each line. */
-function jsonRows(file: string, text: string, idField: string): Row[] {
-  const whole = parseJson(text);
-  const values = whole === undefined ? text.trim().split(/\n\s*/).map(parseJson) : [whole].flat();
-  if (!values.every(isObject))
-    throw new BadInput(`${file} is not complete JSON. Look for a stray comma, or write it again with list.`);
-  return values.map((value, at) => ({
-    where: `record ${at + 1}`,
-    tenant: value['tenant'],
-    workspaceId: value['workspaceId'],
-    id: value[idField],
-  }));
+function jsonRows(text: string, idField: string): Row[] {
+  const list = /^\s*\[/.test(text) ? text : `[${text.replace(/\}(?=[ \t]*\n\s*\{)/g, '},')}]`;
+  return (readJson(LIST, list) as unknown[]).map((value, at) => {
+    const { tenant, workspaceId, name, [idField]: id } = isObject(value) ? value : {};
+    return { where: `record ${at + 1}`, tenant, workspaceId, id, name };
+  });
 }
 
-function csvRows(text: string, idField: string): Row[] {
+function tableRows(file: TableFile, idField: string): Row[] {
   const { columns, eachRow } = readTable(
-    { operation: 'parseList', name: 'the file' },
-    text,
+    LIST,
+    file,
     {
-      titles: { tenant: ['tenant'], workspaceId: ['workspaceId'], id: [idField] },
+      titles: {
+        tenant: ['tenant'],
+        workspaceId: ['workspaceId'],
+        id: [idField],
+        name: ['name', 'display name', 'full name'],
+      },
       required: [['workspaceId'], ['id']],
     },
     new ReadingLog(),
   );
   const rows: Row[] = [];
-  eachRow(({ line, cells }) => {
-    const cell = (field: keyof typeof columns): string | undefined => cells[columns[field][0] ?? -1];
-    rows.push({
-      where: `line ${line}`,
-      tenant: cell('tenant'),
-      workspaceId: cell('workspaceId'),
-      id: cell('id'),
-    });
+  eachRow(({ line, cells, hidden }) => {
+    const [tenant, workspaceId, id, name] = [
+      columns.tenant,
+      columns.workspaceId,
+      columns.id,
+      columns.name,
+    ].map(([column = -1]) => cells[column]);
+    rows.push({ where: `line ${line}`, hidden, tenant, workspaceId, id, name });
   });
   return rows;
 }
 
-/** The records in a file that `list` wrote, and a person may have cut down. */
-export async function readFrom(
-  { files }: Session,
-  file: string,
-  idField: string,
-  envFile: string | undefined,
-): Promise<{ workspaceId: string; id: string }[]> {
-  const text = await files.readText(file);
+function rowsIn(file: TableFile, idField: string): Row[] {
+  if (isWorkbook(file)) return tableRows(file, idField);
+  const text = fileText(LIST, file);
   // Excel leaves the separators of rows that were cleared.
   if (/^[\s,;]*$/.test(text)) return [];
-  if (/^(tenant +)?customer {2,}workspaceId/.test(text))
-    throw new BadInput(`${file} is a table, which cannot be read back. Write it again with --format csv.`);
-  const rows = /^\s*[[{]/.test(text)
-    ? jsonRows(file, text, idField)
-    : await withFileName(file, () => csvRows(text, idField));
+  if (/^(\w+ {2,})*workspaceId {2,}/.test(text))
+    refuse(LIST, 'is a table, which cannot be read back. Write it again with --format csv');
+  return /^\s*[[{]/.test(text) ? jsonRows(text, idField) : tableRows(file, idField);
+}
+
+const trimmed = (value: unknown): string => (typeof value === 'string' ? value.trim() : '');
+
+/** The records in a file that `list` wrote, and a person may have cut down, or filtered in Excel. */
+export async function readFrom(
+  { files, messages }: Surroundings,
+  path: string,
+  idField: string,
+  given: { envFile?: string | undefined; sheet?: string | undefined } | string | undefined,
+): Promise<{ workspaceId: string; id: string; name?: string }[]> {
+  const { envFile, sheet } = typeof given === 'object' ? given : { envFile: given };
+  const file = await files.readTable(path, { sheet });
+  const all = await withFileName(path, () => rowsIn(file, idField));
+  const rows = all.filter(({ hidden }) => !hidden);
+  if (rows.length < all.length)
+    messages.tell(`${path}: using the visible rows, ${rows.length} of ${all.length}.`);
+
   // A list over several tenants names each record's, and a run changes only one.
   const tenants = new Set(rows.flatMap(({ tenant }) => tenant || []));
   if (tenants.size > 0 && envFile) tenants.add(tenantNameOf(envFile));
   if (tenants.size > 1)
     throw new BadInput(
-      `${file} and this run cover the tenants ${[...tenants].join(' and ')}. Keep one tenant's records in the file, and pass its env file.`,
+      `${path} and this run cover the tenants ${[...tenants].join(' and ')}. Keep one tenant's records in the file, and pass its env file.`,
     );
-  return rows.map(({ where, workspaceId, id }) => {
-    if (typeof workspaceId === 'string' && typeof id === 'string' && workspaceId.trim() && id.trim())
-      return { workspaceId: workspaceId.trim(), id: id.trim() };
+  return rows.map((row) => {
+    const [workspaceId, id, name] = [row.workspaceId, row.id, row.name].map(trimmed);
+    if (workspaceId && id) return { workspaceId, id, ...(name && { name }) };
     throw new BadInput(
-      `${file}: ${where} needs a workspaceId and its ${idField}. Fill them in, or delete it.`,
+      `${path}: ${row.where} needs a workspaceId and its ${idField}. Fill them in, or delete it.`,
     );
   });
 }

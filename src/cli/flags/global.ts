@@ -4,7 +4,7 @@ import { aRate, nameList, repeated } from './values.js';
 export const NAME = 'workspace-security';
 export const REDIS_VARIABLE = 'WORKSPACE_SECURITY_REDIS_URL';
 
-export const FORMATS = ['table', 'csv', 'json', 'jsonl'] as const;
+const FORMATS = ['table', 'csv', 'xlsx', 'json', 'jsonl'] as const;
 export type Format = (typeof FORMATS)[number];
 
 function aDelimiter(text: string): ',' | ';' | '\t' {
@@ -25,7 +25,7 @@ export const rootCommand = () =>
     .addOption(
       new Option('--format <format>', 'the default is table, or the ending of --output').choices(FORMATS),
     )
-    .option('--output <file>', 'write the results to this file, in UTF-8')
+    .option('--output <file>', 'write the results to this file, such as report.xlsx')
     .option('--fields <a,b>', 'print only these fields; may be repeated', nameList)
     .option('--sort <field>', 'sort by this field, or by -field from the highest down')
     .option('--csv-delimiter <character>', 'of the results: ",", ";" or tab', aDelimiter)

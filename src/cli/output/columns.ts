@@ -4,7 +4,8 @@ import { isObject } from '../../schema/validation.js';
 export type Columns = readonly string[];
 
 /** The service's names for its times, which are epoch milliseconds. */
-const TIME = /(Time|SentOn)$/;
+export const isTime = (column: string, value: unknown): value is number =>
+  typeof value === 'number' && /(Time|SentOn)$/.test(column);
 
 /** A field's value. Dotted names reach nested fields. */
 export const valueAt = (record: object, field: string): unknown =>
@@ -18,7 +19,7 @@ export const valueAt = (record: object, field: string): unknown =>
 /** The same for people, with a time as a date. */
 export function shownAt(record: object, column: string): unknown {
   const value = valueAt(record, column);
-  return typeof value === 'number' && TIME.test(column) ? (new Date(value).toJSON() ?? value) : value;
+  return isTime(column, value) ? (new Date(value).toJSON() ?? value) : value;
 }
 
 const collator = new Intl.Collator('en', { numeric: true });

@@ -10,8 +10,8 @@ export interface Destination {
   isTerminal?: boolean;
   /** It is being appended to, and has its header already. */
   hasHeader?: boolean;
-  /** Resolves when the system has taken the text, so a slow reader slows the job. It rejects with `OutputFailed`. */
-  write(text: string): Promise<void>;
+  /** Resolves when the system has taken it, so a slow reader slows the job. It rejects with `OutputFailed`. */
+  write(content: string | Uint8Array): Promise<void>;
   /** Called once, at the end. It may give a line for the user. */
   close(succeeded: boolean): Promise<string | undefined>;
 }
@@ -35,7 +35,7 @@ export function outputFailure({ code = '', message }: NodeJS.ErrnoException): Ou
 
 export const toStream = (stream: MaybeTerminal<Writable>, signal: AbortSignal): Destination => ({
   isTerminal: stream.isTTY,
-  write: (text) =>
+  write: (content) =>
     new Promise((resolve, reject) => {
       let grace: NodeJS.Timeout | undefined;
       const giveUpSoon = (): void => {
@@ -43,7 +43,7 @@ export const toStream = (stream: MaybeTerminal<Writable>, signal: AbortSignal): 
       };
       const unsubscribe = onAbort(signal, giveUpSoon);
       if (signal.aborted) giveUpSoon();
-      stream.write(text, (error) => {
+      stream.write(content, (error) => {
         unsubscribe();
         clearTimeout(grace);
         if (error) reject(outputFailure(error));

@@ -1,14 +1,15 @@
+import { MAX_ROWS, moreThan } from '../../table/limits.js';
 import type { Format, GlobalFlags } from '../flags/global.js';
 import { type Columns, valueAt } from './columns.js';
 import { csvText } from './csv.js';
-import type { Destination } from './destination.js';
+import { type Destination, OutputFailed } from './destination.js';
 import { escapeLine } from './escape.js';
 import type { Messages } from './messages.js';
 import { Table } from './table.js';
 
 export type OutputFlags = Pick<GlobalFlags, 'fields' | 'sort' | 'csvDelimiter'> & { format: Format };
 
-/** What a table and a CSV show. With `csvHasEveryField`, write all the records at once. */
+/** What a table, a CSV and a workbook show. With `csvHasEveryField`, write all the records at once. */
 export interface Layout {
   columns: Columns;
   csvHasEveryField?: boolean;
@@ -24,6 +25,8 @@ export class Printer {
   readonly #flags: OutputFlags;
   readonly #messages: Messages;
   readonly #table = new Table();
+  /** A workbook can only be written whole. */
+  #sheet: { records: object[]; columns: Columns | undefined } | undefined;
   #count = 0;
   #isList = true;
   #failure: unknown;
@@ -34,8 +37,11 @@ export class Printer {
     this.#messages = messages;
   }
 
-  print(records: readonly object[], layout: Layout): Promise<void> {
-    const text = this.#render(records, layout);
+  async print(records: readonly object[], layout: Layout): Promise<void> {
+    const { format, fields } = this.#flags;
+    const columns = fields ?? (layout.csvHasEveryField && records.length > 0 ? undefined : layout.columns);
+    if (format === 'xlsx') return this.#hold(records, columns);
+    const text = this.#render(format, records, layout);
     this.#count += records.length;
     return this.#send(text);
   }
@@ -48,10 +54,24 @@ export class Printer {
 
   async endList(): Promise<void> {
     if (this.#isList && this.#flags.format === 'json') await this.#send(this.#count === 0 ? '[]\n' : '\n]\n');
+    if (this.#flags.format !== 'xlsx' || (!this.#sheet && !this.#messages.isSuccess)) return;
+    const { workbookBytes } = await import('./xlsx.js');
+    await this.#send(await workbookBytes(this.#sheet?.records ?? [], this.#sheet?.columns));
   }
 
-  #render(records: readonly object[], { columns, csvHasEveryField, widths }: Layout): string {
-    const { format, fields, csvDelimiter } = this.#flags;
+  #hold(records: readonly object[], columns: Columns | undefined): void {
+    this.#sheet ??= { records: [], columns };
+    if (this.#sheet.records.length + records.length >= MAX_ROWS)
+      throw new OutputFailed(`The workbook would have ${moreThan(MAX_ROWS, 'rows')}. Use --format csv.`);
+    for (const record of records) this.#sheet.records.push(record);
+  }
+
+  #render(
+    format: Exclude<Format, 'xlsx'>,
+    records: readonly object[],
+    { columns, csvHasEveryField, widths }: Layout,
+  ): string {
+    const { fields, csvDelimiter } = this.#flags;
     const withHeader = !this.hasBegun && !this.#destination.hasHeader;
     const chosen = (record: object): object =>
       fields ? Object.fromEntries(fields.map((field) => [field, valueAt(record, field) ?? null])) : record;
@@ -70,13 +90,13 @@ export class Printer {
     }
   }
 
-  async #send(text: string): Promise<void> {
-    if (!text) return;
+  async #send(content: string | Uint8Array): Promise<void> {
+    if (!content) return;
     // Later writes would fail only because the first did.
     if (this.hasFailed) throw this.#failure;
     this.hasBegun = true;
     if (this.#destination.isTerminal) this.#messages.clearProgress();
-    await this.#destination.write(text).catch((error: unknown) => {
+    await this.#destination.write(content).catch((error: unknown) => {
       this.hasFailed = true;
       this.#failure ??= error;
       throw this.#failure;
