@@ -8,8 +8,10 @@ await run(async (msp) => {
   const { exported, results } = await exportNew(msp, {
     list: 'auditLogs',
     store: fileStore('state'),
+    destination: 'audit.jsonl',
     // The checkpoint moves only after this resolves, so a crash repeats a batch and loses none.
-    write: (batch) => appendFile('audit.jsonl', batch.map((each) => `${JSON.stringify(each)}\n`).join('')),
+    write: (batch) =>
+      appendFile('audit.jsonl', batch.map((each) => `${JSON.stringify(each)}\n`).join(''), { flush: true }),
   });
   console.log(`${exported} new records`);
   for (const { workspace, status, error } of results) {

@@ -1,4 +1,12 @@
-import { appendFileSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  chmodSync,
+  existsSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import Papa from 'papaparse';
 import { describe, expect, test } from 'vitest';
@@ -60,17 +68,18 @@ describe.each(Object.keys(READERS))('--output audit.%s', (ending) => {
     const { cli, run, log, path, records } = await withFile(ending);
     writeFileSync(path, (await cli(`export audit-logs --format ${ending.replace('txt', 'table')}`)).stdout);
     log.push({ number: 3 });
-    expect([(await run()).code, records()]).toEqual([0, log]);
+    expect([(await run('--job', 'default')).code, records()]).toEqual([0, log]);
   });
 });
 
 test.each([
   ['UTF-16', 'jsonl', utf16('{"workspaceId":"a"}\n'), [], 'UTF-16'],
   ['another header', 'csv', 'name,email\r\nAda,ada@acme.example', [], 'workspaceId,key,record'],
-  ['another delimiter', 'csv', 'workspaceId;key;record\r\n', [], '--csv-delimiter'],
+  ['another delimiter', 'csv', 'customer;workspaceId;key;record\r\n', [], '--csv-delimiter'],
   ['fewer columns', 'csv', 'workspaceId,key\r\n', [], '--fields'],
   ['another format', 'jsonl', 'workspaceId,key,record\r\n', [], '--format'],
   ['a JSON array', 'json', '[]\n', [], 'jsonl'],
+  ['a workbook', 'xlsx', 'PK', [], '--preview'],
   ['records, under --preview', 'jsonl', '{"workspaceId":"a"}\n', ['--preview'], '--preview'],
 ])('a file with %s is refused, and nothing is lost', async (_, ending, content, flags, fact) => {
   const { run, path, json } = await withFile(ending);
@@ -88,7 +97,7 @@ test.each(['', 'missing/audit.jsonl'])('the path "%s" is refused before any requ
 });
 
 test.each([
-  ['a header that was cut', '\uFEFFworkspaceId,k'],
+  ['a header that was cut', '\uFEFFcustomer,w'],
   ['zeros from a power cut', '\0'.repeat(20_000)],
 ])('a file that holds only %s is begun again', async (_, content) => {
   const { run, path, log, records } = await withFile('csv');
@@ -104,9 +113,9 @@ test('a chosen field with a line break stays on its line', async () => {
 });
 
 test('a file is no preview, though the command runs on a terminal', async () => {
-  const { cli, path, json } = await withFile('jsonl');
+  const { cli, path, run, log, records } = await withFile('jsonl');
   await cli(['export', 'audit-logs', '--output', path], { stdout: Object.assign(sink(), { isTTY: true }) });
-  expect((await json('export audit-logs')).records).toEqual([]);
+  expect([(await run()).code, records()]).toEqual([0, log]);
 });
 
 test.each([
@@ -114,6 +123,79 @@ test.each([
   ['cut by another run', (path) => appendFileSync(path, 'customer-9,abc,"{')],
 ])('a file that is %s during a run still gets every record', async (_, change) => {
   const { run, mock, path, log, records } = await withFile('csv');
+  writeFileSync(path, 'customer,workspaceId,key,record\r\n');
   atRequest(mock, 'auditLogs.search', 1, () => change(path));
   expect([(await run()).code, records()]).toEqual([0, log]);
+});
+
+test('a file that has the header of 0.2.0 keeps its columns', async () => {
+  const { cli, file } = await tenant({ customers: 1 });
+  const path = file('tickets.csv', '\uFEFFworkspaceId,key,record\r\ncustomer-1,ab,"{""id"":""t""}"\r\n');
+  expect((await cli(['export', 'tickets', '--output', path])).code).toBe(0);
+  const text = readFileSync(path, 'utf8');
+  expect(parseCsv(text).map(Object.keys)).toEqual(times(3, () => ['workspaceId', 'key', 'record']));
+  expect(READERS.csv(text)).toEqual(times(3, () => expect.objectContaining({ id: expect.any(String) })));
+});
+
+test('tickets have the columns of list tickets, and a last line is kept only if it has its key', async () => {
+  const { cli, mock, folder } = await tenant({ customers: 1 });
+  const path = join(folder, 'tickets.csv');
+  const run = () => cli(['export', 'tickets', '--output', path]);
+  const { id } = mock.addTicket('customer-1');
+  await run();
+  const text = readFileSync(path, 'utf8');
+  const listed = parseCsv((await cli('list tickets --all --format csv')).stdout);
+  expect(parseCsv(text)).toEqual(listed.map((row) => ({ ...row, change: 'new', key: expect.any(String) })));
+
+  for (const damaged of [text.trimEnd(), text + linesOf(text).at(-1).slice(0, -4)]) {
+    writeFileSync(path, damaged);
+    await run();
+    expect(readFileSync(path, 'utf8')).toBe(text);
+  }
+  await cli(`tickets close ${id} --customer customer-1 --apply`);
+  await run();
+  expect(parseCsv(readFileSync(path, 'utf8')).slice(3)).toMatchObject([
+    { id, change: 'changed', processed: 'true' },
+  ]);
+});
+
+test('a look takes no records from the feed, and leaves no file', async () => {
+  const { cli, run, log, folder, records } = await withFile('jsonl');
+  await run();
+  log.push({ number: 3 });
+  const look = join(folder, 'look.csv');
+  for (const flags of [[], ['--full'], ['--customer', 'customer-1', '--output', look]])
+    expect(await cli(['export', 'audit-logs', ...flags])).toEqual({
+      code: 2,
+      stdout: '',
+      stderr: expect.stringMatching(/audit\.jsonl.*--preview.*--job NAME.*--job default/),
+    });
+  expect(existsSync(look)).toBe(false);
+  expect((await cli(['export', 'audit-logs', '--preview', '--output', look])).code).toBe(0);
+  expect(READERS.csv(readFileSync(look, 'utf8'))).toEqual([{ number: 3 }]);
+  expect([(await run()).code, records()]).toEqual([0, log]);
+});
+
+test('a named job may change its file', async () => {
+  const { cli, run, log, folder } = await withFile('jsonl');
+  await run('--job', 'daily');
+  log.push({ number: 3 });
+  const next = join(folder, 'next.jsonl');
+  await cli(['export', 'audit-logs', '--job', 'daily', '--output', next]);
+  expect(READERS.jsonl(readFileSync(next, 'utf8'))).toEqual([{ number: 3 }]);
+});
+
+test('the file stays the same file, with its group and permissions', async () => {
+  const { run, path, log, records } = await withFile('jsonl');
+  writeFileSync(path, '');
+  chmodSync(path, 0o660);
+  const { ino, gid, mode } = statSync(path);
+  await run();
+  expect([statSync(path), records()]).toMatchObject([{ ino, gid, mode }, log]);
+});
+
+test('a workbook is refused on standard output too, and a preview may be one', async () => {
+  const { cli, run, path } = await withFile('xlsx');
+  expect(await cli('export audit-logs --format xlsx')).toMatchObject({ code: 2, stdout: '' });
+  expect([(await run('--preview')).code, readFileSync(path, 'latin1').slice(0, 2)]).toEqual([0, 'PK']);
 });

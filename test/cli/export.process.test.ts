@@ -11,7 +11,7 @@ import { times } from '../support/setup.js';
 import { tenant } from './support.js';
 
 const MAIN = runnable('src/cli/main.ts');
-const NUMBERS = times(600, (n) => n);
+const NUMBERS = times(800, (n) => n);
 
 /** One customer whose log is far more than a pipe holds. */
 async function withLongLog() {
@@ -45,15 +45,12 @@ test('one SIGTERM ends a run whose reader has stalled, and the next run does not
   const { child, ended } = start(['--format', 'json']);
   // The second batch has begun, and cannot fit in the pipe.
   await new Promise((resolve) => {
-    child.stdout.on(
-      'data',
-      (chunk) => /"number":(6[5-9]|[7-9]\d),/.test(chunk) && resolve(child.stdout.pause()),
-    );
+    child.stdout.on('data', (chunk) => /"number":5\d\d,/.test(chunk) && resolve(child.stdout.pause()));
   });
   child.kill('SIGTERM');
   expect((await ended).code).toBe(130);
   const { code, stderr, records } = await json('export audit-logs');
-  expect([code, stderr, records.map(({ record }) => record.number)]).toEqual([0, '', NUMBERS.slice(64)]);
+  expect([code, stderr, records.map(({ record }) => record.number)]).toEqual([0, '', NUMBERS.slice(500)]);
 });
 
 test('after a full disk, the next run leaves every record in the file, and no broken line', async (context) => {

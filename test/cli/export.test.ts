@@ -1,7 +1,10 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Papa from 'papaparse';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { SecurityApiClient } from 'workspace-security-sdk';
+import { fileStore } from 'workspace-security-sdk/stores';
+import { tenantKey } from '../../src/cli/connect.js';
 import { times, until } from '../support/setup.js';
 import { atRequest, sink, systemError, tenant } from './support.js';
 
@@ -48,7 +51,9 @@ test.each([
   const stdout = sink((_, done) => done(++writes > 1 ? systemError(cause) : undefined));
   const first = await cli(LINE, { stdout });
   expect(first).toMatchObject({ code, stderr: expect.stringMatching(stderr) });
-  expect(ascending(numbersIn(first.stdout + (await cli(LINE)).stdout))).toEqual(times(1800, (n) => n));
+  // The batch that was cut comes again, line for line.
+  const lines = new Set((first.stdout + (await cli(LINE)).stdout).split('\n'));
+  expect(ascending(numbersIn([...lines].join()))).toEqual(times(1800, (n) => n));
 });
 
 test('after Ctrl-C the same line prints the rest, and nothing twice', async () => {
@@ -157,21 +162,65 @@ describe('a reader that stalls', () => {
     expect((await json('export audit-logs --preview')).records).toHaveLength(5);
     const stderr = sink();
     const second = cli(`${LINE} --customer customer-1`, { stderr });
-    await until(() => vi.advanceTimersByTime(200) && stderr.text.includes('customer-1'));
-    await pass(68);
+    await until(() => vi.advanceTimersByTime(200) && stderr.text.includes('Waiting'));
+    await pass(73);
     expect(await second).toMatchObject({ code: 1, stdout: '', stderr: expect.stringContaining('skipped') });
     resume();
     expect((await first).code).toBe(0);
   });
 });
 
-test('a field that only earlier records had is no failure, and one that none ever had names --full', async () => {
+describe('--fields', () => {
+  test('that is misspelt is refused before anything is written', async () => {
+    const { cli, folder } = await withLogs();
+    const path = join(folder, 'audit.csv');
+    const run = (fields) => cli(['export', 'audit-logs', '--output', path, '--fields', fields]);
+    expect(await run('key,record.numbr')).toMatchObject({
+      code: 2,
+      stderr: expect.stringMatching(/^.*record\.numbr.*\n$/),
+    });
+    expect(existsSync(path)).toBe(false);
+    expect((await run('key,record.number')).code).toBe(0);
+    expect(Papa.parse(readFileSync(path, 'utf8').trim()).data).toHaveLength(1801);
+  });
+
+  test('may name what one record has, also after that one has expired', async () => {
+    const { json, mock } = await withLogs();
+    const { auditLog } = mock.workspace('customer-3');
+    const line = 'export audit-logs --fields key,record.rare';
+    auditLog[0].rare = 'yes';
+    expect(await json(line)).toMatchObject({ code: 0, stderr: '', records: { length: 1800 } });
+    auditLog.splice(0, 600, { time: 2 });
+    expect(await json(line)).toMatchObject({ code: 0, stderr: '', records: { length: 1 } });
+  });
+
+  test('may name what 0.2.0 had seen', async () => {
+    const { json, folder, env } = await tenant();
+    const state = fileStore(join(folder, 'state', tenantKey(SecurityApiClient.fromEnv({}, env))));
+    await state.set('export-field:audit-logs:record.rare', JSON.parse('{"version":1}'));
+    expect(await json('export audit-logs --fields record.rare')).toMatchObject({ code: 0, stderr: '' });
+  });
+
+  test('may name a known field of a ticket that none has yet', async () => {
+    const { cli, json, mock } = await tenant();
+    for (const { tickets } of mock.workspaces.values()) tickets.length = 0;
+    mock.addTicket('customer-1');
+    const line = 'export tickets --fields id,change,record.ticketDetails.filesMetadata';
+    expect((await cli(`${line}s`)).code).toBe(2);
+    expect(await json(line)).toMatchObject({ code: 0, stderr: '', records: [{ change: 'new' }] });
+  });
+});
+
+test('--skip-customer leaves out one customer, and keeps your own workspace', async () => {
   const { json, mock } = await tenant();
-  const { auditLog } = mock.workspace('customer-1');
-  const line = 'export audit-logs --fields key,record.rare';
-  expect(await json(line)).toMatchObject({ code: 1, stderr: expect.stringMatching(/record\.rare.*--full/) });
-  auditLog.push({ time: 1, rare: 'yes' });
-  expect(await json(line)).toMatchObject({ code: 0, stderr: '' });
-  auditLog.push({ time: 2 });
-  expect(await json(line)).toMatchObject({ code: 0, stderr: '', records: [{ key: expect.any(String) }] });
+  mock.workspace('msp').auditLog.push({ subject: 'ours' });
+  const { records } = await json('export audit-logs --skip-customer customer-2.example');
+  expect([...new Set(records.map(({ workspaceId }) => workspaceId))].sort()).toEqual([
+    'customer-1',
+    'customer-3',
+    'msp',
+  ]);
+  expect((await json('export audit-logs')).records).toMatchObject(
+    times(5, () => ({ customer: 'Alpine Logistics' })),
+  );
 });

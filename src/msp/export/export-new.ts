@@ -1,30 +1,28 @@
 import { notify } from '../../async/listener.js';
 import type { SecurityApiClient, Workspace } from '../../index.js';
+import { nameOf } from '../../names/customer-index.js';
 import { checkInput } from '../../schema/check.js';
-import { type Lease, waitForLease } from '../../state/lease.js';
+import { waitForLease } from '../../state/lease.js';
 import { ifDamaged } from '../../state/unreadable-entry.js';
 import { workspaceOf } from '../job/options.js';
-import { holds } from '../job/status.js';
+import { readStored } from '../job/read-stored.js';
 import { mapWorkspaces } from '../workspaces/map-workspaces.js';
-import { checkpointAfterDamage, readCheckpoint } from './checkpoint.js';
-import { exportKey } from './keys.js';
-import type { OpenList } from './log-pages.js';
-import { type ExportedLists, ExportOptions, type ExportSettings } from './options.js';
-import { type Outlet, WorkspaceExport } from './workspace-export.js';
+import { Checkpoint, emptyCheckpoint, toStored } from './checkpoint.js';
+import { checkDestination } from './destination.js';
+import { exportList } from './export-list.js';
+import { keyOf } from './fingerprints.js';
+import { CheckpointV1, migrate } from './migrate.js';
+import { DEFAULT_NAME, ExportOptions, type ExportSettings } from './options.js';
+import { type OpenList, PAGE_SIZE } from './read-ends.js';
 
 /** What a run did in one workspace. */
 export interface ExportResult {
   workspace: Workspace;
-  /** `skipped` if another run still held the workspace after a wait. `not_attempted` if the run was stopped before it. */
+  /** `skipped` if another run still held the workspace after a wait. `not_attempted` if the run was stopped first. */
   status: 'done' | 'skipped' | 'failed' | 'not_attempted';
   /** How many records `write` took, also before a failure. */
   exported: number;
-  /**
-   * The checkpoint was damaged, or no longer fits the list, so the export started over. Old records may repeat. It
-   * stops fitting when all that was exported has expired, a record appears or goes between old ones, the service
-   * ignores `pageSize` or shuffles more than about 16 records of one moment, or a list that changed repeats itself or
-   * has more than 165 identical records in a row.
-   */
+  /** The checkpoint could not be used, so the export started over, and old records came again. */
   lostPlace: boolean;
   error?: unknown;
   /** The workspaces under this channel could not be listed. Passing the entry back in `workspaces` lists and runs them. */
@@ -40,25 +38,29 @@ export interface ExportReport {
 }
 
 type RunSoFar = Pick<ExportResult, 'exported' | 'lostPlace'>;
+type Run = ExportSettings & { claimDestination(): Promise<void> };
+
+const Stored = Checkpoint.or(CheckpointV1);
+const FORMAT = { operation: 'exportNew', schema: Stored, version: 2, otherCure: 'delete it' };
+
+// Stored data is found under this.
+const storeKey = (...parts: string[]): string => `workspace-security-sdk:export:${JSON.stringify(parts)}`;
 
 /**
- * Hands `write` the audit records or tickets that are new since the last run, for the client's workspace and all
- * below it. A batch is repeated, with the same keys, if a run stops before its checkpoint is saved. One workspace's
- * failure stops no other, so check `ok`. Changes to old tickets are seen only with `full`.
- *
- * A workspace with nothing new costs 1 or 2 requests, and up to 4 more for each 400 new records. A first run costs 1
- * for each 400 records or so, twice that where records repeat, and resumes where it was stopped. These hold a few
- * pages in memory. `full` and starting over cost 1 for each 500 records, hold a hash of each, and do not resume.
- * Checkpoints are kept apart by `name`, base URL, workspace and list, so one store can serve several tenants.
+ * Hands `write` the audit records, or the new and changed tickets, that earlier runs did not, for the client's
+ * workspace and all below it. An audit record that lands among old ones comes within a day. Only a crash repeats
+ * records, and then with the same keys. One workspace's failure stops no other, so check `ok`.
  */
-export async function exportNew<List extends keyof ExportedLists>(
+export async function exportNew<List extends 'auditLogs' | 'tickets'>(
   client: SecurityApiClient,
   options: ExportOptions<List>,
 ): Promise<ExportReport> {
   const settings = checkInput('exportNew', ExportOptions, options);
-  const { concurrency, signal, onProgress, maxOutageMs } = settings;
+  const { list, skipCustomers, concurrency, signal, onProgress, maxOutageMs } = settings;
   const self = { id: workspaceOf(client, 'exportNew') };
   const workspaces = settings.workspaces ?? [self, { workspace: self, unlisted: true }];
+  const destinationKey = storeKey(DEFAULT_NAME, client.baseUrl, self.id, list, 'destination');
+  const run = { ...settings, claimDestination: await checkDestination(destinationKey, settings) };
 
   const runs = new Map<Workspace, RunSoFar>();
   const { succeeded, failed, notAttempted } = await mapWorkspaces(
@@ -66,15 +68,16 @@ export async function exportNew<List extends keyof ExportedLists>(
     (scoped, workspace) => {
       const soFar = { exported: 0, lostPlace: false };
       runs.set(workspace, soFar);
-      return exportWorkspace(scoped, workspace, settings, soFar);
+      return exportWorkspace(scoped, workspace, run, soFar);
     },
-    { workspaces, concurrency, signal, onProgress, maxOutageMs },
+    { workspaces, skipCustomers, concurrency, signal, onProgress, maxOutageMs },
   );
 
+  const isStop = (error: unknown): boolean => signal?.aborted === true && error === signal.reason;
   const results = [
     ...succeeded.map(({ workspace, value }) => ({ workspace, status: value })),
-    ...failed.map((failure) => ({ ...failure, status: 'failed' as const })),
-    ...notAttempted.map((failure) => ({ ...failure, status: 'not_attempted' as const })),
+    ...failed.map((each) => ({ ...each, status: isStop(each.error) ? 'not_attempted' : 'failed' }) as const),
+    ...notAttempted.map((each) => ({ ...each, status: 'not_attempted' as const })),
   ].map((result) => ({
     exported: 0,
     lostPlace: false,
@@ -82,76 +85,70 @@ export async function exportNew<List extends keyof ExportedLists>(
     ...result,
   }));
   const exported = results.reduce((sum, result) => sum + result.exported, 0);
-  return { ok: results.every(holds), exported, results };
+  return { ok: results.every(({ status }) => status === 'done'), exported, results };
 }
 
 async function exportWorkspace(
   client: SecurityApiClient,
   workspace: Workspace,
-  settings: ExportSettings,
+  run: Run,
   soFar: RunSoFar,
 ): Promise<'done' | 'skipped'> {
-  const { list, name, store, write, full, signal } = settings;
-  const workspaceId = workspace.id;
+  const { list, name = DEFAULT_NAME, store, full, preview, leaseMs, signal } = run;
+  const [workspaceId, isTickets] = [workspace.id, list === 'tickets'];
   const source = [client.baseUrl, workspaceId, list];
-  const storeKey = (kind: string): string =>
-    `workspace-security-sdk:export:${JSON.stringify([name, ...source, kind])}`;
-  const lease = await leaseOn(workspace, storeKey('lease'), settings);
-  if (!lease) return 'skipped';
-  const assertHeld = (): void => {
-    if (!lease.isHeld()) throw lease.signal.reason;
-  };
+  const key = storeKey(name, ...source, 'checkpoint');
+  const waiting = { signal, onWait: () => notify(run.onWait, workspace) };
+  const lease = !preview && (await waitForLease(store, storeKey(name, ...source, 'lease'), leaseMs, waiting));
+  if (!lease && !preview) return 'skipped';
 
   const open: OpenList = (pageSize) =>
-    list === 'tickets'
+    isTickets
       ? client.tickets.list({ pageSize }, { signal })
       : client.auditLogs.search({ pageSize }, { signal });
-  const outlet: Outlet = {
-    async write(records) {
-      const batch = await Promise.all(
-        records.map(async (each) => ({
-          workspaceId,
-          key: await exportKey(source, each),
-          record: each.record,
-        })),
-      );
-      signal?.throwIfAborted();
-      assertHeld();
-      await write(batch);
-      soFar.exported += records.length;
-    },
-    save(checkpoint) {
-      assertHeld();
-      return store.set(storeKey('checkpoint'), checkpoint);
-    },
-    onStartOver() {
-      soFar.lostPlace = true;
-    },
-  };
+
+  async function beforeChange(): Promise<void> {
+    await run.claimDestination();
+    if (lease && !lease.isHeld()) throw lease.signal.reason;
+  }
 
   try {
-    const stored = await readCheckpoint(store, storeKey('checkpoint')).catch(ifDamaged('damaged' as const));
-    if (stored === 'damaged') outlet.onStartOver();
-    const job = new WorkspaceExport(open, outlet, stored === 'damaged' ? checkpointAfterDamage() : stored);
-    await (full ? job.exportAll() : job.exportNew());
+    const stored = await readStored(store, key, FORMAT).catch(ifDamaged(null));
+    const usable =
+      stored?.version === 1
+        ? migrate(stored.stretch, await open(PAGE_SIZE.max).toArray(), isTickets)
+        : stored;
+    soFar.lostPlace = stored !== undefined && !usable;
+    const checkpoint = usable ?? emptyCheckpoint();
+    await exportList(checkpoint, {
+      isTickets,
+      full,
+      open,
+      async write(records) {
+        // One that was given by its id has no name yet. A failure to read it must not hold up the records.
+        const read = (): Promise<Workspace> => client.workspaces.get({ signal }).catch(() => workspace);
+        if (nameOf(workspace) === workspaceId) checkpoint.customer ??= nameOf(await read());
+        const customer = checkpoint.customer ?? nameOf(workspace);
+        const lines = records.map(async ({ record, serial, change }) => {
+          const key = await keyOf(source, record, serial);
+          return { customer, workspaceId, key, ...(change && { change }), record };
+        });
+        const batch = await Promise.all(lines);
+        signal?.throwIfAborted();
+        await beforeChange();
+        await run.write(batch);
+        soFar.exported += records.length;
+      },
+      async save() {
+        if (preview) return;
+        await beforeChange();
+        await store.set(key, toStored(checkpoint));
+      },
+    });
+    // Also with nothing new, since another run may have taken the records.
+    await run.claimDestination();
     return 'done';
   } finally {
-    await lease.release();
+    if (lease) await lease.release();
   }
-}
-
-/** Waits for another run to finish with a workspace, or for the lease of one that was killed to expire. */
-function leaseOn(
-  workspace: Workspace,
-  key: string,
-  { store, leaseMs, signal, onWait }: ExportSettings,
-): Promise<Lease | undefined> {
-  const lease = waitForLease(store, key, leaseMs, {
-    signal,
-    onWait() {
-      const ended = Promise.allSettled([lease]).then(() => {});
-      notify(() => onWait?.(workspace, ended), undefined);
-    },
-  });
-  return lease;
 }

@@ -1,2 +1,2 @@
 export { type ExportReport, type ExportResult, exportNew } from './export-new.js';
-export type { ExportedLists, ExportedRecord, ExportOptions } from './options.js';
+export type { ExportedRecord, ExportOptions } from './options.js';

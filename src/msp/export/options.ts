@@ -2,66 +2,55 @@ import * as z from 'zod';
 import type { AuditLogRecord, Ticket, Workspace } from '../../index.js';
 import { callback, strictObject, Text } from '../../schema/validation.js';
 import { LeaseMs } from '../../state/lease.js';
-import { type Store, StoreOption } from '../../state/store.js';
+import { StoreOption } from '../../state/store.js';
 import { jobShape } from '../job/options.js';
 import { targetShape } from '../workspaces/targets.js';
 
-const DEFAULT_LEASE_MS = 60_000;
-
-/** The lists that can be exported, and the record of each. */
-export interface ExportedLists {
-  auditLogs: AuditLogRecord;
-  tickets: Ticket;
-}
+export const DEFAULT_NAME = 'default';
 
 /** One record of a batch. */
 export interface ExportedRecord<Item = AuditLogRecord> {
+  /** The workspace's name. */
+  customer: string;
   workspaceId: string;
-  /**
-   * The same when a batch is repeated after a crash, so that the destination can drop the repeat. It is a digest of
-   * the content, workspace and list. A record with no `id` also gets a dash and a serial, since two identical ones can
-   * be two events. Serials are new after starting over and with `full`. A repeated batch gets new ones only if the
-   * service reorders records of the same moment, or if all that are left of the last run's are identical.
-   */
+  /** The same whenever this record is exported again, so drop repeats by it. Two identical events have two keys. */
   key: string;
+  /** For a ticket: whether an earlier state of it was exported. */
+  change?: 'new' | 'changed';
   record: Item;
-}
-
-const sharedShape = { ...jobShape, workspaces: targetShape.workspaces };
-
-/** The options of `exportNew`. */
-export interface ExportOptions<List extends keyof ExportedLists = keyof ExportedLists>
-  extends z.input<z.ZodObject<typeof sharedShape>> {
-  list: List;
-  /** Keeps the checkpoints, such as `fileStore(folder)` from `workspace-security-sdk/stores`. */
-  store: Store;
-  /**
-   * Takes records of one workspace. Resolve only once they are safe, and give it a timeout: the run holds the
-   * workspace until it settles. Calls for different workspaces overlap. A batch is from one page, and records do not
-   * come in order of time.
-   */
-  write: (batch: ExportedRecord<ExportedLists[List]>[]) => unknown;
-  /** Give each destination its own, so that each gets every record. The default is `default`. */
-  name?: string | undefined;
-  /** Reads every record, new or not. It is the only way to see changes to old tickets. */
-  full?: boolean | undefined;
-  /**
-   * How long a run that was killed keeps others out of the workspaces that it had open. A run waits a little longer
-   * than this for a workspace that another holds. The default is 60,000.
-   */
-  leaseMs?: number | undefined;
-  /** Called when such a wait begins. `ended` resolves when it is over, for whatever reason. */
-  onWait?: ((workspace: Workspace, ended: Promise<void>) => void) | undefined;
 }
 
 export const ExportOptions = strictObject({
   list: z.enum(['auditLogs', 'tickets']),
+  /** Keeps the checkpoints, such as `fileStore(folder)` from `workspace-security-sdk/stores`. */
   store: StoreOption,
-  write: callback<(batch: ExportedRecord[]) => unknown>(),
-  name: z._default(Text, 'default'),
-  full: z._default(z.boolean(), false),
-  leaseMs: z._default(LeaseMs, DEFAULT_LEASE_MS),
-  onWait: z.optional(callback<NonNullable<ExportOptions['onWait']>>()),
-  ...sharedShape,
+  write: callback<(batch: ExportedRecord<object>[]) => unknown>(),
+  /** Each name has its own checkpoints, and gets every record. */
+  name: Text.optional(),
+  /** Where `write` puts the records, such as a file's name. With no `name`, it must be the same in every run. */
+  destination: Text.default('a write function'),
+  /** Exports every record again, under the same keys. */
+  full: z.boolean().default(false),
+  /** Hands `write` what is new, and changes nothing in the store. */
+  preview: z.boolean().default(false),
+  /** How long a run that was killed keeps others waiting for the workspaces that it had open. The default is 60,000. */
+  leaseMs: LeaseMs.default(60_000),
+  /** Called when a wait for another run begins. */
+  onWait: callback<(workspace: Workspace) => void>().optional(),
+  ...jobShape,
+  /** Ids, workspaces, or entries of an earlier result. The default is the client's workspace and all below it. */
+  workspaces: targetShape.workspaces,
+  skipCustomers: targetShape.skipCustomers,
 });
 export type ExportSettings = z.output<typeof ExportOptions>;
+
+/** The options of `exportNew`. */
+export interface ExportOptions<List extends 'auditLogs' | 'tickets' = 'auditLogs' | 'tickets'>
+  extends Omit<z.input<typeof ExportOptions>, 'list' | 'write'> {
+  list: List;
+  /**
+   * Takes records of one workspace, in no order of time. Resolve only once they are safe, and give it a timeout: the
+   * run holds the workspace until it settles. Calls for different workspaces overlap.
+   */
+  write: (batch: ExportedRecord<List extends 'tickets' ? Ticket : AuditLogRecord>[]) => unknown;
+}

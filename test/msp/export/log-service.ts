@@ -1,6 +1,8 @@
+import { onTestFinished, vi } from 'vitest';
 import { SecurityApiClient } from 'workspace-security-sdk';
 import { exportNew } from 'workspace-security-sdk/msp';
 import { pageOf } from '../../support/fake-list.js';
+import { times } from '../../support/setup.js';
 
 /** A store that keeps JSON, as real ones do, and lets a test look inside. */
 export function memoryStore() {
@@ -15,6 +17,19 @@ export function memoryStore() {
 }
 
 export const entry = (n) => ({ time: n, subType: 'userProtected' });
+export const entries = (count, from = 0) => times(count, (n) => entry(from + n));
+export const ticket = (n) => ({ id: `t${n}`, ticketDetails: { processed: false } });
+export const crash = () => Promise.reject(new Error('crash'));
+
+export const keyOf = (list, kind = 'checkpoint') =>
+  `workspace-security-sdk:export:["default","https://log.invalid","acme","${list}","${kind}"]`;
+
+/** Stops the clock, and gives a function that moves it by some hours. */
+export function simulatedClock() {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  onTestFinished(() => vi.useRealTimers());
+  return (hours) => vi.setSystemTime(Date.now() + hours * 3_600_000);
+}
 
 /**
  * One workspace with one log, and a destination for it. `log` is oldest first, whatever the service's `order`.
@@ -28,7 +43,8 @@ export function logService({
 } = {}) {
   const service = { log, requests: 0, store: memoryStore(), written: [], beforeRead: () => {}, run };
   async function fetch(url) {
-    const { searchParams: query } = new URL(url);
+    const { pathname, searchParams: query } = new URL(url);
+    if (pathname.includes('workspaces')) return Response.json({ id: 'acme', displayName: 'Acme' });
     service.requests++;
     service.beforeRead();
     const records = order === 'oldest' ? log : log.toReversed();
@@ -55,6 +71,13 @@ export function logService({
     return { ok, ...results[0], written, records, requests: service.requests - requestsBefore };
   }
   return service;
+}
+
+/** Options for a run that dies after its `nth` batch: the batch is written, and the checkpoint is saved no more. */
+export function dyingAfter(nth, store) {
+  let batches = 0;
+  const set = (...entry) => (batches >= nth ? crash() : store.set(...entry));
+  return { store: { ...store, set }, afterWrite: () => ++batches === nth && crash() };
 }
 
 /** What a destination holds that drops repeated keys. */

@@ -1,6 +1,18 @@
 // Other runs may append to the same file, and no lock is shared by all of them: they can be of other tenants or
 // users. So each batch is one write in append mode, and what it depends on is checked just before, with no pause.
-import { closeSync, fstatSync, fsync, openSync, readSync, statSync, truncateSync, writeSync } from 'node:fs';
+import {
+  accessSync,
+  closeSync,
+  constants,
+  fstatSync,
+  fsync,
+  openSync,
+  readSync,
+  statSync,
+  truncateSync,
+  writeSync,
+} from 'node:fs';
+import { dirname } from 'node:path';
 import { promisify } from 'node:util';
 import { sleep } from '../../../async/abort.js';
 import { BadInput } from '../../errors.js';
@@ -12,12 +24,26 @@ const CHUNK_BYTES = 16_384;
 /** A line that another run is still writing grows within this time. One that does not was cut. */
 const SETTLE_MS = 250;
 
+/** The first bytes of a file that can be appended to. It makes none, since the run may yet be refused. */
+export function startOfFile(path: string): Buffer {
+  try {
+    const old = statSync(path, { throwIfNoEntry: false });
+    if (old && !old.isFile())
+      throw new BadInput(`${path} is a folder, a pipe or a device. Name a file, or leave out --output.`);
+    accessSync(old ? path : dirname(path), constants.W_OK);
+    if (!old) return Buffer.alloc(0);
+    const fd = openSync(path, 'a+');
+    const start = bytesAt(fd, 0, CHUNK_BYTES);
+    closeSync(fd);
+    return start;
+  } catch (error) {
+    if (error instanceof BadInput) throw error;
+    return cannot('write', path)(error as NodeJS.ErrnoException);
+  }
+}
+
 /** Appends to a file. A write resolves once it is on the disk, since the checkpoint moves next. */
-export async function appendingFile(
-  path: string,
-  layout: FileLayout,
-  isPreview: boolean,
-): Promise<Destination> {
+export function appendingFile(path: string, layout: FileLayout): Destination {
   let wasCut = false;
 
   // The file is opened for each batch, so that one that is rotated or deleted meanwhile is begun again.
@@ -26,40 +52,25 @@ export async function appendingFile(
     try {
       checkOpening(path, bytesAt(fd, 0, CHUNK_BYTES), layout);
       if (await repairLastLine(fd, path, layout)) wasCut = true;
-      const bytes = Buffer.from((sizeOf(fd) === 0 ? layout.header : '') + text);
+      const bytes = Buffer.from((sizeOf(fd) === 0 ? layout.header : '') + layout.asLines(text));
       if (writeSync(fd, bytes) < bytes.length) throw new Error(`${path} has no room for more`);
       await promisify(fsync)(fd);
     } finally {
       closeSync(fd);
     }
   }
+  const write = (text: string): Promise<void> =>
+    append(text).catch((error) => Promise.reject(outputFailure(error)));
 
-  try {
-    checkKind(path, isPreview);
-    await append('');
-  } catch (error) {
-    if (error instanceof BadInput) throw error;
-    const fault = error as NodeJS.ErrnoException;
-    // Only a path that cannot be opened is the caller's mistake.
-    if (fault.syscall === 'open' || fault.syscall === 'stat') cannot('write', path)(fault);
-    throw outputFailure(fault);
-  }
   return {
     hasHeader: true,
-    write: (text) => append(layout.asLines(text)).catch((error) => Promise.reject(outputFailure(error))),
-    close: async () =>
-      wasCut ? `${path} ended in a line that was cut short, which was removed.` : undefined,
+    write,
+    async close() {
+      // With nothing new, there is still a file, with its header.
+      await write('');
+      return wasCut ? `${path} ended in a line that was cut short, which was removed.` : undefined;
+    },
   };
-}
-
-function checkKind(path: string, isPreview: boolean): void {
-  const old = statSync(path, { throwIfNoEntry: false });
-  if (old && !old.isFile())
-    throw new BadInput(`${path} is a folder, a pipe or a device. Name a file, or leave out --output.`);
-  if (old?.size && isPreview)
-    throw new BadInput(
-      `--preview would add records to ${path} that the next export adds again. Name a new file, or leave out --output.`,
-    );
 }
 
 /** Leaves the file ending in a complete line. Says whether one was removed: its checkpoint never moved past it. */

@@ -1,6 +1,6 @@
 import { Argument, Command } from 'commander';
 import type { FlagsOf } from '../../flags/global.js';
-import { allFlag, belowFlag, customerFlag } from '../../flags/shared.js';
+import { allFlag, belowFlag, customerFlag, skipCustomerFlag } from '../../flags/shared.js';
 
 export const command = () =>
   new Command('export')
@@ -9,8 +9,9 @@ export const command = () =>
     .addOption(customerFlag())
     .addOption(allFlag('your workspace and all below it (the default)'))
     .addOption(belowFlag())
-    .option('--job <name>', 'one name for each destination; each has its own checkpoint', 'default')
-    .option('--full', 'export every record, new or not; schedule it too, for late and changed records')
+    .addOption(skipCustomerFlag())
+    .option('--job <name>', 'a name for each further destination, so that each gets every record')
+    .option('--full', 'export every record again')
     .option(
       '--preview',
       'show what is new, and do not move the checkpoint; printing to a terminal implies it',
