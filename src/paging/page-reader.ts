@@ -4,22 +4,19 @@ import { asCount } from '../schema/validation.js';
 import { MIN_PAGE_SIZE, type PageSource } from './page.js';
 import type { PageRequest } from './position.js';
 
-export interface Snapshot<Item> {
+interface Snapshot<Item> {
   items: Item[];
-  total: number;
-  /** Equal for two pages only if nothing showed that the list changed between them. */
-  epoch: number;
+  total: number | undefined;
   /** The 400 that came in place of this page. */
   refusal?: BadRequestError;
 }
 
 const nameOf = ({ page, pageSize }: PageRequest): string => `${page} ${pageSize}`;
 
-/** Reads pages, some ahead of need, and notes when the list moves under them. */
+/** Reads pages, some ahead of need. */
 export class PageReader<Item> {
   readonly #source: PageSource<Item>;
   readonly #reads = new Map<string, { snapshot: Promise<Snapshot<Item>>; controller: AbortController }>();
-  #last = { epoch: 0, total: 0, revision: 0 };
 
   constructor(source: PageSource<Item>) {
     this.#source = source;
@@ -61,18 +58,13 @@ export class PageReader<Item> {
     const source = this.#source;
     source.signal?.throwIfAborted();
     const unsubscribe = onAbort(source.signal, () => controller.abort(source.signal?.reason));
-    const revisionBefore = source.revision?.() ?? 0;
     const { items, totalElements } = await source
       .read(page, pageSize, controller.signal)
       .finally(unsubscribe);
-
-    const last = this.#last;
-    // Documented: this client's own add and delete shift offsets, though they leave the total as it was.
-    const revision = (source.revision?.() ?? 0) === revisionBefore ? revisionBefore : Number.NaN;
-    // Only possible: a total of 0 past the end.
-    const total = page > 0 && items.length === 0 && !totalElements ? last.total : asCount(totalElements);
-    const epoch = total === last.total && revision === last.revision ? last.epoch : last.epoch + 1;
-    this.#last = { epoch, total, revision };
-    return { items, total, epoch };
+    // Only possible: a total of 0 past the end, which says nothing.
+    return {
+      items,
+      total: page > 0 && items.length === 0 && !totalElements ? undefined : asCount(totalElements),
+    };
   }
 }

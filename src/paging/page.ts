@@ -14,10 +14,13 @@ export interface PageReply<Item> {
   totalElements: number;
 }
 
-export interface Page<Item> extends PageReply<Item> {}
+export interface Page<Item> extends PageReply<Item> {
+  /** Whether a later page exists. */
+  hasMore: boolean;
+}
 
 export const pagingShape = {
-  /** Records asked for in each request, 10 to 500. The default is 500. */
+  /** Records in a page, 10 to 500. The default is 500. To read on past the first page, a request may ask for up to 100. */
   pageSize: z.optional(z.int().check(z.gte(MIN_PAGE_SIZE), z.lte(MAX_PAGE_SIZE))),
   /**
    * Pages read ahead of the loop once it is past the first, up to 64. The default is 8, and 0 turns it off. Leaving

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { bindMethods } from '../platform/bind-methods.js';
 import { INSPECT } from '../platform/printing.js';
 import { asCount, Count, strictObject } from '../schema/validation.js';
+import { evenPages } from './even-pages.js';
 import { MIN_PAGE_SIZE, type Page, type PageSource } from './page.js';
 import { walk } from './walk.js';
 
@@ -14,16 +15,15 @@ const ToArrayOptions = strictObject({ limit: z.optional(Count) });
  * A record that is there from the start of the reading to its end is yielded once, even while records are added or
  * deleted, or the reading throws `PaginationError`. docs/lists.md names the few changes that cannot be seen.
  *
- * A reading keeps a key for each record in memory, never the record. A list that ends on a full page costs one more
- * request, in case its total is too low. One that changes costs more: about one and a half times as many requests
- * for a log that grows.
+ * A reading keeps a key for each record in memory, never the record. Its requests overlap, which takes about a fifth
+ * more of them, and more while the list changes.
  */
 export interface PagedList<Item> extends AsyncIterable<Item> {
   /** Every record, or the first `limit`. */
   toArray(options?: { limit?: number | undefined }): Promise<Item[]>;
-  /** The same records as `for await`, a page at a time. Pages may be uneven while the list changes. */
+  /** The same records as `for await`, `pageSize` at a time. If the list changes meanwhile, the last page may be empty. */
   pages(): AsyncIterableIterator<Page<Item>>;
-  /** One page, counted from 0, exactly as the service gives it. */
+  /** One page, counted from 0, as the service gives it. One request. */
   page(index: number): Promise<Page<Item>>;
   /** The first record, or `undefined` if there is none. One small request. */
   first(): Promise<Item | undefined>;
@@ -52,11 +52,14 @@ export class LazyList<Item> implements PagedList<Item> {
   }
 
   [Symbol.asyncIterator](): AsyncGenerator<Item, void> {
-    return this.#stream(({ items }) => items);
+    return this.#stream(walk, ({ items }) => items);
   }
 
   pages(): AsyncGenerator<Page<Item>, void> {
-    return this.#stream((page) => [page]);
+    return this.#stream(
+      (source) => evenPages(walk(source), source.pageSize),
+      (page) => [page],
+    );
   }
 
   toArray(options: { limit?: number | undefined } = {}): Promise<Item[]> {
@@ -66,7 +69,13 @@ export class LazyList<Item> implements PagedList<Item> {
   }
 
   page(index: number): Promise<Page<Item>> {
-    return this.#read((source) => source.read(source.check(Count, index, 'page'), source.pageSize));
+    return this.#read(async (source) => {
+      const reply = await source.read(source.check(Count, index, 'page'), source.pageSize);
+      const end = index * source.pageSize + reply.items.length;
+      const total = asCount(reply.totalElements);
+      // Records beyond the total show that it, or the offset, is wrong. Then only an empty page is the last.
+      return { ...reply, hasMore: end < total || (end > total && reply.items.length > 0) };
+    });
   }
 
   first(): Promise<Item | undefined> {
@@ -97,13 +106,16 @@ export class LazyList<Item> implements PagedList<Item> {
     }
   }
 
-  async *#stream<Part>(partsOf: (page: Page<Item>) => Part[]): AsyncGenerator<Part, void> {
+  async *#stream<Batch, Part>(
+    batchesOf: (source: PageSource<Item>) => AsyncIterable<Batch>,
+    partsOf: (batch: Batch) => Part[],
+  ): AsyncGenerator<Part, void> {
     const reading = this.#start();
     let failure: { error: unknown } | undefined;
     try {
       const source = reading.open();
-      for await (const page of walk(source)) {
-        for (const part of partsOf(page)) {
+      for await (const batch of batchesOf(source)) {
+        for (const part of partsOf(batch)) {
           source.signal?.throwIfAborted();
           yield part;
         }

@@ -12,7 +12,7 @@ export interface PageRequest {
 }
 
 /** How much of a page lies over the one before. It starts at the least, and doubles when a page does not join. */
-export const OVERLAP = { none: 0, least: 1 / 8, most: 1 / 2 };
+export const OVERLAP = { least: 1 / 8, most: 1 / 2 };
 /** Small pages overlap by more than their share, to have enough records in common after a small shift. */
 const SMALL_OVERLAP = MIN_SHARED * 2;
 
@@ -23,30 +23,30 @@ export class Position {
   reached = 0;
   /** The length of the first page, which is the most that the service is known to give. 0 until it has come. */
   longest = 0;
-  /** Only possible: a page longer than was asked for. */
-  #sizeIsIgnored = false;
+  /** Only possible: the reference gives `pageSize` for some lists alone. Pages then lie end to end. */
+  sizeIsIgnored = false;
   #misses = 0;
 
-  /** With an `overlap`, each page starts that share of a page before the end of the last, where some page size allows it. */
+  /** Each page starts `overlap` of a page before the end of the last, where some page size allows it. */
   constructor(
-    pageSize: number,
-    public overlap: number,
+    readonly firstPageSize: number,
+    public overlap = OVERLAP.least,
   ) {
-    this.request = { page: 0, pageSize, stride: 0 };
+    this.request = { page: 0, pageSize: firstPageSize, stride: 0 };
   }
 
   /** Where the page that was asked for starts, given the length that it came with. */
   offsetOf(length: number): number {
-    this.#sizeIsIgnored ||= length > this.request.pageSize;
+    this.sizeIsIgnored ||= length > this.request.pageSize;
     this.request.stride = Math.max(this.request.stride, length);
-    this.longest ||= length;
+    if (this.request.page === 0) this.longest = length;
     return this.request.page * this.request.stride;
   }
 
   /** Moves past a page, and says whether the list ends with it. */
   advance(length: number, total: number): boolean {
     const { page, pageSize, stride } = this.request;
-    const isFull = length === (this.reached === 0 ? pageSize : stride);
+    const isFull = length === (page === 0 ? pageSize : stride);
     this.reached = page * stride + length;
     this.#misses = 0;
     this.request = length < stride ? { page: page + 1, pageSize, stride } : this.#after(this.request);
@@ -56,18 +56,18 @@ export class Position {
 
   /** Aims at the last record taken, given that the list has lost `removed`. Each miss aims further back. */
   stepBack(removed: number): void {
-    this.overlap = Math.min(OVERLAP.most, this.overlap * 2 || OVERLAP.least);
+    this.overlap = Math.min(OVERLAP.most, this.overlap * 2);
+    // A list that changes needs overlapping pages, so they get another try.
+    if (removed !== 0) this.sizeIsIgnored = false;
     const further = (2 ** this.#misses++ - 1) * this.longest;
     const edge = Math.max(0, this.reached - Math.max(0, removed) - further);
     const request = this.#straddling(edge);
     if (request.page > 0 && request.page * request.stride === edge) request.page--;
-    this.request = request;
+    this.request = request.page > 0 ? request : { page: 0, pageSize: this.firstPageSize, stride: 0 };
   }
 
-  /** Up to `count` requests that follow the present one if pages stay full, and that the caller will need. */
-  upcoming(count: number, total: number, limit: number): PageRequest[] {
-    // The last page of a list that moves is not read early, so that the walk ends where the list then does.
-    const lastOffset = Math.min(this.overlap ? total - this.longest : total, limit - 1);
+  /** Up to `count` requests that follow the present one if pages stay full, and start at `lastOffset` or before. */
+  upcoming(count: number, lastOffset: number): PageRequest[] {
     const requests: PageRequest[] = [];
     let last = this.request;
     while (requests.length < count && (last.page + 1) * last.stride <= lastOffset) {
@@ -77,8 +77,8 @@ export class Position {
     return requests;
   }
 
-  #after({ page, pageSize, stride }: PageRequest): PageRequest {
-    return this.overlap ? this.#straddling((page + 1) * stride) : { page: page + 1, pageSize, stride };
+  #after({ page, stride }: PageRequest): PageRequest {
+    return this.#straddling((page + 1) * stride);
   }
 
   /** Of the pages that hold enough records before `edge`, or as many as any does, the one that goes furthest. */
@@ -87,7 +87,7 @@ export class Position {
     const enough = Math.max(longest * this.overlap, Math.min(SMALL_OVERLAP, longest / 2));
     const before = (size: number): number => Math.min(edge % size, enough);
     const after = (size: number): number => size - (edge % size);
-    const smallest = this.#sizeIsIgnored ? longest : Math.max(MIN_PAGE_SIZE, longest / 2);
+    const smallest = this.sizeIsIgnored ? longest : Math.max(MIN_PAGE_SIZE, longest / 2);
     let best = longest;
     for (let size = longest - 1; size >= smallest; size--) {
       if ((before(size) - before(best) || after(size) - after(best)) > 0) best = size;

@@ -50,18 +50,12 @@ export class Trail {
     return this.#onTrail.has(key) || this.#cutOff.has(key) || this.#cutOffBeforeCount.has(key);
   }
 
-  /** Whether a page brings back a record that is not known to have look-alikes. */
-  isRepeatedIn(keys: Key[]): boolean {
-    const again = KeyCounts.of(keys.filter((key) => this.#onTrail.get(key) === 1));
-    return [...again].some(([key, times]) => isId(key) || times === 1);
-  }
-
   /** Where a page goes if it opens with the trail's last `overlap` records, and brings back no other id. */
   joinByOffset(keys: Key[], overlap: number): Join | undefined {
     const index = this.#keys.length - overlap;
     const fits = (key: Key, n: number): boolean =>
       n < overlap ? key === this.#keys[index + n] : !(isId(key) && this.#onTrail.has(key));
-    return keys.every(fits) ? { index, from: 0 } : undefined;
+    return keys.length >= overlap && keys.every(fits) ? { index, from: 0 } : undefined;
   }
 
   /** Where a page goes if its records from `start` on share enough with the trail, in the same order but for ties. */

@@ -1,5 +1,5 @@
 import { MIN_PAGE_SIZE, type PageSource } from './page.js';
-import type { PageReader, Snapshot } from './page-reader.js';
+import type { PageReader } from './page-reader.js';
 import type { Position } from './position.js';
 import { isId, type Key } from './record-key.js';
 import type { Trail } from './trail.js';
@@ -13,7 +13,7 @@ const RUNAWAY = { base: 2000, perRecordAtFirst: 3 };
 const PAGES_PAST_THE_END = 100;
 
 const CHANGING =
-  'the list, or its order, keeps changing faster than it can be read. Try again when it is quieter, or ask for less.';
+  'the list, or its order, keeps changing faster than it can be read, or its pages do not fit together. Try again when it is quieter, or ask for less.';
 
 /** Ends a walk that would never finish, with a `PaginationError` that says why. */
 export class Watchdog<Item> {
@@ -23,8 +23,8 @@ export class Watchdog<Item> {
   /** A signature of each page since the list last moved. */
   readonly #pages = new Set<string>();
   #pagingWorks = false;
-  #firstTotal: number | undefined;
-  #everMoved = false;
+  /** The list's first total, or how far it has reached beyond a total that is too low. */
+  #length: number | undefined;
   #idle = { reads: 0, yielded: 0, unread: Number.POSITIVE_INFINITY };
   #passes = 0;
   #yieldedByShortPass: number | undefined;
@@ -35,11 +35,10 @@ export class Watchdog<Item> {
     this.#trail = trail;
   }
 
-  afterRead({ request, longest, reached }: Position, { total }: Snapshot<Item>, hasMoved: boolean): void {
+  afterRead({ request, longest, reached }: Position, total: number, hasMoved: boolean): void {
     const { yielded } = this.#trail;
     if (hasMoved || request.page === 0) this.forgetPages();
-    this.#everMoved ||= hasMoved && this.#firstTotal !== undefined;
-    this.#firstTotal ??= total;
+    this.#length = Math.max(this.#length ?? total, reached > total ? reached : 0);
     // New records alone are not progress: they may be arrivals at the head, met on each step back.
     const unread = total - reached;
     if (yielded > this.#idle.yielded && unread < this.#idle.unread - longest / 2) {
@@ -50,7 +49,7 @@ export class Watchdog<Item> {
       throw this.#source.paginationError(CHANGING);
     }
     // Documented: the caller can add to a list, and so can its own loop.
-    if (this.#everMoved && yielded > RUNAWAY.base + RUNAWAY.perRecordAtFirst * this.#firstTotal) {
+    if (yielded > RUNAWAY.base + RUNAWAY.perRecordAtFirst * this.#length) {
       throw this.#source.paginationError(
         'the list grows as fast as it is read. If the loop adds records, read the list first with .toArray().',
       );

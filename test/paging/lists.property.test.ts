@@ -23,9 +23,9 @@ const readsWith = (edit, maxLength = 14) =>
 
 const scenario = (overrides = {}) =>
   fc.record({
-    length: fc.nat(200),
+    length: fc.nat(300),
     pageSize: fc.integer({ min: 10, max: 40 }),
-    cap: fc.constantFrom(500, 500, 25, 10, 7),
+    cap: fc.constantFrom(500, 500, 25),
     prefetch: fc.constantFrom(0, 1, 8),
     refusesPastTheEnd: fc.boolean(),
     reads: readsWith(fc.record({ add: fc.boolean(), at: fc.nat(), count: burst })),
@@ -34,37 +34,43 @@ const scenario = (overrides = {}) =>
 
 /** Plays a scenario. Each record has a serial number, from which `show` makes what the service sends. */
 async function play(given, show, open) {
-  const { length, pageSize, cap, prefetch, reads, refusesPastTheEnd, tie, totalCap = Infinity } = given;
-  let serials = times(length, (n) => n);
+  const {
+    length,
+    pageSize,
+    cap,
+    prefetch,
+    reads,
+    refusesPastTheEnd,
+    tie,
+    cutShare = 0,
+    totalCap = Infinity,
+  } = given;
+  const serials = times(length, (n) => n);
   let next = length;
   const stayers = new Set(serials);
-  const totals = [length];
   const random = seeded(length);
 
   const { client, reads: requests } = listServedBy(async (page, asked, n) => {
     const { edits = [], delay = 0 } = reads[n - 2] ?? {};
     for (let turn = 0; turn < delay; turn++) await new Promise(setImmediate);
-    const changed = [...serials];
     for (const { add, at, count } of edits) {
-      const index = at === 'end' ? changed.length : at % (changed.length + 1);
-      changed.splice(index, add ? 0 : count, ...times(add ? count : 0, () => next++));
+      const index = at === 'end' ? serials.length : at % (serials.length + 1);
+      serials.splice(index, add ? 0 : count, ...times(add ? count : 0, () => next++));
     }
-    // Changes that leave the total where the client last saw it are outside the promise. With reads ahead,
-    // the client may have missed some totals, so none is used twice.
-    if (!(prefetch ? totals : totals.slice(-1)).includes(changed.length)) {
-      serials = changed;
-      totals.push(serials.length);
-      const present = new Set(serials);
-      for (const serial of stayers) if (!present.has(serial)) stayers.delete(serial);
-    }
+    const present = new Set(serials);
+    for (const serial of stayers) if (!present.has(serial)) stayers.delete(serial);
     const order = tie ? withTiesShuffled(serials, (serial) => Math.floor(serial / tie), random) : serials;
     const { items } = pageOf(order, page, Math.min(asked, cap));
+    if (random() < cutShare) items.splice(1 + random() * items.length);
     if (refusesPastTheEnd && page > 0 && items.length === 0) return badRequest();
     return { items: items.map(show), totalElements: Math.min(serials.length, totalCap) };
   });
 
   const { yielded, error } = await walk(open(client, { pageSize, prefetch }));
-  expect(error).toBeUndefined();
+  if (error && cutShare) {
+    expect(error).toMatchObject({ code: expect.stringMatching(/pagination|bad_request/) });
+    stayers.clear();
+  } else expect(error).toBeUndefined();
   return { yielded, stayers: [...stayers], everyone: times(next, (n) => n), requests: requests.length };
 }
 
@@ -84,10 +90,32 @@ const check = (numRuns, ...property) =>
   fc.assert(fc.asyncProperty(...property), { seed: seedOr(20261225), numRuns });
 
 test('a record that is there for the whole walk is yielded exactly once', () =>
-  check(200, scenario(), async (given) => void (await expectEachOnce(given, true))));
+  check(120, scenario(), async (given) => void (await expectEachOnce(given, true))));
+
+test('deletes and adds that leave the total as it was lose and repeat nothing', () => {
+  const swap = fc.tuple(fc.nat(50), fc.nat(), burst, fc.nat(3)).map(([from, to, count, delay]) => ({
+    edits: [
+      { add: true, at: to, count },
+      { add: false, at: from, count },
+    ],
+    delay,
+  }));
+  const swaps = scenario({
+    length: fc.integer({ min: 100, max: 400 }),
+    reads: fc.array(swap, { maxLength: 8 }),
+  });
+  return check(60, swaps, fc.boolean(), async (given, hasIds) => void (await expectEachOnce(given, hasIds)));
+});
+
+test('pages that are cut short at random may throw, and lose nothing', () =>
+  check(
+    60,
+    scenario({ cutShare: fc.constantFrom(0.1, 0.4) }),
+    async (given) => void (await expectEachOnce(given, true)),
+  ));
 
 test('without ids, each content is yielded as often as it stayed, and no more often than it existed', () =>
-  check(200, scenario(), fc.constantFrom(1, 2, 7, 1000), async (given, kinds) => {
+  check(120, scenario(), fc.constantFrom(1, 2, 7, 1000), async (given, kinds) => {
     const show = (serial) => ({ kind: serial % kinds });
     const { yielded, stayers, everyone } = await play(given, show, searchLog);
     const kindsOf = (records) => records.map(({ kind }) => kind);

@@ -15,7 +15,7 @@ describe('a still list', () => {
     [499, 1],
     [500, 2],
     [501, 2],
-    [10_000, 21],
+    [10_000, 25],
   ])('of %i comes in order, in %i requests', async (count, requests) => {
     const { client, reads } = still(users(count));
     expect(await client.users.list().toArray()).toEqual(users(count));
@@ -30,21 +30,46 @@ describe('a still list', () => {
       5000,
       users(500),
     ]);
-    expect(await list.page(9)).toEqual({ items: users(5000).slice(4500), totalElements: 5000 });
+    expect(await list.page(9)).toEqual({
+      items: users(5000).slice(4500),
+      totalElements: 5000,
+      hasMore: false,
+    });
     expect(await list.toArray({ limit: 0 })).toEqual([]);
     for await (const { id } of list) if (id === '499') break;
     expect(reads).toEqual([0, 0, 0, 9, 0]);
   });
 
-  test('is not read past a limit, and gives pages', async () => {
-    const { client, reads } = still(users(95));
-    expect(await client.users.list({ pageSize: 10 }).toArray({ limit: 25 })).toEqual(users(25));
+  test('is not read past a limit', async () => {
+    const { client, reads } = still(users(5000));
+    expect(await client.users.list().toArray({ limit: 1100 })).toEqual(users(1100));
     expect(reads).toEqual([0, 1, 2]);
-    const { yielded } = await walk(client.users.list({ pageSize: 50 }).pages());
-    expect(yielded.map(({ items, totalElements }) => [items.length, totalElements])).toEqual([
-      [50, 95],
-      [45, 95],
-    ]);
+  });
+
+  test.each([
+    [1200, 500, [500, 500, 200]],
+    [1000, 500, [500, 500]],
+    [500, 500, [500]],
+    [25, 10, [10, 10, 5]],
+  ])('of %i comes in pages of %i, of which only the last has no more', async (count, pageSize, lengths) => {
+    const list = still(users(count)).client.users.list({ pageSize });
+    const { yielded } = await walk(list.pages());
+    expect(yielded.map(({ items, hasMore }) => [items.length, hasMore])).toEqual(
+      lengths.map((length, n) => [length, n < lengths.length - 1]),
+    );
+    expect(await Promise.all(lengths.map((_, n) => list.page(n)))).toEqual(yielded);
+    expect(await list.page(lengths.length)).toEqual({ items: [], totalElements: count, hasMore: false });
+  });
+
+  test('has more after each page but the last, also when the service gives fewer than were asked for', async () => {
+    const list = listServedBy((page) => pageOf(users(45), page, 20)).client.users.list();
+    const records = [];
+    for (let n = 0, hasMore = true; hasMore; n++) {
+      const page = await list.page(n);
+      records.push(...page.items);
+      hasMore = page.hasMore;
+    }
+    expect(records).toEqual(users(45));
   });
 
   test.each([
@@ -52,21 +77,20 @@ describe('a still list', () => {
     [3, 5],
     [undefined, 10],
   ])('with prefetch %s, a slow consumer holds it to %i reads', async (prefetch, expected) => {
-    const { client, reads } = still(users(1000));
-    const pages = client.users.list({ pageSize: 10, prefetch }).pages();
-    await pages.next();
-    await pages.next();
+    const { client, reads } = still(users(2000));
+    const records = client.users.list({ pageSize: 100, prefetch })[Symbol.asyncIterator]();
+    for (let n = 0; n <= 100; n++) await records.next();
     await sleep(100);
     expect(reads).toHaveLength(expected);
-    await pages.return();
+    await records.return();
   });
 
   test('does not starve another call', async () => {
     const { client, calls } = await onSockets(
-      (request) => (request.path === '/v1/users' ? socketPage(users(400), request) : USER),
+      (request) => (request.path === '/v1/users' ? socketPage(users(3000), request) : USER),
       { maxConcurrency: 2 },
     );
-    const walking = client.users.list({ pageSize: 10 }).toArray();
+    const walking = client.users.list({ pageSize: 100 }).toArray();
     await until(() => calls.length > 3);
     const before = calls.length;
     await Promise.all([client.users.get('u1'), walking]);
@@ -79,10 +103,10 @@ describe('leaving a list', () => {
     const { client, calls } = await onSockets((request, response) => {
       const page = Number(request.query.get('page'));
       if (page === 2) json(response, {}, 400);
-      return page < 2 ? socketPage(users(500), request) : undefined;
+      return page < 2 ? socketPage(users(5000), request) : undefined;
     });
-    for await (const { id } of client.users.list({ pageSize: 10 })) {
-      if (id !== '10') continue;
+    for await (const { id } of client.users.list()) {
+      if (id !== '500') continue;
       await until(() => calls.length === 10);
       break;
     }
@@ -93,10 +117,10 @@ describe('leaving a list', () => {
 
   test('by a failed page happens after the records before it', async () => {
     const { client } = await onSockets((request, response) =>
-      request.query.get('page') === '3' ? json(response, {}, 403) : socketPage(users(90), request),
+      request.query.get('page') === '2' ? json(response, {}, 403) : socketPage(users(2000), request),
     );
-    expect(await walk(client.users.list({ pageSize: 10 }))).toMatchObject({
-      yielded: users(30),
+    expect(await walk(client.users.list())).toMatchObject({
+      yielded: users(874),
       error: { status: 403 },
     });
   });
@@ -160,6 +184,38 @@ describe.each([0, 8])('with prefetch %i', (prefetch) => {
     expect(reads.length).toBeLessThan(60);
   });
 
+  test.each([
+    ['newest first', (log, arrivals) => [...arrivals, ...log.slice(0, -arrivals.length)]],
+    ['oldest first', (log, arrivals) => [...log.slice(arrivals.length), ...arrivals]],
+  ])('a log, %s, that drops as many records as it gains before each read loses none', async (_, turnOver) => {
+    let log = times(2000, (time) => ({ time }));
+    const { client } = listServedBy((page, size, n) => {
+      log = turnOver(
+        log,
+        times(3, (late) => ({ late: 3 * n + late })),
+      );
+      return pageOf(log, page, size);
+    });
+    const yielded = (await client.auditLogs.search({ prefetch }).toArray()).map((each) =>
+      JSON.stringify(each),
+    );
+    const distinct = new Set(yielded);
+    expect(distinct.size).toBe(yielded.length);
+    expect(log.filter((each) => 'time' in each && !distinct.has(JSON.stringify(each)))).toEqual([]);
+  });
+
+  test.each([25, 95])(
+    'of %i users in pages that cannot overlap, none is lost to a delete and an add that cancel out',
+    async (count) => {
+      const records = users(count);
+      const { client } = listServedBy((page, _size, n) => {
+        if (n === 2) records.push(user('new')) && records.shift();
+        return pageOf(records, page, 20);
+      });
+      expect(ids(await client.users.list({ prefetch }).toArray())).toEqual(ids([user(0), ...records]));
+    },
+  );
+
   const all = users(95);
   const lookAlikes = times(95, (n) => ({ subType: n < 60 ? 'same' : `kind${n % 2}` }));
   const QUIRKS = {
@@ -176,10 +232,6 @@ describe.each([0, 8])('with prefetch %i', (prefetch) => {
     'sends an empty page once': (records, page, size, n) => ({
       ...pageOf(records, page, size),
       ...(n === 2 && { items: [] }),
-    }),
-    'sends pages of uneven length': (records, page) => ({
-      items: records.slice(...[0, 30, 34, 64, 90, 95, 95, 95].slice(Math.min(page, 6))),
-      totalElements: 95,
     }),
     'gives a total of 0': (records, page, size) => ({ ...pageOf(records, page, size), totalElements: 0 }),
     'gives a total that ends on a page': (records, page, size) => ({
@@ -246,9 +298,9 @@ test('a loop that feeds its own list is stopped', async () => {
 });
 
 test('a list that changes and then empties is not taken for one that lost a page', async () => {
-  const lengths = [120, 110, 110];
+  const lengths = [300, 290];
   const { client } = listServedBy((page, size, n) => pageOf(users(lengths[n - 1] ?? 0), page, size));
-  expect(await client.auditLogs.search({ pageSize: 100 }).toArray()).toEqual(users(100));
+  expect(await client.auditLogs.search({ pageSize: 100 }).toArray()).toEqual(users(168));
 });
 
 test('count walks the list when the total is plainly wrong', async () => {

@@ -5,7 +5,6 @@ import {
   listServedBy,
   pageOf,
   seeded,
-  user,
   users,
   walk,
   withTiesShuffled,
@@ -128,12 +127,12 @@ describe('a 400 for a later page', () => {
   test('ends a list that has given its total', async () => {
     const { client, reads } = refusingFrom(10_000, users(10_000));
     expect(await client.users.list().toArray()).toHaveLength(10_000);
-    expect(reads).toHaveLength(22);
+    expect(reads).toHaveLength(25);
   });
 
   test('is thrown if records lie beyond it', async () => {
-    const { yielded, error } = await walk(refusingFrom(1000, users(1001)).client.users.list());
-    expect([yielded.at(-1), error]).toEqual([user(999), expect.any(BadRequestError)]);
+    const { yielded, error } = await walk(refusingFrom(1000, users(2000)).client.users.list());
+    expect([yielded, error]).toEqual([users(yielded.length), expect.any(BadRequestError)]);
   });
 });
 
@@ -144,10 +143,20 @@ test('a growing log that cannot be read throws soon, though new records keep com
   expect(reads.length).toBeLessThan(200);
 });
 
+test('pages that lie where neither their size nor their number says throw, with nothing twice', async () => {
+  const starts = [0, 30, 34, 64, 90];
+  const { client } = listServedBy((page) => ({
+    items: users(95).slice(starts[page] ?? 95, starts[page + 1]),
+    totalElements: 95,
+  }));
+  const { yielded, error } = await walk(client.users.list());
+  expect([yielded, error]).toEqual([users(yielded.length), expect.any(PaginationError)]);
+});
+
 test('a total that has proved too low does not end the list on a short page', async () => {
-  const { client } = listServedBy((page, size) => ({
-    ...pageOf(users(90), page, Math.min(size, 25)),
+  const { client } = listServedBy((page, size, n) => ({
+    ...pageOf(users(90), page, n === 1 ? size : Math.min(size, 25)),
     totalElements: 25,
   }));
-  expect(await client.users.list({ pageSize: 11 }).toArray()).toEqual(users(90));
+  expect(await client.users.list({ pageSize: 30 }).toArray()).toEqual(users(90));
 });

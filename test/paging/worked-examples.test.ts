@@ -15,22 +15,12 @@ async function requestsWith(deletes) {
   return rows;
 }
 
-test('the example in still-phase.ts is true', async () => {
-  expect(await requestsWith({})).toEqual([
+test('the example in walk.ts is true', async () => {
+  expect(await requestsWith({ 3: 100 })).toEqual([
     [0, 500, 0, 499, 1234],
-    [1, 500, 500, 999, 1234],
-    [2, 500, 1000, 1233, 1234],
-  ]);
-});
-
-test('the example in moving-phase.ts is true', async () => {
-  expect(await requestsWith({ 2: 3, 5: 100 })).toEqual([
-    [0, 500, 0, 499, 1234],
-    [1, 500, 503, 1002, 1231],
-    [0, 500, 3, 502, 1231],
-    [1, 437, 440, 876, 1231],
-    [2, 405, 913, 1233, 1131],
-    [1, 500, 603, 1102, 1131],
-    [2, 437, 977, 1233, 1131],
+    [1, 437, 437, 873, 1234],
+    [2, 405, 910, 1233, 1134],
+    [1, 500, 600, 1099, 1134],
+    [2, 437, 974, 1233, 1134],
   ]);
 });
