@@ -55,6 +55,8 @@ test('1,500 calls over 50 workspaces, with a fifth of the attempts failing, each
     usageDays: 0,
     retryDelayMs: 1,
   });
+  for (const { tickets } of mock.workspaces.values())
+    for (const ticket of tickets) ticket.processedTime = undefined;
   const server = await mock.listen();
   onTestFinished(server.close);
 
