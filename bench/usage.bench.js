@@ -50,7 +50,7 @@ function tenant(count) {
     return new Response(pages.get(key), { headers: { 'content-type': 'application/json' } });
   }
   const invoices = Buffer.from(
-    toCsv(customers.map(({ displayName }) => ({ Customer: displayName, Qty: DAYS }))),
+    toCsv(customers.map(({ displayName }) => ({ Customer: displayName, Qty: DAYS, Date: '11/30/2026' }))),
   );
   return { count, fetch, invoices };
 }

@@ -6,3 +6,7 @@ export function monthPlus(month: string, count: number): string {
   first.setUTCMonth(first.getUTCMonth() + count);
   return first.toJSON().slice(0, 7);
 }
+
+/** Day 0 is the last day of the month before. */
+export const lastDayOf = (month: string): string =>
+  new Date(new Date(monthPlus(month, 1)).setUTCDate(0)).toJSON().slice(0, 10);

@@ -36,7 +36,8 @@ export function dayIn(cell: string, order: DateOrder): string | undefined {
 
 /** The month of a cell that has no day, such as `2026-11` for "Nov-26". */
 export const monthOnlyIn = (cell: string): string | undefined =>
-  parse(partsOf(cell), MONTHS, LOCALES)?.slice(0, 7);
+  // "Nov 26" is more likely a day with no year.
+  /\d{4}|\p{L}\.?-\d\d$/u.test(cell) ? parse(partsOf(cell), MONTHS, LOCALES)?.slice(0, 7) : undefined;
 
 /**
  * The orders that a file's dates can be in: one if some date shows it, as 30/11/2026 does, and none if they

@@ -41,13 +41,51 @@ test('an unknown status is no success until a flag settles it', async () => {
   expect((await run(`${columns} --skip-status held`)).outcome).toEqual([3, 'ok', 'not_invoiced']);
 });
 
-test('figures that agree are no success while it is open which products are seats', async () => {
-  const { run } = await reconciler('Client,Plan,Qty', 'Harbor Dental,Gold,5', 'Alpine Logistics,Backup,5');
-  expect(await run()).toMatchObject({
-    outcome: [3, 'ok', 'ok'],
-    stderr: expect.stringContaining('--product'),
+test('a file of several products is refused until --product says which are seats', async () => {
+  const { run, refused } = await reconciler(
+    'Client,Plan,Qty',
+    'Harbor Dental,Gold,5',
+    'Alpine Logistics,Backup,5',
+  );
+  expect(await refused()).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/Gold, Backup.*--product/),
   });
   expect((await run('--product Gold --product Backup')).outcome).toEqual([0, 'ok', 'ok']);
+});
+
+test('a file of two months names --date-order and then --invoice-month', async () => {
+  const { run, refused } = await reconciler(
+    'Client,Date,Qty',
+    'Harbor Dental,01/02/2026,5',
+    'Alpine Logistics,12/01/2025,5',
+  );
+  expect(await refused('--invoice-month 2026-01')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('--date-order mdy'),
+  });
+  expect(await refused('--date-order mdy')).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/2025-12.*2026-01.*--invoice-month/),
+  });
+  expect(await run('--date-order mdy --invoice-month 2026-01')).toMatchObject({
+    outcome: [3, 'ok', 'not_invoiced'],
+    stderr: expect.stringContaining('dated in 2026-01'),
+  });
+});
+
+test('lines with no product column are added up only under --column product=', async () => {
+  const { run } = await reconciler(
+    'Client,Qty',
+    'Harbor Dental,5',
+    'Alpine Logistics,2',
+    'Alpine Logistics,3',
+  );
+  expect(await run()).toMatchObject({
+    outcome: [3, 'ok', 'ambiguous'],
+    stderr: expect.stringContaining('--column product='),
+  });
+  expect((await run('--column product=')).outcome).toEqual([0, 'ok', 'ok']);
 });
 
 test.each([
@@ -76,15 +114,4 @@ test.each([
   );
   expect((await run()).outcome).toEqual([3, 'ok', status]);
   expect((await run('--column status=')).outcome).toEqual([0, 'ok', 'ok']);
-});
-
-test("a line with no product is not added to a product's", async () => {
-  const { run } = await reconciler(
-    'ContactName,InventoryItemCode,Description,Quantity',
-    'Harbor Dental,SEC,Security,5',
-    'Alpine Logistics,SEC,Security,2',
-    'Alpine Logistics,,Hours on site,3',
-  );
-  expect((await run()).outcome).toEqual([3, 'ok', 'ambiguous']);
-  expect((await run('--product SEC')).outcome).toEqual([3, 'ok', 'under_billed']);
 });

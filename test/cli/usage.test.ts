@@ -17,7 +17,7 @@ test('the report takes the last day or the peak, and its CSV has every field', a
   expect((await json('usage --month 2026-01')).records[0].protectedUsers).toBe(6);
   expect((await json('usage --month 2026-01 --pick peakPaid')).records[0].protectedUsers).toBe(9);
   expect((await cli('usage --month 2026-01 --format csv')).stdout).toMatch(
-    /^\uFEFFworkspaceId,name,.*paidDays.*,protectableUsers\r\n(.+\r\n){2}$/,
+    /^\uFEFFworkspaceId,name,.*paidDays.*,protectableUsers,month,tooNew,note\r\n(.+\r\n){2}$/,
   );
 });
 
@@ -43,16 +43,32 @@ test('a customer that cannot be read is reported, and has a failed row', async (
   expect(stderr).toMatch(/^Alpine Logistics \(customer-2\): .*403/);
 });
 
-test('a month that is not over, and a file of several products, each give a warning', async () => {
-  const { cli, file } = await billed();
-  const invoices = file(
-    'in.csv',
-    'Customer,Product,Qty\nHarbor Dental,Security,6\nAlpine Logistics,Backup,6\n',
-  );
+test('a month that is not over gives a warning', async () => {
+  const { cli } = await billed();
   expect((await cli('usage --month 2999-01')).stderr).toContain('2999-01 is not over');
-  const { stderr } = await cli(`usage --month 2026-01 --reconcile ${invoices}`);
-  expect(stderr).toContain('has 2 products');
-  expect(stderr).not.toMatch(/not over|tenant/);
+  expect((await cli('usage --month 2026-01')).stderr).toBe('');
+});
+
+test('with no option, trials and stopped customers are not billed, and the table notes demo mode', async () => {
+  const { cli } = await tenant({ customers: 11, usageDays: 70 });
+  const { code, stdout } = await cli('usage --month last');
+  expect([code, stdout.match(/customer-\d+(?= +not_paid|.*demo mode)/g)]).toEqual([
+    0,
+    ['customer-7', 'customer-9', 'customer-11'],
+  ]);
+});
+
+test('the table of --compare fits 120 columns, and its CSV has a column for each figure', async () => {
+  const { cli, mock } = await billed();
+  mock.workspace('customer-1').displayName = 'A name of thirty characters Co';
+  mock.setUsage('customer-1', { time: '2025-12-31', protectedUsers: 1200, bundles: ['coroEssentials'] });
+  mock.setUsage('customer-1', { time: '2026-01-31', protectedUsers: 1300, bundles: ['managedCoroComplete'] });
+  const { stdout } = await cli('usage --month 2026-01 --compare');
+  expect(stdout).toMatch(/1200 -> 1300 .*\+managedCoroComplete -coroEssentials/);
+  expect(stdout).not.toMatch(/.{121}/);
+  expect((await cli('usage --month 2026-01 --compare --format csv')).stdout).toMatch(
+    /usersBefore,usersAfter.*1200,1300/s,
+  );
 });
 
 const statuses = ({ records }) => records.map(({ status }) => status);
@@ -242,7 +258,7 @@ test('--skip-customer leaves out one that has no seats or no invoice month after
   const line = 'usage --month 2026-01';
   expect(await json(line)).toMatchObject({
     code: 1,
-    stderr: expect.stringMatching(/Showroom.*--skip-customer/),
+    stderr: expect.stringMatching(/Showroom.*--skip-customer/s),
   });
   const report = await json(`${line} --skip-customer Showroom`);
   expect([report.code, ...ids(report)]).toEqual([0, 'customer-1', 'customer-2']);

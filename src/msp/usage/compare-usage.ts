@@ -1,5 +1,6 @@
-import { checkRows, isChannelGap, owesNothing, whyNoSeats } from './given-rows.js';
-import type { PaidUsageRow } from './usage-row.js';
+import { isChannelGap, owesNothing, rowsOf, whyNoSeats, withFacts } from './given-rows.js';
+import type { UsageReport } from './usage-report.js';
+import type { UsageRow } from './usage-row.js';
 
 /** How one customer differs between two months. A figure that a month does not give is `null`, never 0. */
 export interface UsageChange {
@@ -17,27 +18,34 @@ export interface UsageChange {
   note: string | null;
 }
 
+export interface UsageComparison extends Array<UsageChange> {
+  /** No change is `unknown`. */
+  ok: boolean;
+}
+
 /** One customer in one month. */
 interface Side {
   state: 'present' | 'absent' | 'unknown';
-  row?: PaidUsageRow;
+  row?: UsageRow;
   note?: string;
 }
 
 /**
- * Lists who is new, who is gone, and whose seats or bundles changed, between two reports of the same pick,
- * fresh or saved as JSON. Customers known to be unchanged are left out. With a paid pick, new and
- * gone mean started and stopped paying.
+ * Lists who started paying, who stopped, and whose seats or bundles changed, between two reports of the same pick,
+ * or their rows, fresh or saved as JSON. Customers known to be unchanged are left out.
  */
-export function compareUsage(before: readonly PaidUsageRow[], after: readonly PaidUsageRow[]): UsageChange[] {
-  checkRows('compareUsage', before, 'before');
-  checkRows('compareUsage', after, 'after');
-  const [earlier, later] = [sidesOf(before, 'Before'), sidesOf(after, 'After')];
-  const customers = new Map([...after, ...before].map((row) => [row.workspaceId, row]));
-  return [...customers.values()].flatMap((row) => changeOf(row.workspaceId, earlier(row), later(row)) ?? []);
+export function compareUsage(
+  before: UsageReport | readonly UsageRow[],
+  after: UsageReport | readonly UsageRow[],
+): UsageComparison {
+  const [was, is] = [rowsOf('compareUsage', before, 'before'), rowsOf('compareUsage', after, 'after')];
+  const [earlier, later] = [sidesOf(was, 'Before'), sidesOf(is, 'After')];
+  const customers = new Map([...is, ...was].map((row) => [row.workspaceId, row]));
+  const changes = [...customers].flatMap(([id, row]) => changeOf(id, earlier(row), later(row)) ?? []);
+  return withFacts(changes, { ok: changes.every(({ status }) => status !== 'unknown') });
 }
 
-function sidesOf(rows: readonly PaidUsageRow[], label: string): (customer: PaidUsageRow) => Side {
+function sidesOf(rows: readonly UsageRow[], label: string): (customer: UsageRow) => Side {
   const byId = new Map(rows.map((row) => [row.workspaceId, row]));
   const hasGap = rows.some(isChannelGap);
   return (customer) => {

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { invalidInput } from '../../schema/check.js';
 import { checkEach } from './check-each.js';
-import type { PaidUsageRow } from './usage-row.js';
+import type { UsageReport } from './usage-report.js';
+import type { UsageRow } from './usage-row.js';
 
 const text = z.nullish(z.string());
 
@@ -17,7 +18,13 @@ const Row = z.object({
   bundles: z.nullish(z.array(z.string())),
 });
 
-export function checkRows(operation: string, rows: readonly PaidUsageRow[], name: string): void {
+/** The checked rows of a report, or the rows themselves. */
+export function rowsOf(
+  operation: string,
+  report: UsageReport | readonly UsageRow[],
+  name: string,
+): readonly UsageRow[] {
+  const rows = isReport(report) ? report.rows : report;
   checkEach(operation, name, Row, rows);
   const ids = new Set<string>();
   for (const [index, row] of rows.entries()) {
@@ -28,20 +35,28 @@ export function checkRows(operation: string, rows: readonly PaidUsageRow[], name
       ]);
     ids.add(row.workspaceId);
   }
+  return rows;
 }
 
+export const isReport = (given: UsageReport | readonly UsageRow[]): given is UsageReport =>
+  'rows' in Object(given);
+
 /** A row that stands for a channel's customers who may be missing. */
-export const isChannelGap = (row: PaidUsageRow): boolean =>
+export const isChannelGap = (row: UsageRow): boolean =>
   row.status === 'failed' && row.workspaceType === 'channel';
 
-/** Whether the row shows for certain that there was nothing to pay for. */
-export const owesNothing = (row: PaidUsageRow): boolean =>
-  row.status === 'not_paid' || (row.status === 'no_data' && row.createdAfterMonth === true);
+/** Whether there is nothing to invoice. */
+export const owesNothing = ({ status, tooNew, createdAfterMonth }: UsageRow): boolean =>
+  status === 'not_paid' || (status === 'no_data' && Boolean(tooNew || createdAfterMonth));
 
 /** Why a row has no seats. */
-export function whyNoSeats(row: PaidUsageRow): string {
+export function whyNoSeats(row: UsageRow): string {
   if (row.status === 'not_paid') return 'It has no paid day.';
-  if (row.status === 'failed') return row.error ?? 'Its usage could not be read.';
-  if (row.status === 'ok') return 'Its snapshot lacks a figure.';
-  return row.createdAfterMonth ? 'It was created after the month.' : 'It has no snapshot.';
+  return row.error ?? (owesNothing(row) ? 'It is too new to have a snapshot.' : 'Its seats are not known.');
+}
+
+/** Adds facts about a list as a whole. They show in no loop, table or JSON. */
+export function withFacts<Item, Facts extends object>(list: Item[], facts: Facts): Item[] & Facts {
+  for (const [key, value] of Object.entries(facts)) Object.defineProperty(list, key, { value });
+  return list as Item[] & Facts;
 }

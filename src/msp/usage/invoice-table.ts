@@ -1,8 +1,9 @@
+import { option, type Words, words } from '../../errors/words.js';
 import type { Check } from '../../table/checks.js';
 import { readTable, type Table, type Wanted } from '../../table/read-table.js';
 import { type ReadingLog, titleOf } from '../../table/reading.js';
 import type { FileFormat } from '../../table/rows.js';
-import { refuse, type Source, type UserFile } from '../../table/source.js';
+import { refuse, type Source, type TableFile } from '../../table/source.js';
 import { chosenStatusCheck } from '../../table/status-columns.js';
 import {
   creditChecks,
@@ -15,8 +16,9 @@ import { type Field, TITLES } from './invoice-titles.js';
 
 export const INVOICES: Source = { operation: 'parseInvoicedSeats', name: 'the invoice file' };
 export const CUSTOMER_FIELDS = ['name', 'domain', 'workspaceId'] as const;
+export const DATE_FIELDS = ['date', 'start', 'end', 'period'] as const;
 
-export const chooseColumn = (field: Field): string => `set the columns option to { ${field}: 'TITLE' }`;
+export const chooseColumn = (field: Field): Words => words`set ${option('columns', { [field]: 'TITLE' })}`;
 
 export interface InvoiceTable extends Table<Field> {
   checks: Check<LineKind>[];
@@ -29,7 +31,7 @@ interface Choices extends FileFormat {
 }
 
 /** Finds which column of an invoice file serves as what. */
-export function readInvoiceTable(file: UserFile, choices: Choices, log: ReadingLog): InvoiceTable {
+export function readInvoiceTable(file: TableFile, choices: Choices, log: ReadingLog): InvoiceTable {
   const own = choices.columns ?? {};
   const fields = Object.keys(TITLES) as Field[];
   const chosen = fields.filter((field) => own[field]);
@@ -51,16 +53,20 @@ export function readInvoiceTable(file: UserFile, choices: Choices, log: ReadingL
     ? columns.status.map((column) => chosenStatusCheck(column, INVOICE_STATUSES))
     : invoiceStatusChecks(titles, sample).filter(({ column }) => isFree('status', column));
   columns.status = statuses.map(({ column }) => column);
-  for (const field of [...CUSTOMER_FIELDS, 'seats'] as const) columns[field].splice(1);
+  // Alone, "Period Start" says which month a line is for. Beside an end, it is only the start.
+  const bounds = columns.start.length > 0 && columns.end.length > 0 ? [...columns.start, ...columns.end] : [];
+  columns.period = columns.period.filter((at) => !bounds.includes(at));
+  for (const field of [...CUSTOMER_FIELDS, ...DATE_FIELDS, 'seats', 'number'] as const)
+    columns[field].splice(1);
 
   const hasCustomer = CUSTOMER_FIELDS.some((field) => columns[field].length > 0);
   const hasHeadings = titles[0] === '' && sample.some(({ cells }) => isHeading(cells));
   if (!hasCustomer && titles[0] !== '') {
     const expected = 'needs a column titled "Customer", "Domain" or "Workspace ID"';
-    refuse(INVOICES, `${expected}. Rename one, or ${chooseColumn('name')}`);
+    refuse(INVOICES, words`${expected}. Rename one, or ${chooseColumn('name')}`);
   }
   if (columns.seats.length === 0)
-    refuse(INVOICES, `has no column left for the seats, so ${chooseColumn('seats')}`);
+    refuse(INVOICES, words`has no column left for the seats, so ${chooseColumn('seats')}`);
   const productHeadings = hasHeadings && columns.product.length === 0 ? 'product' : undefined;
   const headingsGive = hasCustomer ? productHeadings : 'name';
 

@@ -1,19 +1,19 @@
 import { CustomerIndex, type CustomerNames } from '../../names/customer-index.js';
 import { isChannelGap } from './given-rows.js';
-import type { PaidUsageRow } from './usage-row.js';
+import type { UsageRow } from './usage-row.js';
 
 /** Strongest first. */
 const KEYS = ['workspaceId', 'domain', 'name'] as const;
 export type MatchKey = (typeof KEYS)[number];
 
 type Match =
-  | { row: PaidUsageRow; by: MatchKey }
+  | { row: UsageRow; by: MatchKey }
   /** None, if nobody fits. */
-  | { row?: undefined; candidates: PaidUsageRow[] };
+  | { row?: undefined; candidates: UsageRow[] };
 
 type Identity = { [Key in MatchKey]?: string | null | undefined };
 
-export const namesOfRow = ({ workspaceId, domain, name, companyName }: PaidUsageRow): CustomerNames => ({
+const namesOfRow = ({ workspaceId, domain, name, companyName }: UsageRow): CustomerNames => ({
   id: workspaceId,
   domain,
   displayName: name,
@@ -21,12 +21,12 @@ export const namesOfRow = ({ workspaceId, domain, name, companyName }: PaidUsage
 });
 
 /** Gives a function that finds the one customer on whom all that an invoice line states agrees. */
-export function customerMatcher(rows: readonly PaidUsageRow[]): (line: Identity) => Match {
+export function customerMatcher(rows: readonly UsageRow[]): (line: Identity) => Match {
   const index = new CustomerIndex(
     namesOfRow,
     rows.filter((row) => !isChannelGap(row)),
   );
-  const lookUp: Record<MatchKey, (text: string) => PaidUsageRow[]> = {
+  const lookUp: Record<MatchKey, (text: string) => UsageRow[]> = {
     workspaceId: (id) => [index.withId(id) ?? []].flat(),
     domain: (domain) => index.withDomain(domain),
     name: (name) => index.withName(name),

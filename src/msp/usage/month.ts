@@ -1,3 +1,4 @@
+import { monthPlus } from '../../dates/months.js';
 import { DAY_MS } from '../../platform/time.js';
 
 /** A calendar month in one zone, in epoch milliseconds: `start` is in it, and `end` is not. */
@@ -33,11 +34,18 @@ export function monthIn(name: string, timeZone: string): Month {
   };
 
   const first = Date.parse(`${name}-01T00:00Z`);
-  const next = new Date(first).setUTCMonth(new Date(first).getUTCMonth() + 1);
+  const next = Date.parse(monthPlus(name, 1));
   const dayStarts = Array.from({ length: (next - first) / DAY_MS }, (_, day) =>
     dayStart(first + day * DAY_MS),
   );
   return { name, start: dayStart(first), end: dayStart(next), dayStarts };
+}
+
+/** The latest month that is over in this zone. */
+export function lastMonth(timeZone: string): string {
+  const format = new Intl.DateTimeFormat('en-US', { timeZone, year: 'numeric', month: '2-digit' });
+  const [month, year] = format.format(Date.now()).split('/');
+  return monthPlus(`${year}-${month}`, -1);
 }
 
 /** The day of the month, from 1, of a time within it. */

@@ -1,33 +1,47 @@
 import * as z from 'zod';
+import { option, type Words, words } from '../../errors/words.js';
 import { checkInput } from '../../schema/check.js';
 import { clip, strictObject, Text } from '../../schema/validation.js';
 import { type Finding, rowChecker, statusShape } from '../../table/checks.js';
 import { ReadingLog, titleOf } from '../../table/reading.js';
 import { fileShape } from '../../table/rows.js';
-import { refuse } from '../../table/source.js';
+import { refuse, type TableFile } from '../../table/source.js';
 import type { LineKind } from './invoice-checks.js';
+import { DateReader } from './invoice-dates.js';
 import { eachLine, type Line } from './invoice-lines.js';
 import { chooseColumn, INVOICES, readInvoiceTable } from './invoice-table.js';
+import type { InvoicedSeats } from './invoiced-seats.js';
 import { type DecimalMark, quantityReadings } from './quantity.js';
-import type { InvoicedSeats } from './reconcile-usage.js';
+
+const Title = z.string().optional();
 
 const InvoicedSeatsOptions = strictObject({
-  /** Your file's own titles, such as `{ name: 'Kunde', seats: 'Menge' }`. */
-  columns: z.optional(
-    strictObject({
-      workspaceId: z.optional(Text),
-      domain: z.optional(Text),
-      name: z.optional(Text),
-      seats: z.optional(Text),
-      product: z.optional(Text),
-      /** The only column to read as a status, or `''` for none. */
-      status: z.optional(z.string()),
-      /** The column that tells invoices from credits and estimates, or `''` for none. */
-      type: z.optional(z.string()),
-    }),
-  ),
-  /** Keeps only the lines of these products, in any letter case. */
-  products: z.optional(z.readonly(z.array(Text).check(z.minLength(1)))),
+  /** Your file's own titles, such as `{ name: 'Kunde', seats: 'Menge' }`. `''` says that there is no such column. */
+  columns: strictObject({
+    workspaceId: Title,
+    domain: Title,
+    name: Title,
+    seats: Title,
+    /** With `''`, all lines are seats, and a customer's lines are added up. */
+    product: Title,
+    /** The only column to read as a status. */
+    status: Title,
+    /** What tells invoices from credits and estimates. */
+    type: Title,
+    /** The invoice's number, which joins a line with no customer to its invoice. */
+    number: Title,
+    /** The invoice's date. */
+    date: Title,
+    /** The first and last day of the line's service period. */
+    start: Title,
+    end: Title,
+    /** That period in one cell: a range, a month or a day. */
+    period: Title,
+  }).optional(),
+  /** The products that are seats, in any letter case. A file with several is refused without it. */
+  products: z.array(Text).min(1).readonly().optional(),
+  /** Settles whether 01/02/2026 has the day first. It is needed only where that changes the result. */
+  dateOrder: z.enum(['dmy', 'mdy']).optional(),
   ...statusShape,
   /** Settles what `1.234` and `1,234` mean. Without it they are refused. */
   decimalMark: z.optional(z.enum(['.', ','])),
@@ -37,29 +51,27 @@ const InvoicedSeatsOptions = strictObject({
 export interface InvoicedSeatsOptions extends z.input<typeof InvoicedSeatsOptions> {}
 
 /**
- * Reads a billing system's CSV export into records for `reconcileUsage`. Pass bytes where you can, so that it finds
- * the encoding. Totals and void, draft, trial or ended lines are left out. An empty quantity gives `seats: null`, and
- * so does a status or type that is not known, with a `note`. `onRead` gets how the file was read.
- * A quantity that is not a number is an error that names the line. The limit is 50 MB.
+ * Reads a billing system's export into records for `reconcileUsage`: a CSV file's bytes, or what `readWorkbook` gives.
+ * Totals and void, draft, trial or ended lines are left out. An empty quantity gives `seats: null`, and so does a
+ * status or type that is not known, with a `note`. A quantity or a date that cannot be read is an error that names the line.
  */
-export function parseInvoicedSeats(
-  file: string | Uint8Array | ArrayBuffer,
-  options: InvoicedSeatsOptions = {},
-): InvoicedSeats[] {
+export function parseInvoicedSeats(file: TableFile, options: InvoicedSeatsOptions = {}): InvoicedSeats[] {
   const choices = checkInput(INVOICES.operation, InvoicedSeatsOptions, options);
   const log = new ReadingLog();
   const table = readInvoiceTable(file, choices, log);
   const wanted = choices.products && new Set(choices.products.map((name) => name.trim().toLowerCase()));
   if (wanted && table.columns.product.length === 0 && table.headingsGive !== 'product')
-    refuse(INVOICES, `needs a column titled "Product". Rename one, or ${chooseColumn('product')}`);
+    refuse(INVOICES, words`needs a column titled "Product". Rename one, or ${chooseColumn('product')}`);
   const check = rowChecker(table.checks, choices);
   const described = ({ column, value }: Finding<LineKind>): string =>
     `"${clip(value, 80)}" under "${clip(titleOf(table.titles, column), 40)}"`;
 
   const invoiced: InvoicedSeats[] = [];
+  const dates = new DateReader(table);
   const otherProducts = new Set<string>();
   let hasWanted = false;
   eachLine(table, log, (line) => {
+    const dateCells = dates.cellsOf(line.cells);
     const product = line.products.find((name) => !wanted || wanted.has(name.toLowerCase()));
     if (wanted && !product) {
       otherProducts.add(line.products.join(' or '));
@@ -83,28 +95,42 @@ export function parseInvoicedSeats(
     invoiced.push({
       ...line.customer,
       ...(product && { product }),
+      ...(choices.columns?.product === '' && { product: '' }),
+      ...dateCells,
       seats: note ? null : seats,
       line: line.line,
       ...(note && { note }),
     });
   });
 
+  const cure = words`If the products are in another column, ${chooseColumn('product')}`;
   if (!hasWanted && otherProducts.size > 0) {
     const present = clip([...otherProducts].filter(Boolean).join(', '), 500) || 'none';
-    const cure = `If the products are in another column, ${chooseColumn('product')}`;
-    refuse(INVOICES, `match no line. The file has: ${present}. ${cure}`, 'products');
+    refuse(INVOICES, words`has no line for ${option('products')}. Its products are: ${present}. ${cure}`);
   }
+  // A customer who is invoiced for as many backups as it has users must not pass for a success.
+  const present = new Map(invoiced.map(({ product }) => [product?.toLowerCase(), product ?? '(no product)']));
+  if (!wanted && present.size > 1) {
+    const names = clip([...present.values()].join(', '), 500);
+    refuse(
+      INVOICES,
+      words`has several products: ${names}. Name each one that is a seat with ${option('products')}`,
+    );
+  }
+  const dated = dates.read(invoiced, choices.dateOrder);
   choices.onRead?.(log.result());
-  return invoiced;
+  return dated;
 }
 
 function seatsOf({ line, quantity }: Line, mark: DecimalMark | undefined): number | null {
   if (!quantity) return null;
   const [seats, other] = quantityReadings(quantity, mark);
-  const stop = (trouble: string): never =>
-    refuse(INVOICES, `has the quantity "${clip(quantity, 40)}", which ${trouble}`, `line ${line}`);
+  const stop = (trouble: Words): never =>
+    refuse(INVOICES, words`has the quantity "${clip(quantity, 40)}", which ${trouble}`, `line ${line}`);
   if (seats === undefined)
-    return stop(`is not a number. Fix it, leave it empty if it is not known, or ${chooseColumn('seats')}`);
-  if (other !== undefined) return stop(`could be ${seats} or ${other}. Set the decimalMark option`);
+    return stop(
+      words`is not a number. Fix it, leave it empty if it is not known, or ${chooseColumn('seats')}`,
+    );
+  if (other !== undefined) return stop(words`could be ${seats} or ${other}. Set ${option('decimalMark')}`);
   return seats;
 }

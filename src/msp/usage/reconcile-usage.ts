@@ -1,31 +1,20 @@
 import * as z from 'zod';
+import { MONTH_NAME } from '../../dates/months.js';
 import { checkInput } from '../../schema/check.js';
 import { clip, strictObject } from '../../schema/validation.js';
-import { checkEach } from './check-each.js';
-import { checkRows, isChannelGap, owesNothing, whyNoSeats } from './given-rows.js';
+import { isChannelGap, isReport, owesNothing, rowsOf, whyNoSeats, withFacts } from './given-rows.js';
+import { haveConsecutivePeriods, linesOfMonth } from './invoice-month.js';
+import { checkLines, type InvoicedSeats } from './invoiced-seats.js';
 import { customerMatcher, type MatchKey } from './match-customer.js';
-import type { PaidUsageRow } from './usage-row.js';
-
-/** One line of an invoice. It names its customer by any of `workspaceId`, `domain` and `name`. */
-export interface InvoicedSeats {
-  workspaceId?: string | null | undefined;
-  domain?: string | null | undefined;
-  name?: string | null | undefined;
-  /** `null` if it is not known, and negative for a credit. */
-  seats: number | null;
-  /** A customer's lines are added up only if they are for the same product. */
-  product?: string | null | undefined;
-  /** Where it is in a file. */
-  line?: number | undefined;
-  /** Why `seats` is `null`. It goes into the customer's note. */
-  note?: string | null | undefined;
-}
+import { Seats } from './snapshot-summary.js';
+import type { UsageReport } from './usage-report.js';
+import type { UsageRow } from './usage-row.js';
 
 /** One customer compared with its invoice lines, or one invoice line that has no sure customer. */
 export interface ReconciledSeats {
   /**
    * `not_invoiced` is a customer with no line, and `no_customer` a line with no customer. `ambiguous` is a
-   * doubtful match, and `unknown` a missing figure: `note` says which.
+   * doubtful match or sum, and `unknown` a missing figure: `note` says which.
    */
   status: 'ok' | 'under_billed' | 'over_billed' | 'not_invoiced' | 'no_customer' | 'ambiguous' | 'unknown';
   workspaceId: string | null;
@@ -42,25 +31,24 @@ export interface ReconciledSeats {
   note: string | null;
 }
 
+export interface Reconciliation extends Array<ReconciledSeats> {
+  /** Every record is `ok`. */
+  ok: boolean;
+  /** Says which invoice lines were taken as the month's. */
+  note: string;
+}
+
 const ReconcileOptions = strictObject({
-  /** What a seat is. The default is `protectedUsers`. */
-  seats: z._default(z.enum(['protectedUsers', 'protectedDevices']), 'protectedUsers'),
+  /** What a seat is. The default is the report's, or for rows alone `protectedUsers`. */
+  seats: Seats.optional(),
+  /** Of the lines that have no service period, counts those with an invoice date in this month, such as `2026-12`. */
+  invoiceMonth: z.string().regex(MONTH_NAME, 'must look like 2026-11').optional(),
 });
 /** The options of `reconcileUsage`. */
 export interface ReconcileOptions extends z.input<typeof ReconcileOptions> {}
 
 /** Of one customer's lines. More would not be read. */
 const MAX_NOTES = 5;
-
-const text = z.nullish(z.string());
-const Line = z.object({
-  workspaceId: text,
-  domain: text,
-  name: text,
-  seats: z.nullable(z.number()),
-  product: text,
-  line: z.optional(z.number()),
-});
 
 /** What the invoices say of one customer. */
 interface Account {
@@ -71,81 +59,91 @@ interface Account {
 }
 
 /**
- * Compares a report's rows with what you invoice. It gives a record for each row, in order, and then one for each
- * invoice line that has no sure customer. A doubtful match is never guessed, and an unknown figure is never 0.
+ * Compares a report, or its rows, with what you invoice. It gives a record for each row, in order, and then one for
+ * each invoice line that has no sure customer. A doubtful match is never guessed, and an unknown figure is never 0.
+ *
+ * A line with a service period counts if that overlaps the month. The other lines must all be dated in the month, or
+ * all in the next, or it throws until `invoiceMonth` chooses.
  *
  * An id outranks a domain, and a domain a name. A line is `ambiguous` if it fits two customers, if its fields point
  * at different ones, or if it fits by a weaker field while a stronger one differs.
  */
 export function reconcileUsage(
-  rows: readonly PaidUsageRow[],
+  report: UsageReport | readonly UsageRow[],
   invoiced: readonly InvoicedSeats[],
   options: ReconcileOptions = {},
-): ReconciledSeats[] {
-  checkRows('reconcileUsage', rows, 'rows');
-  checkEach('reconcileUsage', 'invoiced', Line, invoiced, 'parseInvoicedSeats gives');
-  const { seats } = checkInput('reconcileUsage', ReconcileOptions, options);
+): Reconciliation {
+  const rows = rowsOf('reconcileUsage', report, 'rows');
+  checkLines(invoiced);
+  const given = checkInput('reconcileUsage', ReconcileOptions, options);
+  const seats = given.seats ?? ((isReport(report) && report.seats) || 'protectedUsers');
+  const { lines, note } = linesOfMonth(invoiced, rows, given.invoiceMonth);
 
   const match = customerMatcher(rows);
-  const accounts = new Map<PaidUsageRow, Account>();
-  const accountOf = (row: PaidUsageRow): Account => {
+  const accounts = new Map<UsageRow, Account>();
+  const accountOf = (row: UsageRow): Account => {
     const account = accounts.get(row) ?? { lines: [] };
     accounts.set(row, account);
     return account;
   };
   const unplaced: ReconciledSeats[] = [];
-  for (const line of invoiced) {
+  for (const line of lines) {
     const found = match(line);
     if (found.row) {
       accountOf(found.row).lines.push(line);
       accountOf(found.row).matchedBy ??= found.by;
     } else {
       for (const row of found.candidates) accountOf(row).isInDoubt = true;
-      unplaced.push(unplacedLine(line, found.candidates));
+      // QuickBooks calls a customer's job or site "Customer:Job".
+      const parent = match({ name: /^(.+?):/.exec(line.name ?? '')?.[1] }).row;
+      unplaced.push(unplacedLine(line, found.candidates, parent));
     }
   }
-  return [...rows.map((row) => settle(row, row[seats] ?? null, accountOf(row))), ...unplaced];
+  const records = [...rows.map((row) => settle(row, row[seats] ?? null, accountOf(row))), ...unplaced];
+  return withFacts(records, { ok: records.every(({ status }) => status === 'ok'), note });
 }
 
-function settle(row: PaidUsageRow, figure: number | null, account: Account): ReconciledSeats {
-  const used = owesNothing(row) ? 0 : figure;
+function settle(row: UsageRow, figure: number | null, account: Account): ReconciledSeats {
+  // A customer of the month's last day need not be invoiced, but seats that were cannot be checked.
+  const hasUsedNone = row.status === 'not_paid' || row.createdAfterMonth || account.lines.length === 0;
+  const used = owesNothing(row) && hasUsedNone ? 0 : figure;
   const record: ReconciledSeats = {
     ...recordOf(account.lines),
     workspaceId: row.workspaceId,
     name: row.name ?? null,
     used,
     matchedBy: account.matchedBy ?? null,
-    note: sentences([figure === null ? whyNoSeats(row) : stateNote(row), sumNote(account.lines)]),
+    note: sentences([
+      figure === null ? whyNoSeats(row) : stateNote(row),
+      row.demo ? 'It is in demo mode.' : null,
+    ]),
   };
-  const ambiguous = (note: string): ReconciledSeats => ({
-    ...record,
-    status: 'ambiguous',
-    invoiced: null,
-    note,
-  });
+  const doubt = account.isInDoubt ? "An ambiguous line may be this customer's." : whyNoSum(account.lines);
 
   if (isChannelGap(row)) return { ...record, status: 'unknown' };
-  if (account.isInDoubt) return ambiguous("An ambiguous line may be this customer's.");
-  if (record.products.length > 1) return ambiguous('Its lines are for several products. Choose one.');
-  if (record.products.length > 0 && account.lines.some(({ product }) => !product))
-    return ambiguous('Only some of its lines name a product. Choose that one, or name it on every line.');
+  if (doubt) return { ...record, status: 'ambiguous', invoiced: null, note: doubt };
+  if (used === null) return { ...record, status: 'unknown' };
   if (account.lines.length === 0) return { ...record, status: owesNothing(row) ? 'ok' : 'not_invoiced' };
   if (record.invoiced === null) return { ...record, status: 'unknown', note: whyNoQuantity(account.lines) };
-  if (used === null) return { ...record, status: 'unknown' };
   const difference = rounded(record.invoiced - used);
   if (difference === 0) return { ...record, difference };
   return { ...record, difference, status: difference < 0 ? 'under_billed' : 'over_billed' };
 }
 
 /** With `last` or `peak`, the seats may be a trial's. */
-const stateNote = ({ subscriptionType: type }: PaidUsageRow): string | null =>
+const stateNote = ({ subscriptionType: type }: UsageRow): string | null =>
   type && type.toLowerCase() !== 'subscription' ? `Its snapshot is of type ${type}.` : null;
 
-/** Lines that name no product may be for different ones. */
-const sumNote = (lines: InvoicedSeats[]): string | null =>
-  lines.length > 1 && lines.some(({ product }) => !product)
-    ? `Its ${lines.length} lines were added up, though they may be for different products.`
-    : null;
+function whyNoSum(lines: InvoicedSeats[]): string | undefined {
+  if (lines.length < 2) return undefined;
+  if (lines.some(({ product }) => typeof product !== 'string'))
+    return `Its ${lines.length} lines may be for different products. Name the product column, or say that there is none.`;
+  if (new Set(lines.map(({ product }) => product?.toLowerCase())).size > 1)
+    return 'Its lines are for several products. Choose one.';
+  return haveConsecutivePeriods(lines)
+    ? 'Its lines are for periods that follow each other. Keep one.'
+    : undefined;
+}
 
 function whyNoQuantity(lines: InvoicedSeats[]): string | null {
   const notes = lines
@@ -156,11 +154,17 @@ function whyNoQuantity(lines: InvoicedSeats[]): string | null {
 
 const sentences = (texts: (string | null)[]): string | null => texts.filter(Boolean).join(' ') || null;
 
-function unplacedLine(line: InvoicedSeats, candidates: PaidUsageRow[]): ReconciledSeats {
+function unplacedLine(
+  line: InvoicedSeats,
+  candidates: UsageRow[],
+  parent: UsageRow | undefined,
+): ReconciledSeats {
   const record = { ...recordOf([line]), name: line.name || line.domain || line.workspaceId || null };
   if (!record.name)
     return { ...record, status: 'no_customer', note: 'It names no customer, and may be a total.' };
-  if (candidates.length === 0) return { ...record, status: 'no_customer' };
+  const hint =
+    parent && `It may be a job of ${parent.name} (${parent.workspaceId}). If so, give it that name or id.`;
+  if (candidates.length === 0) return { ...record, status: 'no_customer', note: hint ?? null };
   const ids = clip(candidates.map(({ workspaceId }) => workspaceId).join(' or '));
   return { ...record, status: 'ambiguous', note: `It may be ${ids}. Check its id, domain and name.` };
 }

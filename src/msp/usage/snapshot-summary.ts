@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import type { UsageItem } from '../../index.js';
 import { isObject } from '../../schema/validation.js';
 import { dayOf, type Month } from './month.js';
@@ -46,6 +47,8 @@ function rankings(bySeats: Ranking): Record<UsagePick, Ranking> {
   return { last, peak, lastPaid: paidFirst(last, last), peakPaid: paidFirst(peak, last) };
 }
 
+export const Seats = z.enum(['protectedUsers', 'protectedDevices']);
+
 const RANKINGS = { protectedUsers: rankings(byUsers), protectedDevices: rankings(byDevices) };
 
 /** What a report keeps of one workspace's snapshots. Meeting a snapshot twice changes nothing. */
@@ -64,7 +67,7 @@ export type Summaries = Map<string, SnapshotSummary>;
 export interface Rules {
   month: Month;
   pick: UsagePick;
-  seats: keyof typeof RANKINGS;
+  seats: z.infer<typeof Seats>;
 }
 
 export function addSnapshot(summaries: Summaries, item: UsageItem, rules: Rules): void {

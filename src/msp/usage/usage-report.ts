@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { MONTH_NAME } from '../../dates/months.js';
 import { messageOf } from '../../errors/message-of.js';
 import type { SecurityApiClient, Workspace } from '../../index.js';
 import { checkInput } from '../../schema/check.js';
@@ -6,21 +7,26 @@ import { callback, strictObject } from '../../schema/validation.js';
 import { StoreOption } from '../../state/store.js';
 import { jobShape } from '../job/options.js';
 import { customerTree } from './customer-tree.js';
-import { isTimeZone, monthIn } from './month.js';
+import { isTimeZone, lastMonth, monthIn } from './month.js';
 import { readUsage } from './read-usage.js';
 import { RememberedNames } from './remembered-names.js';
-import { failedRow, type PaidUsageRow, type UsageRow, usageRow } from './usage-row.js';
+import { Seats } from './snapshot-summary.js';
+import { failedRow, type UsageRow, usageRow } from './usage-row.js';
 
-const reportShape = {
-  /** Such as `2026-11`. */
-  month: z.string().check(z.regex(/^2\d{3}-(0[1-9]|1[0-2])$/, 'must look like 2026-11')),
+const UsageReportOptions = strictObject({
+  /** Such as `2026-11`, or `last` for the latest month that is over. */
+  month: z
+    .string()
+    .refine((text) => text === 'last' || MONTH_NAME.test(text), 'must look like 2026-11, or be last'),
   /** Where the month and its days begin and end. The default is `UTC`, whatever the host's own zone. */
-  timeZone: z._default(
-    z.string().check(z.refine(isTimeZone, 'must be an IANA zone, such as Europe/Berlin')),
-    'UTC',
-  ),
-  /** What `peak` and `peakPaid` rank by. The default is `protectedUsers`. */
-  seats: z._default(z.enum(['protectedUsers', 'protectedDevices']), 'protectedUsers'),
+  timeZone: z.string().refine(isTimeZone, 'must be an IANA zone, such as Europe/Berlin').default('UTC'),
+  /**
+   * The latest paid snapshot (`lastPaid`, the default), or the paid one with the most seats (`peakPaid`). `last` and
+   * `peak` also look at the trial and stopped days of a customer that paid on some day.
+   */
+  pick: z.enum(['last', 'peak', 'lastPaid', 'peakPaid']).default('lastPaid'),
+  /** What you bill, and so what a peak counts. The default is `protectedUsers`. */
+  seats: Seats.default('protectedUsers'),
   /**
    * Remembers names and domains, so that a customer keeps them after it is archived. Tenants can share one, and
    * reports can run at once.
@@ -29,57 +35,35 @@ const reportShape = {
   /** Called when the store fails. The report then goes on, and archived customers may lack their names. Without it, the report rejects. */
   onStoreError: z.optional(callback<(error: unknown) => void>()),
   ...jobShape,
-};
-
-const UsageReportOptions = strictObject({
-  ...reportShape,
-  /** The month's latest snapshot (the default), or the one with the most seats. */
-  pick: z._default(z.enum(['last', 'peak']), 'last'),
 });
 export interface UsageReportOptions extends z.input<typeof UsageReportOptions> {}
 
-const PaidUsageReportOptions = strictObject({
-  ...reportShape,
-  /** `lastPaid` and `peakPaid` are `last` and `peak` among the snapshots of type `subscription`. */
-  pick: z._default(z.enum(['last', 'peak', 'lastPaid', 'peakPaid']), 'last'),
-});
-/** The options of a report that may use a paid pick. */
-export interface PaidUsageReportOptions extends z.input<typeof PaidUsageReportOptions> {}
-
-export interface UsageReport<Row = UsageRow> {
+export interface UsageReport {
+  /** It is known what to bill every customer: no row has an `error`. */
+  ok: boolean;
+  /** Such as `2026-11`. */
+  month: string;
+  /** Until the month is over, its figures can change. */
+  isOver: boolean;
   /** The month, in epoch milliseconds: `start` is in it, and `end` is not. */
   start: number;
   end: number;
-  rows: Row[];
+  seats: 'protectedUsers' | 'protectedDevices';
+  rows: UsageRow[];
 }
 
 /**
- * One row for each customer, from one of its snapshots in the month. Check `status` before you bill: a
- * channel whose customers may be missing has a `failed` row too. Bad credentials or an abort reject.
- * A customer's own client gives its one row.
- *
- * No figure comes from part of a list. If a channel's usage cannot be read, each customer's own is read instead.
- * An archived customer is found only through its channel's usage, so that channel then gets its `failed` row. One
- * that was seen before the list failed is read alone, and is `failed` if that gives nothing.
+ * One row for each customer, from one of its snapshots in the month. Bill the rows whose `status` is `ok`. A channel
+ * whose customers may be missing has a `failed` row. Bad credentials or an abort reject. A customer's own client
+ * gives its one row.
  */
-export function usageReport(client: SecurityApiClient, options: UsageReportOptions): Promise<UsageReport>;
-/** With `lastPaid` or `peakPaid`, seats come from a paid snapshot, and a customer with none is `not_paid`. */
-export function usageReport(
-  client: SecurityApiClient,
-  options: PaidUsageReportOptions,
-): Promise<UsageReport<PaidUsageRow>>;
-/** The first form again, because `ReturnType` and `Parameters` see only the last. */
-export function usageReport(client: SecurityApiClient, options: UsageReportOptions): Promise<UsageReport>;
 export async function usageReport(
   client: SecurityApiClient,
-  options: PaidUsageReportOptions,
-): Promise<UsageReport<PaidUsageRow>> {
-  const { timeZone, store, onStoreError, ...given } = checkInput(
-    'usageReport',
-    PaidUsageReportOptions,
-    options,
-  );
-  const month = monthIn(given.month, timeZone);
+  options: UsageReportOptions,
+): Promise<UsageReport> {
+  const { timeZone, store, onStoreError, ...given } = checkInput('usageReport', UsageReportOptions, options);
+  const month = monthIn(given.month === 'last' ? lastMonth(timeZone) : given.month, timeZone);
+  const isOver = month.end <= Date.now();
   const tree = await customerTree(client, given.signal);
   const context = { ...given, month, region: client.region };
 
@@ -94,12 +78,12 @@ export async function usageReport(
     .map(({ workspaceId: id, parentWorkspaceId, workspaceType: type }) => ({ id, parentWorkspaceId, type }))
     .sort((a, b) => (a.id < b.id ? -1 : 1));
 
-  const customerRow = (customer: Workspace): PaidUsageRow =>
+  const customerRow = (customer: Workspace): UsageRow =>
     customerErrors.has(customer.id)
       ? failedRow(customer, messageOf(customerErrors.get(customer.id)), context)
       : usageRow(customer, summaries.get(customer.id), context);
 
-  const channelRow = (id: string): PaidUsageRow => {
+  const channelRow = (id: string): UsageRow => {
     const error = tree.unreadable.has(id)
       ? `Customers of this channel may be missing. ${messageOf(tree.unreadable.get(id))}`
       : `Archived customers of this channel may be missing. ${messageOf(channelErrors.get(id))}`;
@@ -114,5 +98,6 @@ export async function usageReport(
     })),
     ...[...new Set([...channelErrors.keys(), ...tree.unreadable.keys()])].sort().map(channelRow),
   ];
-  return { start: month.start, end: month.end, rows };
+  const ok = rows.every(({ error }) => error === null);
+  return { ok, month: month.name, isOver, start: month.start, end: month.end, seats: given.seats, rows };
 }

@@ -1,11 +1,9 @@
 import type { Region, UsageItem, Workspace } from '../../index.js';
+import { DAY_MS } from '../../platform/time.js';
 import { dateOf } from './month.js';
 import { isPaid, platformTotal, type Rules, type SnapshotSummary } from './snapshot-summary.js';
 
-/**
- * One customer's month. Seats come from one snapshot. A figure is `null`, never 0, when it is not known.
- * A report sets every field: those after `error` are optional only for rows that you build yourself.
- */
+/** One customer's month. Seats come from one snapshot. A figure is `null`, never 0, when it is not known. */
 export interface UsageRow {
   workspaceId: string;
   /**
@@ -14,8 +12,11 @@ export interface UsageRow {
    */
   name: string | null;
   parentWorkspaceId: string | null;
-  /** `no_data`: the service has no snapshot in this month. `failed`: see `error`. */
-  status: 'ok' | 'no_data' | 'failed';
+  /**
+   * `ok`: bill these seats. `not_paid`: it had no paid day, and its seats are `null`. `no_data`: the service reported
+   * no seats, which is an `error` unless it is `tooNew`. `failed`: see `error`.
+   */
+  status: 'ok' | 'not_paid' | 'no_data' | 'failed';
   protectedUsers: number | null;
   /** Of every platform, also one that has no field here. */
   protectedDevices: number | null;
@@ -27,44 +28,42 @@ export interface UsageRow {
   modules: string[] | null;
   addons: string[] | null;
   subscriptionType: string | null;
-  /** From the snapshot, as `demo` is. Whether such a month is billed is your decision. */
+  /** From the snapshot, as `demo` is. */
   trial: boolean | null;
   demo: boolean | null;
   /** It has usage in the month, and its channel no longer lists it. `null` if that channel could not be read. */
   archived: boolean | null;
   /** Epoch milliseconds. */
   snapshotTime: number | null;
+  /** Why it is not known what to bill. */
   error: string | null;
   /** Days in the report's zone with a snapshot of type `subscription`. */
-  paidDays?: number | null;
+  paidDays: number | null;
   /** Days in the report's zone with any snapshot. */
-  snapshotDays?: number | null;
+  snapshotDays: number | null;
   /** Such as `2026-11-14`, in the report's zone. */
-  firstPaidDay?: string | null;
-  lastPaidDay?: string | null;
-  domain?: string | null;
-  companyName?: string | null;
+  firstPaidDay: string | null;
+  lastPaidDay: string | null;
+  domain: string | null;
+  companyName: string | null;
   /** When the workspace was created, in epoch milliseconds. */
-  creationTime?: number | null;
+  creationTime: number | null;
   /** The month was over before the workspace was created, so it owes nothing. */
-  createdAfterMonth?: boolean | null;
+  createdAfterMonth: boolean | null;
   /** The client's region, or `null` if it has a `baseUrl`. */
-  region?: Region | null;
+  region: Region | null;
   /** `channel` marks a `failed` row that stands for customers who may be missing. */
-  workspaceType?: string | null;
+  workspaceType: string | null;
   /** Devices by module, such as `edr`. One device can count under several. */
-  moduleDevices?: Record<string, number | null>;
+  moduleDevices: Record<string, number | null>;
   /** Users who could be protected, and are not. */
-  protectableUsers?: number | null;
-}
-
-/** A row of the picks `lastPaid` and `peakPaid`. */
-export interface PaidUsageRow extends Omit<UsageRow, 'status'> {
-  /**
-   * `not_paid`: it has snapshots in the month, and none is paid. Its seats are then `null`, and `subscriptionType`
-   * is the latest snapshot's.
-   */
-  status: UsageRow['status'] | 'not_paid';
+  protectableUsers: number | null;
+  /** Such as `2026-11`. */
+  month: string;
+  /** It was created in the month's last 24 hours so far, or later, so it may have no snapshot yet. */
+  tooNew: boolean;
+  /** What to know before you bill, such as `demo mode`. */
+  note: string | null;
 }
 
 interface RowContext extends Rules {
@@ -84,30 +83,39 @@ export function usageRow(
   workspace: Workspace,
   summary: SnapshotSummary | undefined,
   context: RowContext,
-): PaidUsageRow {
-  if (!summary) return rowOf(workspace, undefined, context);
-  const { picked } = summary;
+): UsageRow {
+  const row = rowOf(workspace, summary?.picked, context);
+  if (!summary) return withoutSeats(row);
   const days = daysOf(summary, context);
-  const paid = isPaid(picked);
-  if (paid || !context.pick.endsWith('Paid')) return { ...rowOf(workspace, picked, context), ...days };
-
-  const withoutSeats = { ...rowOf(workspace, undefined, context), ...stateOf(picked), ...days };
-  if (paid === false) return { ...withoutSeats, status: 'not_paid' };
-  const error = 'A snapshot has no known subscriptionType, so it may or may not be paid. Use last or peak.';
-  return { ...withoutSeats, status: 'failed', error };
+  const blank = { ...rowOf(workspace, undefined, context), ...stateOf(summary.picked), ...days };
+  if (days.paidDays === 0) return { ...blank, status: 'not_paid' };
+  if (context.pick.endsWith('Paid') && !isPaid(summary.picked))
+    return { ...blank, status: 'failed', error: MAY_BE_PAID };
+  return row[context.seats] === null ? withoutSeats({ ...row, ...days }) : { ...row, ...days };
 }
 
-export const failedRow = (workspace: Workspace, error: string, context: RowContext): PaidUsageRow => ({
+const MAY_BE_PAID =
+  'A snapshot has no known subscriptionType, so it may or may not be paid. Pick last or peak to count it.';
+const NO_SEATS = 'The service reported no seats. Look it up in the console before you bill.';
+
+const withoutSeats = (row: UsageRow): UsageRow => ({
+  ...row,
+  status: 'no_data',
+  error: row.tooNew ? null : NO_SEATS,
+});
+
+export const failedRow = (workspace: Workspace, error: string, context: RowContext): UsageRow => ({
   ...rowOf(workspace, undefined, context),
   status: 'failed',
   error,
 });
 
 /** The order of the keys is the order of the CSV columns. */
-export function rowOf(workspace: Workspace, item?: UsageItem, context?: RowContext): Required<UsageRow> {
+export function rowOf(workspace: Workspace, item?: UsageItem, context?: RowContext): UsageRow {
   const platforms = item?.devices?.protectedDevicesStats;
   const modules = Object.entries(item?.moduleStatistics?.deviceModules ?? {});
   const creationTime = workspace.workspaceCreationTime ?? null;
+  const { note, ...state } = stateOf(item);
   return {
     workspaceId: workspace.id,
     name: workspace.displayName || workspace.companyName || null,
@@ -122,7 +130,7 @@ export function rowOf(workspace: Workspace, item?: UsageItem, context?: RowConte
     bundles: item?.bundles ?? null,
     modules: item?.modules ?? null,
     addons: item?.addons ?? null,
-    ...stateOf(item),
+    ...state,
     archived: false,
     snapshotTime: item?.time ?? null,
     error: null,
@@ -141,13 +149,19 @@ export function rowOf(workspace: Workspace, item?: UsageItem, context?: RowConte
       ...Object.fromEntries(modules.map(([name, counts]) => [name, platformTotal(counts)])),
     },
     protectableUsers: item?.users?.protectableUsers ?? null,
+    month: context?.month.name ?? '',
+    tooNew: context !== undefined && (creationTime ?? 0) > Math.min(context.month.end, Date.now()) - DAY_MS,
+    note,
   };
 }
 
-const stateOf = (item: UsageItem | undefined): Pick<UsageRow, 'subscriptionType' | 'trial' | 'demo'> => ({
+const stateOf = (
+  item: UsageItem | undefined,
+): Pick<UsageRow, 'subscriptionType' | 'trial' | 'demo' | 'note'> => ({
   subscriptionType: item?.subscriptionType ?? null,
   trial: item?.subscriptionType ? item.subscriptionType.toLowerCase() === 'trial' : null,
   demo: item?.demoModeEnabled ?? null,
+  note: item?.demoModeEnabled ? 'demo mode' : null,
 });
 
 function daysOf({ days, paidDays, doubtfulDays }: SnapshotSummary, { month }: Rules): Partial<UsageRow> {

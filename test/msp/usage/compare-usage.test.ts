@@ -28,6 +28,7 @@ test.each([
   ['a bundle less', [ok()], [ok({ bundles: ['x'] })], 'changed'],
   ['a first row', [], [ok()], 'new'],
   ['created after the first month', [blank('no_data', { createdAfterMonth: true })], [ok()], 'new'],
+  ['created on the last day of the first month', [blank('no_data', { tooNew: true })], [ok()], 'new'],
   ['a first paid day', [blank('not_paid')], [ok()], 'new'],
   ['no row', [ok()], [], 'gone'],
   ['no more paid days', [ok()], [blank('not_paid')], 'gone'],
@@ -38,7 +39,9 @@ test.each([
   ['no row under an unreadable channel', [ok()], [gap], 'unknown'],
   ['no row under a failed parent', [blank('failed', { workspaceId: 'sub' })], [ok()], 'unknown'],
 ])('%s', (_, before, after, status) => {
-  expect(compareUsage(before, after).find(({ workspaceId }) => workspaceId === 'a')?.status).toBe(status);
+  const changes = compareUsage(before, after);
+  expect(changes.find(({ workspaceId }) => workspaceId === 'a')?.status).toBe(status);
+  expect(changes.ok).toBe(status !== 'unknown');
 });
 
 test('two reports, one of them saved as JSON, give the figures of each change', async () => {
@@ -52,9 +55,9 @@ test('two reports, one of them saved as JSON, give the figures of each change', 
       snapshot('leaver', -5, 9),
     ],
   });
-  const rowsOf = async (month) => (await usageReport(client, { month, pick: 'lastPaid' })).rows;
-  const saved = JSON.parse(JSON.stringify(await rowsOf('2026-10')));
-  expect(compareUsage(saved, await rowsOf('2026-11'))).toMatchObject([
+  const reportOf = (month) => usageReport(client, { month });
+  const saved = JSON.parse(JSON.stringify(await reportOf('2026-10')));
+  expect(compareUsage(saved, await reportOf('2026-11'))).toMatchObject([
     {
       status: 'changed',
       name: 'Name a',
@@ -68,7 +71,7 @@ test('two reports, one of them saved as JSON, give the figures of each change', 
 });
 
 test.each([
-  [{ rows: [] }, "before must be an array, such as a report's rows"],
+  [{}, "before must be an array, such as a report's rows"],
   [[ok({ protectedUsers: '5' })], 'before.0.protectedUsers must be of type number'],
   [[ok(), ok()], 'before.1 repeats a customer'],
 ])('refuses %j', (before, text) => {

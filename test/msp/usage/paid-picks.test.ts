@@ -34,9 +34,10 @@ async function report(options, given = world) {
 }
 
 test.each([
-  ['last', { leaver: 0, joiner: 8, trier: 5, untyped: 3 }],
-  ['peak', { leaver: 12, joiner: 50, trier: 7, untyped: 4 }],
+  ['last', { leaver: 0, joiner: 8, trier: 'not_paid', untyped: 3 }],
+  ['peak', { leaver: 12, joiner: 50, trier: 'not_paid', untyped: 4 }],
   ['lastPaid', { leaver: 10, joiner: 8, trier: 'not_paid', untyped: 'failed' }],
+  [undefined, { leaver: 10, joiner: 8, trier: 'not_paid', untyped: 'failed' }],
   ['peakPaid', { leaver: 12, joiner: 9, trier: 'not_paid', untyped: 4 }],
 ])('%s gives %j', async (pick, expected) => {
   const { rows } = await report({ pick });

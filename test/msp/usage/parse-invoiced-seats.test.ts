@@ -127,7 +127,7 @@ test.each(['1.234', '1,234', '12.000'])('%s is refused until the decimal mark is
 });
 
 test.each(['n/a', '12 users', '$12', '1,2,3', '1e3', '-', '9'.repeat(400)])('%j is not a number', (cell) => {
-  expect(() => quantity(cell)).toThrow(/line 2 .*columns option/);
+  expect(() => quantity(cell)).toThrow(/line 2 .*columns: /);
 });
 
 test('a credit counts only where its quantity says so', () => {
@@ -161,7 +161,7 @@ test.each([
   [{ skipStatuses: ['Disputed'] }, [null]],
   [{ skipStatuses: ['Paid'] }, [null]],
   [{ columns: { status: '', type: '' } }, [2, 3]],
-  [{ columns: { product: 'Type' } }, [null, 3]],
+  [{ columns: { product: 'Type' }, products: ['Invoice', 'Accrual'] }, [null, 3]],
 ])('%j settles it', (options, seats) => {
   expect(seatsIn(DISPUTED, options)).toEqual(seats);
 });
@@ -189,6 +189,36 @@ test('a product is chosen by its code or by its name, even if all its lines are 
   ];
   const chosen = ['s-1', 'security', 'Backup', 'Mail'].map((name) => seatsIn(lines, { products: [name] }));
   expect(chosen).toEqual([[1], [1], [2], []]);
+});
+
+test.each([
+  ['A,1,Security', 'B,2,Backup', /Security, Backup.*products/],
+  ['A,1,Security', 'B,2,', /Security, \(no product\).*products/],
+])('the lines %s and %s need a product chosen', (first, second, facts) => {
+  const lines = ['Customer,Qty,Item', first, second];
+  expect(() => parse(lines)).toThrow(facts);
+  expect(seatsIn(lines, { products: ['Security'] })).toEqual([1]);
+});
+
+test("an invoice's later lines take its customer, date and status, by its number", () => {
+  const lines = [
+    'Invoice #,Customer,Date,Status,Item,Qty',
+    '7,Alder,2026-11-30,Paid,Backup,1',
+    '8,Birch,2026-10-31,Void,SEC,2',
+    '7,,,,SEC,3',
+    '8,,,,SEC,4',
+    '7,Alder,,,SEC,5',
+    '9,,,,SEC,6',
+  ];
+  expect(parse(lines, { products: ['SEC'] }).map(({ name, date, seats }) => [name, date, seats])).toEqual([
+    ['Alder', '2026-11-30', 3],
+    ['Alder', '2026-11-30', 5],
+    [undefined, undefined, 6],
+  ]);
+});
+
+test.each(['Tenant domain', 'Domäne', 'Nom de domaine'])('%s is a domain', (title) => {
+  expect(parse([`${title},Qty`, 'a.example,1'])).toMatchObject([{ domain: 'a.example' }]);
 });
 
 test('headings choose a product, unless they only repeat the customer', () => {
@@ -227,8 +257,8 @@ test.each([
   [['Customer,Seats', 'Alder,3'], { columns: { status: 'Stand' } }, /"Stand".*status:/],
   [['Customer,Seats', 'Alder,3'], { columns: { product: 'Seats' } }, /seats:/],
   [['Customer,Seats', 'Alder,3'], { products: ['SEC'] }, /"Product".*product:/],
-  [['Customer,Item,Seats', 'Alder,SEC,3'], { products: ['SEK'] }, /products .*SEC.*product:/],
+  [['Customer,Item,Seats', 'Alder,SEC,3'], { products: ['SEK'] }, /products.*SEC.*product:/],
 ])('refuses %j with %j, and names the option', (lines, options, facts) => {
   expect(() => parse(lines, options)).toThrow(facts);
-  expect(() => parse(lines, options)).toThrow('columns option');
+  expect(() => parse(lines, options)).toThrow('columns: {');
 });

@@ -68,9 +68,12 @@ test.each([
   [blank('not_paid'), [5], 'over_billed', 5],
   [blank('not_paid'), [], 'ok', null],
   [blank('no_data', { createdAfterMonth: true }), [], 'ok', null],
+  [blank('no_data', { tooNew: true }), [], 'ok', null],
+  [blank('no_data', { tooNew: true }), [2], 'unknown', null],
+  [blank('no_data'), [], 'unknown', null],
   [blank('failed', { workspaceType: 'channel' }), [], 'unknown', null],
 ])('a row with %j, invoiced %j, is %s', (more, quantities, status, difference) => {
-  const lines = quantities.map((seats) => ({ workspaceId: 'a', seats }));
+  const lines = quantities.map((seats) => ({ workspaceId: 'a', seats, product: 'SEC' }));
   expect(reconcileUsage([row('a', 'Alder', more)], lines)).toMatchObject([{ status, difference }]);
 });
 
@@ -108,24 +111,39 @@ test("a file made from the mock's report reconciles, but for the figure that was
   ).toEqual(['ok', 'under_billed', 'ok', 'ok', 'ok']);
 });
 
-const alder = (file) => reconcileUsage(rows, parseInvoicedSeats(file))[0];
+const alder = (file, options) => reconcileUsage(rows, parseInvoicedSeats(file, options))[0];
 
 test('a customer whose only invoice is void is not invoiced', () => {
   expect(alder('Customer,Qty,Invoice Status\nAlder,10,Void').status).toBe(NONE);
 });
 
 test('a line with an unknown status makes its customer unknown, with the value in the note', () => {
-  expect(alder('Customer,Qty,Status\nAlder,10,Paid\nAlder,0,Disputed')).toMatchObject({
+  expect(alder('Customer,Item,Qty,Status\nAlder,SEC,10,Paid\nAlder,SEC,0,Disputed')).toMatchObject({
     status: 'unknown',
     invoiced: null,
     note: expect.stringContaining('Disputed'),
   });
 });
 
-test('lines with no product are added up with a note, and those of one product with none', () => {
-  expect(alder('Customer,Qty\nAlder,7\nAlder,3')).toMatchObject({
-    status: 'ok',
-    note: expect.stringContaining('2 lines'),
-  });
+test('several lines are added up only if they have one product, or the caller says that there is none', () => {
+  const file = 'Customer,Qty\nAlder,7\nAlder,3';
+  expect(alder(file)).toMatchObject({ status: 'ambiguous', invoiced: null });
+  expect(alder(file, { columns: { product: '' } })).toMatchObject({ status: 'ok', invoiced: 10 });
   expect(alder('Customer,Qty,Item\nAlder,7,SEC\nAlder,3,sec')).toMatchObject({ status: 'ok', note: null });
+});
+
+test('a line for Parent:Job is not counted, and names its parent', () => {
+  const result = reconcileUsage(rows, [{ name: 'Alder:North office', seats: 10 }]);
+  expect([result[0], result.at(-1)]).toMatchObject([
+    { status: NONE },
+    { status: 'no_customer', note: expect.stringContaining('Alder (a)') },
+  ]);
+});
+
+test("a report's own kind of seat is compared, and ok says whether all agree", async () => {
+  const { msp } = onMock({ now: '2026-12-02', customers: 1 });
+  const report = await usageReport(msp, { month: '2026-11', seats: 'protectedDevices' });
+  const [{ name, protectedUsers, protectedDevices }] = report.rows;
+  const agrees = (seats) => reconcileUsage(report, [{ name, seats }]).ok;
+  expect([agrees(protectedDevices), agrees(protectedUsers)]).toEqual([true, false]);
 });

@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { SecurityApiClient } from 'workspace-security-sdk';
 import { usageReport } from 'workspace-security-sdk/msp';
 import { failure, onMock } from '../../support/setup.js';
 
@@ -71,8 +72,8 @@ test.each([
   expect(rows).toEqual((await usageReport(december({ customers: 12 }).msp, { month })).rows);
   expect([rows.length, sent('usage.list').length]).toEqual([12, lists]);
   expect([rows.filter((row) => row.trial), rows.filter((row) => row.demo)]).toMatchObject([
-    [{ workspaceId: 'customer-7' }],
-    [{ workspaceId: 'customer-11' }],
+    [{ workspaceId: 'customer-7', status: 'not_paid' }],
+    [{ workspaceId: 'customer-11', note: 'demo mode' }],
   ]);
 });
 
@@ -90,6 +91,38 @@ test('no snapshot is null, a real zero is 0, and a failure is marked', async () 
   ]);
 });
 
+test('a report is ok only if it is known what to bill everyone', async () => {
+  const { mock, msp } = december();
+  const isOk = async () => (await usageReport(msp, { month })).ok;
+  expect(await isOk()).toBe(true);
+  setUsage(mock, 'customer-1', {});
+  expect(await isOk()).toBe(false);
+  mock.workspace('customer-1').createdAt = Date.parse('2026-11-30T15:00Z');
+  expect(await isOk()).toBe(true);
+  mock.inject({ workspace: 'customer-1', status: 403, times: ALWAYS });
+  expect(await isOk()).toBe(false);
+});
+
+test("'last' is the latest month that is over in the zone, and a report says whether its month is", async () => {
+  const { msp } = december();
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.parse('2026-11-30T23:30Z') });
+  onTestFinished(() => vi.useRealTimers());
+  expect(await usageReport(msp, { month: 'last' })).toMatchObject({ month: '2026-10', isOver: true });
+  expect(await usageReport(msp, { month: 'last', timeZone: 'Europe/Berlin' })).toMatchObject({
+    month,
+    isOver: true,
+  });
+  expect(await usageReport(msp, { month })).toMatchObject({ month, isOver: false });
+});
+
+test('a wrong secret rejects, and a workspace whose usage is forbidden is not ok', async () => {
+  const { mock, msp } = december();
+  const stranger = new SecurityApiClient({ ...mock.clientOptions, clientSecret: 'wrong' });
+  expect(await failure(usageReport(stranger, { month }))).toMatchObject({ code: 'authentication' });
+  mock.inject({ operation: 'usage.list', status: 403, times: ALWAYS });
+  expect((await usageReport(msp, { month })).ok).toBe(false);
+});
+
 test('a customer archived during the month keeps its row', async () => {
   const { mock, msp } = december({ now: '2026-11-15', usageReach: 'children', usersPerCustomer: 7 });
   const leaver = msp.forWorkspace('customer-5');
@@ -99,7 +132,7 @@ test('a customer archived during the month keeps its row', async () => {
   expect(rowOf(await usageReport(msp, { month }), 'customer-5')).toMatchObject({
     archived: true,
     protectedUsers: 7,
-    snapshotTime: Date.parse('2026-11-15'),
+    snapshotTime: Date.parse('2026-11-14'),
   });
   expect(rowOf(await usageReport(msp, { month: '2026-12' }), 'customer-5')).toBeUndefined();
 });

@@ -1,5 +1,4 @@
-import type { PaidUsageRow } from '../../../msp/index.js';
-import { namesOfRow } from '../../../msp/usage/match-customer.js';
+import type { UsageRow } from '../../../msp/index.js';
 import { CustomerIndex } from '../../../names/customer-index.js';
 import { findCustomers } from '../../find-customers.js';
 import type { Messages } from '../../output/messages.js';
@@ -7,7 +6,7 @@ import { WorkspaceIndex } from '../../workspace-index.js';
 import type { Flags } from './flags.js';
 import { rowsOfBothMonths, type TenantUsage } from './read-tenants.js';
 
-const withUniqueIds = (tenant: TenantUsage, rows: PaidUsageRow[]): PaidUsageRow[] =>
+const withUniqueIds = (tenant: TenantUsage, rows: UsageRow[]): UsageRow[] =>
   rows.map((row) => ({ ...row, workspaceId: tenant.uniqueId(row.workspaceId) }));
 
 /** Whether to show a customer, by its unique id. `null` is an invoice line with no customer. */
@@ -30,12 +29,12 @@ export async function chooseRows(
   return (id) => chosen.has(id) && !skipped.has(id);
 }
 
-const idsOf = (rows: PaidUsageRow[]): Set<string | null> => new Set(rows.map((row) => row.workspaceId));
+const idsOf = (rows: UsageRow[]): Set<string | null> => new Set(rows.map((row) => row.workspaceId));
 
-function rowsNamed(rows: PaidUsageRow[], names: string[], messages: Messages): PaidUsageRow[] {
-  const isChannel = (row: PaidUsageRow): boolean => row.workspaceType === 'channel';
+function rowsNamed(rows: UsageRow[], names: string[], messages: Messages): UsageRow[] {
+  const isChannel = (row: UsageRow): boolean => row.workspaceType === 'channel';
   const index = new CustomerIndex(
-    namesOfRow,
+    (row: UsageRow) => ({ ...row, id: row.workspaceId, displayName: row.name }),
     rows.filter((row) => !isChannel(row)),
   );
   // A channel's row stands for customers who may be missing, and one of them could be a namesake.
@@ -49,12 +48,12 @@ async function rowsBelow(
   tenants: TenantUsage[],
   text: string,
   { needsAll }: { needsAll: boolean },
-): Promise<PaidUsageRow[]> {
+): Promise<UsageRow[]> {
   const trees = await Promise.all(
     tenants.map(async (tenant) => ({ tenant, index: await WorkspaceIndex.read(tenant.session) })),
   );
   const fitting = trees.filter(({ index }) => index.matching(text).length > 0);
-  const rows: PaidUsageRow[][] = [];
+  const rows: UsageRow[][] = [];
   // If no tenant has the channel, the first reports the miss.
   for (const { tenant, index } of fitting.length > 0 ? fitting : trees) {
     const channel = index.find(text);

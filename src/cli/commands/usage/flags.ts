@@ -1,13 +1,7 @@
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, Option } from 'commander';
 import type { FlagsOf } from '../../flags/global.js';
-import { belowFlag, customerFlag } from '../../flags/shared.js';
-import { repeated } from '../../flags/values.js';
-import { withInvoiceFlags } from './invoice-flags.js';
-
-function aMonth(text: string): string {
-  if (!/^2\d{3}-(0[1-9]|1[0-2])$/.test(text)) throw new InvalidArgumentError('Give a month such as 2026-11.');
-  return text;
-}
+import { belowFlag, customerFlag, skipCustomerFlag } from '../../flags/shared.js';
+import { aMonth, withInvoiceFlags } from './invoice-flags.js';
 
 const aMonthOrLast = (text: string): string => (text === 'last' ? text : aMonth(text));
 
@@ -20,10 +14,10 @@ export const command = () =>
       .addOption(
         new Option(
           '--pick <day>',
-          "bill the month's last day or its peak; lastPaid and peakPaid skip trial and stopped days",
+          'bill the last paid day or the paid peak; last and peak also look at trial and stopped days',
         )
           .choices(['last', 'peak', 'lastPaid', 'peakPaid'])
-          .default('last' as const),
+          .default('lastPaid' as const),
       )
       .addOption(
         new Option(
@@ -33,10 +27,12 @@ export const command = () =>
       )
       .addOption(customerFlag())
       .addOption(belowFlag())
-      .option('--skip-customer <customer>', 'leave out one that you never bill; may be repeated', repeated)
+      .addOption(skipCustomerFlag())
       .option('--compare [month]', 'show what changed since the month before, or since the one given', aMonth)
       .addOption(
-        new Option('--reconcile <file>', 'compare the seats with invoices in CSV').conflicts('compare'),
+        new Option('--reconcile <file>', 'compare the seats with invoices, in CSV or a workbook').conflicts(
+          'compare',
+        ),
       )
       .optionsGroup('With --reconcile:')
       .option('--check', 'exit with 3 if anything differs')
@@ -44,9 +40,9 @@ export const command = () =>
   );
 
 export const examples = [
-  'usage --month last --pick peakPaid --output usage.csv',
+  'usage --month last --output usage.csv',
   'usage --month last --compare',
-  'usage --month 2026-11 --pick peakPaid --reconcile invoices.csv --only-differences --check',
+  'usage --month 2026-11 --reconcile invoices.csv --only-differences --check',
 ];
 
 export type Flags = FlagsOf<typeof command>;

@@ -1,4 +1,5 @@
-import { type PaidUsageRow, type UsageReport, usageReport } from '../../../msp/index.js';
+import { monthPlus } from '../../../dates/months.js';
+import { type UsageReport, type UsageRow, usageReport } from '../../../msp/index.js';
 import { explain } from '../../errors.js';
 import type { Session } from '../../session.js';
 import { isolateFailure } from '../../tenants.js';
@@ -7,9 +8,9 @@ import type { Flags } from './flags.js';
 /** What was read of one tenant. */
 export interface TenantUsage {
   session: Session;
-  report: UsageReport<PaidUsageRow>;
+  report: UsageReport;
   /** The month of `--compare`. */
-  earlier: UsageReport<PaidUsageRow> | undefined;
+  earlier: UsageReport | undefined;
   /** A customer's id within the run: `TENANT/ID` if another tenant has the same one. */
   uniqueId(workspaceId: string): string;
 }
@@ -17,21 +18,17 @@ export interface TenantUsage {
 export const rowsOfBothMonths = ({
   report,
   earlier,
-}: Pick<TenantUsage, 'report' | 'earlier'>): PaidUsageRow[] => [...(earlier?.rows ?? []), ...report.rows];
+}: Pick<TenantUsage, 'report' | 'earlier'>): UsageRow[] => [...(earlier?.rows ?? []), ...report.rows];
 
 /** Reads the tenants at once. Of several, one that fails is reported and left out. */
-export async function readTenants(
-  sessions: Session[],
-  flags: Flags,
-  month: string,
-  earlierMonth: string | undefined,
-): Promise<TenantUsage[]> {
+export async function readTenants(sessions: Session[], flags: Flags): Promise<TenantUsage[]> {
   const read = await Promise.all(
     sessions.map(async (session) => {
       let usage: Omit<TenantUsage, 'uniqueId'> | undefined;
       await isolateFailure(session, async () => {
         const readMonth = monthReader(session, flags);
-        const report = await readMonth(month);
+        const report = await readMonth(flags.month);
+        const earlierMonth = flags.compare === true ? monthPlus(report.month, -1) : flags.compare;
         usage = { session, report, earlier: earlierMonth ? await readMonth(earlierMonth) : undefined };
       });
       return usage ?? [];
@@ -49,7 +46,7 @@ export async function readTenants(
 function monthReader(
   session: Session,
   { timeZone, pick, seats }: Flags,
-): (month: string) => Promise<UsageReport<PaidUsageRow>> {
+): (month: string) => Promise<UsageReport> {
   let hasWarned = false;
   function onStoreError(error: unknown): void {
     if (hasWarned) return;

@@ -1,5 +1,6 @@
 import { compareUsage, type InvoicedSeats, reconcileUsage } from '../../../msp/index.js';
 import type { Messages } from '../../output/messages.js';
+import { changeCells } from './changes-table.js';
 import type { Flags } from './flags.js';
 import type { TenantUsage } from './read-tenants.js';
 
@@ -9,34 +10,31 @@ export interface Result {
   /** Its customer's unique id. An invoice line may have no customer. */
   id: string | null;
   tenant: string | undefined;
-  /** What was asked for is not known. */
-  isUnknown: boolean;
+  /** Why what was asked for is not known. */
+  doubt: string | null;
 }
 
-export const reported = (
-  { report, session, uniqueId }: TenantUsage,
-  { seats = 'protectedUsers' }: Flags,
-): Result[] =>
+export const reported = ({ report, session, uniqueId }: TenantUsage): Result[] =>
   report.rows.map((record) => ({
     record,
     id: uniqueId(record.workspaceId),
     tenant: session.tenant,
-    isUnknown: record[seats] === null && record.status !== 'not_paid' && !record.createdAfterMonth,
+    doubt: record.error,
   }));
 
-export const compared = ({ report, earlier, session, uniqueId }: TenantUsage): Result[] =>
-  compareUsage(earlier?.rows ?? [], report.rows).map((record) => ({
-    record,
-    id: uniqueId(record.workspaceId),
+export const compared = ({ report, earlier, session, uniqueId }: TenantUsage, asTable: boolean): Result[] =>
+  compareUsage(earlier ?? [], report).map((change) => ({
+    record: asTable ? { ...change, ...changeCells(change) } : change,
+    id: uniqueId(change.workspaceId),
     tenant: session.tenant,
-    isUnknown: record.status === 'unknown',
+    doubt: change.status === 'unknown' ? change.note : null,
   }));
 
 /** Over all tenants and all their customers, so that no line is matched while a namesake is out of sight. */
 export function reconciled(
   tenants: TenantUsage[],
   invoiced: InvoicedSeats[],
-  { seats }: Flags,
+  { seats, invoiceMonth, reconcile }: Flags,
   messages: Messages,
 ): Result[] {
   const owned = tenants.flatMap(({ report, session, uniqueId }) =>
@@ -52,14 +50,20 @@ export function reconciled(
     );
 
   const rows = owned.map(({ row, id }) => ({ ...row, workspaceId: id }));
-  return reconcileUsage(rows, invoiced, { seats }).map((record) => {
-    const { status, used, workspaceId: id } = record;
+  const records = reconcileUsage(rows, invoiced, { seats, invoiceMonth });
+  messages.tell(`${reconcile}: ${records.note}`);
+  if (records.some(({ status, lines, products }) => status === 'ambiguous' && lines[1] && !products[0]))
+    messages.tell(
+      'Name the column that tells products apart with --column product=TITLE. If all lines are seats, pass --column product= to add them up.',
+    );
+  return records.map((record) => {
+    const { status, note, workspaceId: id } = record;
     const owner = owners.get(id ?? '');
     return {
       record: { ...record, workspaceId: owner?.row.workspaceId ?? id },
       id,
       tenant: owner?.tenant,
-      isUnknown: status === 'unknown' || status === 'ambiguous' || (owner !== undefined && used === null),
+      doubt: status === 'unknown' || status === 'ambiguous' ? note : null,
     };
   });
 }

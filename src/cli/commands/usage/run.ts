@@ -1,12 +1,12 @@
 import { BadInput, flagFor } from '../../errors.js';
 import type { Columns } from '../../output/columns.js';
 import type { Session } from '../../session.js';
+import { CHANGES_TABLE } from './changes-table.js';
 import { chooseRows } from './choose-rows.js';
+import { reportDoubts } from './doubts.js';
 import type { Flags } from './flags.js';
 import { INVOICE_FLAGS } from './invoice-flags.js';
 import { readInvoices } from './invoices.js';
-import { lastMonth, monthBefore } from './months.js';
-import { reportProblems } from './problems.js';
 import { readTenants } from './read-tenants.js';
 import { compared, reconciled, reported } from './results.js';
 
@@ -18,6 +18,7 @@ const REPORT = [
   'bundles',
   'subscriptionType',
   'protectableUsers',
+  'note',
 ];
 const SEATS = ['usersBefore', 'usersAfter', 'devicesBefore', 'devicesAfter'];
 const COMPARED = [...WHO, ...SEATS, 'bundlesAdded', 'bundlesRemoved', 'note'];
@@ -30,9 +31,6 @@ export async function run(sessions: [Session, ...Session[]], flags: Flags): Prom
   const stray = RECONCILE_FLAGS.find((name) => name in flags);
   if (stray && !reconcile)
     throw new BadInput(`${flagFor(stray)} needs --reconcile. Add that, or leave it out.`);
-  const last = lastMonth(flags.timeZone);
-  const month = flags.month === 'last' ? last : flags.month;
-  const earlierMonth = compare === true ? monthBefore(month) : compare;
 
   const [first] = sessions;
   const hasTenants = first.tenant !== undefined;
@@ -42,25 +40,28 @@ export async function run(sessions: [Session, ...Session[]], flags: Flags): Prom
   // A tenant that could not be opened has no session, and is already reported.
   const areAllOpen = messages.isSuccess;
   const invoiced = reconcile ? await readInvoices({ ...first, messages }, reconcile, flags) : undefined;
-  const tenants = await readTenants(sessions, flags, month, earlierMonth);
-  if (tenants.length === 0) return;
-  if (flags.month === 'last') messages.tell(`The month is ${month}.`);
-  for (const name of new Set([month, earlierMonth]))
-    if (name && name > last) messages.tell(`${name} is not over, so its figures can still change.`);
+  const tenants = await readTenants(sessions, flags);
+  if (!tenants[0]) return;
+  const { report, earlier } = tenants[0];
+  if (flags.month === 'last') messages.tell(`The month is ${report.month}.`);
+  for (const { month, isOver } of earlier ? [report, earlier] : [report])
+    if (!isOver) messages.tell(`${month} is not over, so its figures can still change.`);
   if (invoiced && !(areAllOpen && tenants.length === sessions.length))
     messages.tell('A tenant could not be read, so the invoice lines of its customers are no_customer.');
 
   const isChosen = await chooseRows(tenants, flags, messages);
+  const isChangesTable = Boolean(compare) && first.results.format === 'table';
   const all = invoiced
     ? reconciled(tenants, invoiced, flags, messages)
-    : tenants.flatMap((tenant) => (compare ? compared(tenant) : reported(tenant, flags)));
+    : tenants.flatMap((tenant) => (compare ? compared(tenant, isChangesTable) : reported(tenant)));
   const results = all.filter(({ id }) => isChosen(id));
   const unplaced = all.filter(({ id }) => id === null && !isChosen(id)).length;
   if (unplaced > 0)
     messages.tell(
       `Invoice lines with no sure customer: ${unplaced}. To see them, leave out --customer and --below.`,
     );
-  reportProblems(tenants, isChosen, results, flags, messages);
+  // Under --check, a doubt counts as a difference.
+  reportDoubts(tenants, isChosen, flags.check ? [] : results, messages);
 
   const differences = results.filter(({ record }) => record.status !== 'ok');
   if (flags.check && differences.length > 0) messages.noteDrift();
@@ -71,7 +72,13 @@ export async function run(sessions: [Session, ...Session[]], flags: Flags): Prom
   const records = (flags.onlyDifferences ? differences : results).map(({ tenant, record }) =>
     hasTenants ? { tenant: tenant ?? null, ...record } : record,
   );
-  const columns: Columns = invoiced ? RECONCILED : compare ? COMPARED : REPORT;
+  const columns: Columns = invoiced
+    ? RECONCILED
+    : isChangesTable
+      ? CHANGES_TABLE
+      : compare
+        ? COMPARED
+        : REPORT;
   // Billing needs every field, and a table has no room for them.
   await first.results.write(records, columns, { csvHasEveryField: columns === REPORT });
 }
