@@ -101,3 +101,11 @@ test.each([
     expect.stringMatching(/\b1 user .*Harbor Dental/),
   ]);
 });
+
+test('the question counts only what is still due', async () => {
+  const { cli, env, mock, roster, plan, writes } = await withRoster();
+  await cli(`${roster} --save ${plan}`);
+  mock.workspace('customer-1').users[4].protectedUser = false;
+  const { code, stderr } = await cli(`apply ${plan}`, { ...terminal('n\n'), env: { ...env, TERM: 'dumb' } });
+  expect([code, writes().length, stderr.includes('Go ahead')]).toEqual([0, 1, false]);
+});

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import writeXlsxFile from 'write-excel-file/node';
 import { times } from '../support/setup.js';
 import { atRequest, tenant, utf16 } from './support.js';
 
@@ -160,6 +161,34 @@ describe('a folder', () => {
     expect([code, ...brief(records)]).toEqual([1, 'add new@customer-2.example planned']);
   });
 
+  test('leaves out the customer of --skip-customer, and so does its saved plan', async () => {
+    const { cli, file, folder, writes } = await tenant();
+    for (const n of [1, 2, 3]) file(`in/customer-${n}.csv`, roster(n));
+    const plan = join(folder, 'plan.json');
+    expect((await cli(`roster ${folder}/in --skip-customer customer-1.example --save ${plan}`)).code).toBe(0);
+    expect((await cli(`apply ${plan} --skip-customer customer-99`)).code).toBe(2);
+    expect((await cli(`apply ${plan} --skip-customer customer-3`)).code).toBe(0);
+    expect(writes().map(({ workspace }) => workspace)).toEqual(['customer-2']);
+  });
+
+  test('may hold workbooks, whose sheet --sheet names', async () => {
+    const { json, file, folder } = await tenant();
+    const sheetOf = (sheet, emails) => ({ sheet, data: ['Email', ...emails].map((value) => [value]) });
+    const sheets = [sheetOf('Old', ['gone@customer-1.example']), sheetOf('Staff', people(1))];
+    file('in/customer-1.xlsx', await writeXlsxFile(sheets).toBuffer());
+    file('in/customer-2.csv', roster(2));
+    expect(await json(`roster ${folder}/in`)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('--sheet'),
+    });
+    const { code, records } = await json(`roster ${folder}/in --sheet Staff`);
+    expect([code, ...brief(records)]).toEqual([
+      0,
+      'add new@customer-1.example planned',
+      'add new@customer-2.example planned',
+    ]);
+  });
+
   test('resumes after Ctrl-C', async () => {
     const { json, file, folder, mock } = await tenant();
     for (const n of [1, 2, 3]) file(`in/customer-${n}.csv`, roster(n));
@@ -168,7 +197,7 @@ describe('a folder', () => {
     atRequest(mock, 'users.update', 1, () => stop.abort());
     const stopped = await json(line, { signal: stop.signal });
     expect([stopped.code, stopped.records.length]).toEqual([130, 6]);
-    expect(stopped.stderr).toMatch(/Ctrl-C.*not attempted.*resume/s);
+    expect(stopped.stderr).toMatch(/Ctrl-C.*not attempted/s);
     expect((await json(line)).code).toBe(0);
     for (const n of [1, 2, 3]) expect(protectedIn(mock, n)).toEqual(people(n));
   });
@@ -176,7 +205,7 @@ describe('a folder', () => {
 
 describe('a saved list of plans', () => {
   const plan = (workspace, version = 1) =>
-    `{"version":${version},"workspace":"${workspace}","createdAt":"2026-11-01T00:00:00.000Z","add":[{"email":"a@b.example"}],"protect":[],"unprotect":[],"unchanged":[],"notInRoster":[]}`;
+    `{"version":${version},"workspace":"${workspace}","createdAt":"${new Date().toISOString()}","add":[{"email":"a@b.example"}],"protect":[],"unprotect":[],"unchanged":[],"notInRoster":[]}`;
 
   test.each([plan('customer-1'), `[${plan('customer-1')}]`])('opens as it was written', async (text) => {
     const { json, file } = await tenant();

@@ -20,7 +20,7 @@ const WRONG_KIND = {
 type PlanKind = keyof typeof WRONG_KIND;
 
 /** A roster's plan was released without a `kind`. */
-export const kindOfPlan = (plan: unknown): PlanKind =>
+const kindOfPlan = (plan: unknown): PlanKind =>
   isObject(plan) && plan['kind'] === 'customers' ? 'customers' : 'users';
 
 const isFile = (plan: unknown): plan is UserFile =>

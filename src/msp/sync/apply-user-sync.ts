@@ -1,128 +1,141 @@
-import * as z from 'zod';
-import { withEither } from '../../async/abort.js';
-import type { ProtectedUser, SecurityApiClient } from '../../index.js';
-import { emailKey } from '../../names/email-key.js';
-import { checkInput } from '../../schema/check.js';
-import { strictObject } from '../../schema/validation.js';
-import { waitForLease } from '../../state/lease.js';
+import type * as z from 'zod';
+import { option, words } from '../../errors/words.js';
+import type { SecurityApiClient } from '../../index.js';
+import { checkInput, invalidInput } from '../../schema/check.js';
+import { callback, clip, strictObject } from '../../schema/validation.js';
 import { StoreOption } from '../../state/store.js';
-import { checkTenant } from '../job/open-plan.js';
-import { jobShape, workspaceOf } from '../job/options.js';
-import { holds } from '../job/status.js';
-import { type Change, isSettled, type UserSyncResult, wantsProtection } from './change.js';
-import { readBack } from './read-back.js';
-import { Sender } from './sender.js';
+import { applyJob } from '../apply/apply-job.js';
+import { type ChangeStatus, isOk } from '../apply/change.js';
+import { JobList } from '../apply/job-list.js';
+import { changeShape, SettleMs } from '../apply/options.js';
+import { checkPlanAge, checkTenant, readPlan } from '../job/open-plan.js';
+import { workspaceOf } from '../job/options.js';
+import { withCustomerLeases } from './customer-leases.js';
+import { doneByOwnPlan, recallSincePlanned, remember } from './plan-history.js';
+import type { UserSyncProblem } from './plan-problems.js';
+import { changesOf, type SyncChange } from './sync-changes.js';
 import { openUserSyncPlan, type UserSyncPlan } from './sync-plan.js';
-import { usersByEmail } from './users-by-email.js';
 
 const OPERATION = 'applyUserSync';
-const BATCH_SIZE = 200;
-/** How long a killed run keeps the next one waiting. */
-const LEASE_MS = 10_000;
-const DEFAULT_MAX_LIST_LAG_MS = 10_000;
 
-const ApplyOptions = strictObject({
-  concurrency: jobShape.concurrency,
-  signal: jobShape.signal,
-  onProgress: jobShape.onProgress,
-  /**
-   * Keeps two runs off one customer. The second waits up to 12 seconds for the first, and after that its changes
-   * are `not_attempted`.
-   */
-  store: z.optional(StoreOption),
-  /** Only reads. Each change that would be sent is `not_attempted`. */
-  dryRun: z._default(z.boolean(), false),
-  /** How long to wait for the list of users to show a change that the service accepted. The default is 10,000. */
-  maxListLagMs: z._default(z.number().check(z.gte(0)), DEFAULT_MAX_LIST_LAG_MS),
-});
-export interface ApplyOptions extends z.input<typeof ApplyOptions> {}
-type Settings = z.output<typeof ApplyOptions>;
-
-export interface UserSyncReport {
-  /** Whether every status is `done` or `already_done`. */
-  ok: boolean;
-  results: UserSyncResult[];
+/** What a plan does to one person. */
+export interface UserSyncChange {
+  workspaceId: string;
+  email: string;
+  action: 'add' | 'protect' | 'unprotect';
 }
 
+export interface UserSyncResult extends UserSyncChange {
+  status: ChangeStatus;
+  /** Why it does not hold. */
+  error?: unknown;
+}
+
+export interface UserSyncReport {
+  /** Whether every change holds, or a dry run would send it, and there are no `problems`. */
+  ok: boolean;
+  /** The name under which `readJob` shows the changes. There is none with no store, or if nothing was sent. */
+  job: string | undefined;
+  results: UserSyncResult[];
+  /** Those of the plans. */
+  problems: UserSyncProblem[];
+  /** What stopped the run. */
+  error?: unknown;
+}
+
+const { onWait: _, ...syncShape } = changeShape;
+const ApplyUserSyncOptions = strictObject({
+  ...syncShape,
+  /**
+   * Records the changes as a job, and keeps two runs off one customer: the second waits up to 12 seconds, and after
+   * that its changes are `not_attempted`. A saved plan needs it, so that it applies only once.
+   */
+  store: StoreOption.optional(),
+  /** How long to wait for the list of users to show a change that the service accepted. The default is 10,000. */
+  settleMs: SettleMs,
+  /** Hears what is still due, if anything is, before anything is sent. Throw to stop. */
+  confirm: callback<(due: UserSyncChange[]) => unknown>().optional(),
+});
+export interface ApplyUserSyncOptions extends z.input<typeof ApplyUserSyncOptions> {}
+
+const describe = ({ customer, record, kind }: SyncChange): UserSyncChange => ({
+  workspaceId: customer.plan.workspace,
+  email: record.email,
+  action: kind,
+});
+
 /**
- * Carries out a plan, or its saved JSON. **Changes who is protected, and so the bill. Unprotecting closes a user's
- * tickets.** It sends only what is still needed, so after any failure the same plan can be applied again.
- * A plan for another workspace or service address is refused.
+ * Carries out a plan, or its saved JSON, for the client's workspace, or an array of plans for its customers.
+ * **Changes who is protected, and so the bill. Unprotecting closes a user's tickets.** It sends only what is still
+ * needed, so after any failure the same plan can be applied again. What it did and was since changed is `refused`.
  */
 export async function applyUserSync(
   client: SecurityApiClient,
-  plan: UserSyncPlan | string | Uint8Array,
-  options: ApplyOptions = {},
+  plan: UserSyncPlan | readonly UserSyncPlan[] | string | Uint8Array,
+  options: ApplyUserSyncOptions = {},
 ): Promise<UserSyncReport> {
-  const settings = checkInput(OPERATION, ApplyOptions, options);
-  const opened = openUserSyncPlan(OPERATION, plan);
-  const workspace = workspaceOf(client, OPERATION);
-  checkTenant(OPERATION, client, { ...opened.tenant, workspace: opened.workspace });
+  const settings = checkInput(OPERATION, ApplyUserSyncOptions, options);
+  const { store, dryRun, confirm } = settings;
+  const plans = checkedPlans(client, readPlan(OPERATION, plan), settings);
+  const changes = plans.flatMap((each) => changesOf(client.forWorkspace(each.workspace), each));
+  const workspaces = [...new Set(changes.map(({ customer }) => customer.plan.workspace))];
 
-  const changes = (['add', 'protect', 'unprotect'] as const).flatMap((action) =>
-    opened[action].map(
-      (person): Change => ({ person, result: { email: person.email, action, status: 'already_done' } }),
-    ),
-  );
-  if (changes.length > 0) await syncAlone(client, workspace, changes, settings);
-  const results = changes.map(({ result }) => result);
-  return { ok: opened.ok && results.every(holds), results };
+  return withCustomerLeases(client, workspaces, settings, async (signal, busy) => {
+    const free = changes.filter(({ customer }) => !busy.has(customer.plan.workspace));
+    // Under the leases, so that a run that had to wait sees what the other one did.
+    await recallSincePlanned(store && new JobList(OPERATION, client, store), free);
+    const report = await applyJob(client, free, {
+      ...settings,
+      operation: OPERATION,
+      action: 'roster',
+      store,
+      signal,
+      confirm: confirm && ((due) => confirm(due.map(describe))),
+    });
+    if (!store && !dryRun) remember(report.results);
+
+    const ended = new Map(report.results.map((result) => [result.change, result]));
+    const results = changes.map((change): UserSyncResult => {
+      const { status = 'not_attempted', error = busy.get(change.customer.plan.workspace) } =
+        ended.get(change) ?? {};
+      return { ...describe(change), status, ...(error !== undefined && { error }) };
+    });
+    const problems = plans.flatMap((each) => each.problems);
+    return { ...report, ok: report.ok && results.every(isOk) && problems.length === 0, results, problems };
+  });
 }
 
-/** The users are read under the lease, so a run that had to wait sees what the other one did. */
-async function syncAlone(
+/** All are checked before any is applied. */
+function checkedPlans(
   client: SecurityApiClient,
-  workspace: string,
-  changes: Change[],
-  settings: Settings,
-): Promise<void> {
-  const { store, signal } = settings;
-  if (!store || settings.dryRun) return sync(client, changes, settings);
-  const key = `user-sync:${encodeURIComponent(client.baseUrl)}:${encodeURIComponent(workspace)}:lease`;
-  const lease = await waitForLease(store, key, LEASE_MS, { signal });
-  if (!lease) {
-    const error = new Error(`Another run is syncing the users of ${workspace}. Run again when it has ended.`);
-    for (const { result } of changes) Object.assign(result, { status: 'not_attempted', error });
-    return;
+  given: unknown,
+  { store, dryRun }: ApplyUserSyncOptions,
+): UserSyncPlan[] {
+  workspaceOf(client, OPERATION);
+  const plans = [given].flat().map((value) => {
+    const [plan, done] = [openUserSyncPlan(OPERATION, value), doneByOwnPlan.get(Object(value))];
+    if (done) doneByOwnPlan.set(plan, done);
+    return plan;
+  });
+  const seen = new Set<string>();
+  for (const plan of plans) {
+    const { workspace, tenant, createdAt } = plan;
+    checkTenant(OPERATION, Array.isArray(given) ? client.forWorkspace(workspace) : client, {
+      ...tenant,
+      workspace,
+    });
+    if (seen.size === seen.add(workspace).size)
+      throw invalidInput(
+        OPERATION,
+        [{ path: [], message: `has two plans for one customer, ${clip(workspace)}. Plan again` }],
+        'the list',
+      );
+    if (dryRun) continue;
+    checkPlanAge(OPERATION, createdAt);
+    if (!store && !doneByOwnPlan.has(plan)) {
+      const message = words`was saved or copied, so it may have been applied before. Set ${option('store')}, which remembers that`;
+      throw invalidInput(OPERATION, [{ path: [], message }], 'the plan');
+    }
   }
-  try {
-    await withEither(lease.signal, signal ?? lease.signal, (either) =>
-      sync(client, changes, { ...settings, signal: either }),
-    );
-  } finally {
-    await lease.release();
-  }
-}
-
-/** Sends the changes that are still needed, and sets the status of each. */
-async function sync(client: SecurityApiClient, changes: Change[], settings: Settings): Promise<void> {
-  const { concurrency, signal } = settings;
-  const before = await usersByEmail(client, signal);
-  const needed = changes.filter((change) => !isSettled(change, before));
-  if (settings.dryRun) {
-    for (const { result } of needed) result.status = 'not_attempted';
-    return;
-  }
-  const recordOf = ({ person }: Change): ProtectedUser | undefined => before.get(emailKey(person.email));
-  const update = (change: Change): Promise<ProtectedUser> => {
-    const { email } = recordOf(change) ?? change.person;
-    return client.users.update({ email, protectedUser: wantsProtection(change) }, { signal });
-  };
-  const updateEach = (batch: Change[]): Promise<ProtectedUser[]> => Promise.all(batch.map(update));
-  const add = async (batch: Change[]): Promise<ProtectedUser[]> => {
-    const people = batch.map(({ person }) => person);
-    return (await client.users.add(people, { signal })).users;
-  };
-
-  const leavers = needed.filter((change) => !wantsProtection(change));
-  const joiners = needed.filter(wantsProtection);
-  const newcomers = joiners.filter((change) => !recordOf(change));
-  const sender = new Sender(needed.length, settings);
-  // Leavers first: they free the seats that joiners may need.
-  await sender.sendAll(leavers, 1, concurrency, updateEach);
-  await sender.sendAll(joiners.filter(recordOf), 1, concurrency, updateEach);
-  await sender.sendAll(newcomers, BATCH_SIZE, 1, add);
-
-  const sent = needed.filter(({ result }) => result.status !== 'not_attempted');
-  await readBack(client, sent, settings);
+  return plans;
 }

@@ -1,5 +1,10 @@
-export { type ApplyOptions, applyUserSync, type UserSyncReport } from './apply-user-sync.js';
-export type { UserSyncResult } from './change.js';
+export {
+  type ApplyUserSyncOptions,
+  applyUserSync,
+  type UserSyncChange,
+  type UserSyncReport,
+  type UserSyncResult,
+} from './apply-user-sync.js';
 export type { UserSyncProblem } from './plan-problems.js';
 export { type PlanUserSyncOptions, planUserSync } from './plan-user-sync.js';
-export { formatUserSyncPlan, type UserSyncPlan, type UserSyncWarning } from './sync-plan.js';
+export { parseUserSyncPlan, type UserSyncPlan, type UserSyncWarning } from './sync-plan.js';

@@ -9,21 +9,24 @@ export interface UserSyncProblem {
    * - `unread_lines`: some lines could be people, so nobody is unprotected.
    */
   code: 'unknown_status' | 'unread_lines' | (string & {});
+  workspaceId: string;
   message: string;
 }
 
 interface LeftOpen {
+  workspace: string;
   unknown: { unknownStatuses: readonly UnknownStatus[] }[];
   unreadLines: number[];
 }
 
-const problem = (code: UserSyncProblem['code'], text: Words): UserSyncProblem =>
-  withWords({ code, message: String(text) }, text);
-
-export const problemsOf = ({ unknown, unreadLines }: LeftOpen): UserSyncProblem[] => [
-  ...(unknown.length > 0 ? [problem('unknown_status', unknownWords(unknown))] : []),
-  ...(unreadLines.length > 0 ? [problem('unread_lines', unreadWords(unreadLines))] : []),
-];
+export function problemsOf({ workspace, unknown, unreadLines }: LeftOpen): UserSyncProblem[] {
+  const problem = (code: string, text: Words): UserSyncProblem =>
+    withWords({ code, workspaceId: workspace, message: String(text) }, text);
+  return [
+    ...(unknown.length > 0 ? [problem('unknown_status', unknownWords(unknown))] : []),
+    ...(unreadLines.length > 0 ? [problem('unread_lines', unreadWords(unreadLines))] : []),
+  ];
+}
 
 function unknownWords(people: LeftOpen['unknown']): Words {
   const counts = new Map<string, number>();

@@ -6,6 +6,7 @@ import { strictObject } from '../../schema/validation.js';
 import { jobShape, workspaceOf } from '../job/options.js';
 import type { Roster } from '../roster/parse-roster.js';
 import { type RosterUser, unreadLinesBeside } from '../roster/roster-user.js';
+import { doneByOwnPlan } from './plan-history.js';
 import { aliasWarning, planWarnings } from './plan-warnings.js';
 import { completePlan, type StoredPlan, type UserSyncPlan } from './sync-plan.js';
 import { pastLimit, UnprotectLimit } from './unprotect-limit.js';
@@ -60,7 +61,6 @@ export async function planUserSync(
   const holdsBack = unprotectMissing && missing.length > 0;
   const plan: StoredPlan = {
     version: 1,
-    id: crypto.randomUUID(),
     workspace,
     createdAt: new Date().toISOString(),
     ...groups,
@@ -74,7 +74,9 @@ export async function planUserSync(
   const message = pastLimit(limit, plan.unprotect.length, countProtected(current));
   if (message) throw invalidInput(OPERATION, [{ path: [], message }], 'the plan');
   plan.warnings.push(...(await planWarnings(client, plan, current, signal)));
-  return completePlan(plan);
+  const complete = completePlan(plan);
+  doneByOwnPlan.set(complete, new Map());
+  return complete;
 }
 
 type Groups = Pick<StoredPlan, 'add' | 'protect' | 'unchanged' | 'unknown'>;

@@ -28,8 +28,6 @@ const Warnings: z.ZodType<UserSyncWarning[]> = z.array(z.object({ code: z.string
 const StoredPlan = z
   .object({
     version: PlanVersion,
-    /** With `createdAt`, what a store knows the plan by. */
-    id: z.string().default(''),
     workspace: Text,
     /** An ISO time. */
     createdAt: z.string(),
@@ -83,10 +81,11 @@ export function completePlan(stored: StoredPlan): UserSyncPlan {
 export const openUserSyncPlan = (operation: string, plan: unknown): UserSyncPlan =>
   completePlan(openPlan(operation, 'users', StoredPlan, plan));
 
-/** A plan, or its saved JSON, as a diff: `+` adds, `~` protects, `-` unprotects, `?` leaves open and `!` warns. */
-export const formatUserSyncPlan = (plan: UserSyncPlan | string | Uint8Array): string =>
-  diffOf(openUserSyncPlan('formatUserSyncPlan', plan));
+/** Opens a saved plan, from its text, its bytes or its parsed JSON, so that it can be printed or looked into. */
+export const parseUserSyncPlan = (saved: unknown): UserSyncPlan =>
+  openUserSyncPlan('parseUserSyncPlan', saved);
 
+/** `+` adds, `~` protects, `-` unprotects, `?` leaves open and `!` warns. */
 function diffOf(plan: UserSyncPlan): string {
   const { workspace, add, protect, unprotect, unchanged, notInRoster } = plan;
   // Clipped, so that a name cannot fake a line of the diff.

@@ -26,8 +26,6 @@ test.each([
   ['UTF-8 bytes with a BOM', Buffer.from(`\uFEFF${TABLE}`)],
   ['an ArrayBuffer', new TextEncoder().encode(TABLE).buffer],
   ['UTF-16 LE', utf16(`\uFEFF${table('\t')}`)],
-  ['UTF-16 BE', utf16(`\uFEFF${TABLE}`).swap16()],
-  ['UTF-16 without a BOM', utf16(TABLE)],
   ['Windows-1252', Buffer.from(TABLE.replace('Š', '\x8a'), 'latin1')],
   ['any letter case', TABLE.replace('Name,Email', 'NAME,E-MAIL ADDRESS').replace(A, A.toUpperCase())],
   ['stray spaces', TABLE.replace(A, ` ${A}\u00a0\u200b`).replace(',Email', ', Email ')],

@@ -49,10 +49,16 @@ describe('refusals', () => {
     expect(calls.length).toBeLessThan(100);
   });
 
-  test('so do joiners of whom some have an unprotected record', async () => {
-    const { calls, sync } = await service({ seats: 0, users: records(people(400), false) });
+  test('those with an unprotected record cost one more each', async () => {
+    const { calls, sync } = await service({ seats: 0, users: records(people(40), false) });
     expect(tally(await sync(people(5000)))).toEqual({ failed: 5000 });
-    expect(calls.length).toBeLessThan(100);
+    expect(calls.length).toBeLessThan(40 + 100);
+  });
+
+  test('a service that refuses everyone, with seats to spare, is not asked about each', async () => {
+    const { calls, sync } = await service({ refuses: () => true });
+    expect(tally(await sync(people(5000)))).toEqual({ failed: 5000 });
+    expect(calls.length).toBeLessThan(500);
   });
 
   test('the seats that are left are filled', async () => {
@@ -88,7 +94,7 @@ describe('a list that lags its writes', () => {
 
   test('leaves them unconfirmed when the wait is over', async () => {
     const { sync } = await service({ users, lagReads: 99 });
-    expect(statuses(await sync(roster, { maxListLagMs: 1 }))).toEqual(['unconfirmed', 'unconfirmed']);
+    expect(statuses(await sync(roster, { settleMs: 1 }))).toEqual(['unconfirmed', 'unconfirmed']);
   });
 
   test('is no longer waited for after an abort', async () => {
@@ -97,18 +103,17 @@ describe('a list that lags its writes', () => {
     const controller = new AbortController();
     const onProgress = ({ done, total }) =>
       done === total && setTimeout(() => controller.abort('enough'), 50);
-    const options = { maxListLagMs: 1e9, signal: controller.signal, onProgress };
-    expect((await applyUserSync(client, planned, options)).results).toMatchObject(
-      times(2, () => ({ status: 'unconfirmed', error: 'enough' })),
-    );
+    const options = { settleMs: 1e9, signal: controller.signal, onProgress };
+    const report = await applyUserSync(client, planned, options);
+    expect([report.error, statuses(report)]).toEqual(['enough', ['unconfirmed', 'unconfirmed']]);
   });
 
-  test('makes a 504 whose write lands late unconfirmed, and a second run sends nothing', async () => {
+  test('makes a 504 whose write lands late uncertain, and a second run sends nothing', async () => {
     const reply = (response) => json(response, {}, 504);
     const { client, calls, plan } = await service({ users, lagReads: 1, reply });
     const planned = await plan(roster);
-    expect((await applyUserSync(client, planned)).results).toMatchObject(
-      times(2, () => ({ status: 'unconfirmed', error: { status: 504 } })),
+    expect((await applyUserSync(client, planned, { settleMs: 0 })).results).toMatchObject(
+      times(2, () => ({ status: 'uncertain', error: { status: 504 } })),
     );
     expect(tally(await applyUserSync(client, planned))).toEqual({ already_done: 2 });
     expect(calls.filter(({ method }) => method === 'POST')).toHaveLength(1);

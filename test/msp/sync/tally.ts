@@ -1,3 +1,5 @@
+export { memoryStore as newStore } from '../../../src/cli/state/memory-store.js';
+
 export const statuses = ({ results }) => results.map(({ status }) => status);
 
 export function tally(report) {

@@ -1,10 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { inspect } from 'node:util';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { applyUserSync, formatUserSyncPlan, planUserSync } from 'workspace-security-sdk/msp';
+import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { applyUserSync, parseUserSyncPlan, planUserSync } from 'workspace-security-sdk/msp';
 import { failure, onMock, times } from '../../support/setup.js';
-import { clockedStore } from '../customers/support.js';
-import { statuses, tally } from './tally.js';
+import { newStore, statuses, tally } from './tally.js';
 
 const SAVED_V1 = readFileSync('test/fixtures/sync-plan-v1.json', 'utf8');
 const staff = (count) => times(count, (n) => ({ email: `USER${n + 1}@customer-1.example` }));
@@ -33,7 +32,7 @@ describe('planUserSync', () => {
       '~ protect   user2@customer-1.example (User 2)',
       '- unprotect user10@customer-1.example (User 10)',
     ].join('\n');
-    expect([String(plan), inspect(plan), formatUserSyncPlan(JSON.stringify(plan))]).toEqual([
+    expect([String(plan), inspect(plan), String(parseUserSyncPlan(JSON.stringify(plan)))]).toEqual([
       diff,
       diff,
       diff,
@@ -90,7 +89,7 @@ describe('planUserSync', () => {
     expect((await planUserSync(client, roster, { unprotectMissing: true })).warnings).toEqual([]);
     const plan = await planUserSync(client, roster);
     expect(plan.warnings).toMatchObject([{ code: 'seat_limit' }]);
-    expect(formatUserSyncPlan(JSON.stringify(plan))).toContain(
+    expect(String(parseUserSyncPlan(JSON.stringify(plan)))).toContain(
       '\n! The plan needs 12 seats, but the workspace allows 11.',
     );
   });
@@ -116,11 +115,14 @@ describe('planUserSync', () => {
     expect((await failure(planUserSync(customer().client, bad))).message).toContain(
       'users.0.email must be an email address',
     );
-    expect(() => formatUserSyncPlan({ ...JSON.parse(SAVED_V1), add: bad })).toThrow('add.0.email must not');
+    expect(() => parseUserSyncPlan({ ...JSON.parse(SAVED_V1), add: bad })).toThrow('add.0.email must not');
   });
 });
 
 describe('applyUserSync', () => {
+  beforeEach(() => void vi.setSystemTime('2026-12-26T09:00:00Z'));
+  afterEach(() => void vi.useRealTimers());
+
   test.each([
     SAVED_V1,
     `\uFEFF${SAVED_V1.replaceAll('\n', '\r\n')}`,
@@ -128,7 +130,8 @@ describe('applyUserSync', () => {
     JSON.parse(SAVED_V1),
   ])('opens a saved plan of version 1, and applies it once', async (plan) => {
     const { mock, client, users } = customer();
-    expect(await applyUserSync(client, plan)).toEqual({
+    const store = newStore();
+    expect(await applyUserSync(client, plan, { store })).toMatchObject({
       ok: true,
       results: [
         { email: 'reception@customer-1.example', action: 'add', status: 'done' },
@@ -142,7 +145,7 @@ describe('applyUserSync', () => {
       'Réception',
     ]);
     mock.requests.length = 0;
-    expect(tally(await applyUserSync(client, plan))).toEqual({ already_done: 3 });
+    expect(tally(await applyUserSync(client, plan, { store }))).toEqual({ already_done: 3 });
     expect(mock.requests.map(({ method }) => method)).toEqual(['GET']);
   });
 
@@ -163,7 +166,7 @@ describe('applyUserSync', () => {
 
   test('two runs on one store send each change once', async () => {
     const { mock, client } = customer();
-    const store = clockedStore();
+    const store = newStore();
     const reports = await Promise.all(times(2, () => applyUserSync(client, SAVED_V1, { store })));
     expect(reports.map(tally)).toEqual([{ done: 3 }, { already_done: 3 }]);
     expect(mock.requests.filter(({ operation }) => /users.(add|update)/.test(operation))).toHaveLength(3);
@@ -171,11 +174,11 @@ describe('applyUserSync', () => {
 
   test('sends nothing, and is not ok, while another run keeps its lease', async () => {
     const { mock, client } = customer();
-    const store = clockedStore();
+    const store = newStore();
     const key = 'user-sync:https%3A%2F%2Fapi.mock.invalid:customer-1:lease';
     await store.set(key, { version: 1, holder: 'another' }, 1000);
-    vi.useFakeTimers();
-    onTestFinished(() => vi.useRealTimers());
+    vi.useRealTimers();
+    vi.useFakeTimers({ now: Date.parse('2026-12-26T09:00:00Z') });
     const [report] = await Promise.all([applyUserSync(client, SAVED_V1, { store }), vi.runAllTimersAsync()]);
     expect([report.ok, tally(report), mock.requests]).toEqual([false, { not_attempted: 3 }, []]);
   });
@@ -183,23 +186,23 @@ describe('applyUserSync', () => {
   test('reports someone who is still protected through a group', async () => {
     const { client, users } = customer();
     users[9].protectedByGroup = true;
-    const report = await applyUserSync(client, SAVED_V1);
+    const report = await applyUserSync(client, SAVED_V1, { store: newStore(), settleMs: 1 });
     expect([report.ok, statuses(report)]).toEqual([false, ['done', 'done', 'still_protected']]);
   });
 
   test.each([
-    [{ status: 500 }, { done: 251, unconfirmed: 200 }],
+    [{ status: 500 }, { done: 251, uncertain: 200 }],
     [{ network: 'reset', afterActing: true }, { done: 451 }],
     [
       { status: 401, times: 2 },
-      { done: 201, failed: 200, not_attempted: 50 },
+      { unconfirmed: 201, failed: 200, not_attempted: 50 },
     ],
   ])('after %j halfway, the report is true and a second run finishes', async (fault, expected) => {
     const { mock, client, sent } = customer();
     const roster = [...staff(10), ...joiners(450)];
     const plan = await planUserSync(client, roster);
     mock.inject({ operation: 'users.add', skip: 1, ...fault });
-    expect(tally(await applyUserSync(client, plan))).toEqual(expected);
+    expect(tally(await applyUserSync(client, plan, { settleMs: 1 }))).toEqual(expected);
     expect((await applyUserSync(client, plan)).ok).toBe(true);
     const added = sent('users.add')
       .filter(({ acted }) => acted)
@@ -229,12 +232,14 @@ describe('applyUserSync', () => {
   test('frees seats before it fills them', async () => {
     const { mock, client } = customer();
     Object.assign(mock.workspace('customer-1'), { limited: true, maxProtectedUsers: 10 });
-    expect((await applyUserSync(client, SAVED_V1)).ok).toBe(true);
+    expect((await applyUserSync(client, SAVED_V1, { store: newStore(), settleMs: 1 })).ok).toBe(true);
   });
 
   test('does not claim what it could not read back', async () => {
     const { mock, client } = customer();
     mock.inject({ operation: 'users.list', skip: 1, status: 403 });
-    expect(tally(await applyUserSync(client, SAVED_V1))).toEqual({ unconfirmed: 3 });
+    expect(tally(await applyUserSync(client, SAVED_V1, { store: newStore(), settleMs: 1 }))).toEqual({
+      unconfirmed: 3,
+    });
   });
 });

@@ -1,6 +1,13 @@
 import { Command, Option } from 'commander';
 import type { FlagsOf } from '../../flags/global.js';
-import { applyFlag, delimiterFlag, encodingFlag, yesFlag } from '../../flags/shared.js';
+import {
+  applyFlag,
+  delimiterFlag,
+  encodingFlag,
+  sheetFlag,
+  skipCustomerFlag,
+  yesFlag,
+} from '../../flags/shared.js';
 import { repeated } from '../../flags/values.js';
 import { retryUncertainFlag } from '../baseline/flags.js';
 
@@ -18,7 +25,9 @@ export const command = () =>
       ).argParser<string[]>(repeated),
     )
     .addOption(retryUncertainFlag())
+    .addOption(skipCustomerFlag())
     .addOption(yesFlag())
+    .addOption(sheetFlag())
     .addOption(encodingFlag())
     .addOption(delimiterFlag())
     // On by default, since it is what makes the client writable. Hidden, since the command's name says it.

@@ -1,4 +1,4 @@
-import { mapWorkspaces, planUserSync } from '../../../msp/index.js';
+import { mapWorkspaces, planUserSync, type UserSyncPlan, type UserSyncResult } from '../../../msp/index.js';
 import { readById } from '../../../names/read-by-id.js';
 import { BadInput, withFileName } from '../../errors.js';
 import { labelOf, skippedIds } from '../../scope.js';
@@ -8,7 +8,7 @@ import { savePlan } from '../apply/save-plan.js';
 import type { Flags } from './flags.js';
 import { readRoster } from './read-roster.js';
 import { type RosterFile, rosterFiles } from './roster-files.js';
-import { applySyncs, type CustomerSync, plannedChanges, printChanges, printWarnings } from './sync-plans.js';
+import { applySyncs, type CustomerSync, printChanges, printNotes } from './sync-plans.js';
 
 async function planFile(
   session: Session,
@@ -24,13 +24,16 @@ async function planFile(
   );
 
   const label = labelOf(workspace);
-  printWarnings(session, { workspace, plan });
+  printNotes(session, { workspace, plan });
   const missing = plan.notInRoster.length;
   if (missing > 0 && !unprotectMissing) {
     messages.tell(
       `${label}: ${missing} left protected, though missing from the roster or not active in it. See --unprotect-missing.`,
     );
   }
+  // They are the difference, and have no row.
+  for (const { email } of flags.check ? plan.notInRoster : [])
+    messages.tell(`${label}: still protected: ${email}`);
   return { workspace, plan };
 }
 
@@ -69,10 +72,13 @@ export async function run(session: Session, flags: Flags, path: string): Promise
   const plans = syncs.map(({ plan }) => plan);
   await savePlan(session, ofFolder ? plans : (plans[0] as object), flags);
   if (flags.apply) return applySyncs(session, syncs);
-  if (flags.check && plans.some((plan) => plannedChanges(plan).length + plan.notInRoster.length > 0))
+  const planned = plans.flatMap(plannedChanges);
+  if (flags.check && (planned.length > 0 || plans.some(({ notInRoster }) => notInRoster.length > 0)))
     session.messages.noteDrift();
-  await printChanges(
-    session,
-    syncs.map(({ workspace, plan }) => [workspace, plannedChanges(plan)]),
-  );
+  await printChanges(session, syncs, planned);
 }
+
+const plannedChanges = (plan: UserSyncPlan): UserSyncResult[] =>
+  (['add', 'protect', 'unprotect'] as const).flatMap((action) =>
+    plan[action].map(({ email }) => ({ workspaceId: plan.workspace, action, email, status: 'planned' })),
+  );

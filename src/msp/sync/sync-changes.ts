@@ -1,0 +1,75 @@
+import { type Words, words } from '../../errors/words.js';
+import type { SecurityApiClient } from '../../index.js';
+import { RecordChange, WorkspaceList } from '../actions/record-change.js';
+import { USER_ACTIONS, USERS, type UserToActOn } from '../actions/user-actions.js';
+import type { Batch, Change, Look, Looking } from '../apply/change.js';
+import { addInBatches } from './add-in-batches.js';
+import type { UserSyncPlan } from './sync-plan.js';
+import { limitOf, pastLimit } from './unprotect-limit.js';
+
+const SYNC_ACTIONS = ['add', 'protect', 'unprotect'] as const;
+type SyncAction = (typeof SYNC_ACTIONS)[number];
+
+/** What the changes of one plan share. */
+class Customer {
+  readonly list: WorkspaceList<UserToActOn>;
+  readonly batch: Batch;
+  #pastLimit: Promise<Words | undefined> | undefined;
+
+  constructor(
+    client: SecurityApiClient,
+    readonly plan: UserSyncPlan,
+  ) {
+    this.list = new WorkspaceList(client, USERS);
+    this.batch = addInBatches(
+      client,
+      plan.warnings.some(({ code }) => code === 'seat_limit'),
+    );
+  }
+
+  /** Judged once, by the users as they are before anything is sent. */
+  pastLimit(looking: Looking): Promise<Words | undefined> {
+    this.#pastLimit ??= this.list.read(looking).then((users) => {
+      const isProtected = (listed: UserToActOn[] = []): boolean => listed.some((user) => user.protectedUser);
+      const leaving = this.plan.unprotect.filter((person) => isProtected(users.get(USERS.idOf(person))));
+      return pastLimit(limitOf(this.plan), leaving.length, [...users.values()].filter(isProtected).length);
+    });
+    return this.#pastLimit;
+  }
+}
+
+/** One person's change. */
+export class SyncChange extends RecordChange<UserToActOn> {
+  constructor(
+    readonly customer: Customer,
+    readonly kind: SyncAction,
+    person: UserToActOn,
+  ) {
+    super(USER_ACTIONS[kind], customer.list, person);
+  }
+
+  /** Leavers first: they free the seats that joiners may need. */
+  get stage(): number {
+    return this.kind === 'unprotect' ? 0 : 1;
+  }
+
+  get batch(): Batch | undefined {
+    return this.kind === 'add' ? this.customer.batch : undefined;
+  }
+
+  override get look(): Change['look'] {
+    return this.kind === 'unprotect' ? this.#lookWithinLimit : super.look;
+  }
+
+  async #lookWithinLimit(looking: Looking): Promise<Look> {
+    const look = (await super.look?.(looking)) ?? 'unknown';
+    const excess = look === 'holds' ? undefined : await this.customer.pastLimit(looking);
+    return excess ? { refused: words`The plan ${excess}.` } : look;
+  }
+}
+
+/** `client` is that of the plan's workspace. */
+export function changesOf(client: SecurityApiClient, plan: UserSyncPlan): SyncChange[] {
+  const customer = new Customer(client, plan);
+  return SYNC_ACTIONS.flatMap((kind) => plan[kind].map((person) => new SyncChange(customer, kind, person)));
+}
