@@ -22,6 +22,7 @@ test('a workbook has a frozen header with filters, times as dates, and text as i
   const list = await written(made, 'list devices --customer customer-1 --fields hostname');
   expect([list.code, list.records.map(({ hostname }) => hostname)]).toEqual([0, hostnames]);
   expect(xmlOf(list.bytes, FIRST_SHEET)).toMatch(/ySplit="1".*frozen.*<autoFilter ref="A1:A5"\/>/);
+  expect(xmlOf(list.bytes, 'xl/workbook.xml')).toMatch(/_FilterDatabase.*>Results!\$A\$1:\$A\$5</);
 
   const [ticket] = (await made.json('list tickets --all')).records;
   const [row] = (await written(made, 'list tickets --all')).records;

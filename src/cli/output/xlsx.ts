@@ -5,6 +5,8 @@ import { cellsOf, columnsOf } from '../../table/flat-records.js';
 import { type Columns, isTime } from './columns.js';
 import { escapeLines } from './escape.js';
 
+const SHEET = 'Results';
+const FONT = { fontFamily: 'Calibri', fontSize: 11 };
 /** Excel calls a file with a longer cell damaged. */
 const MAX_CELL_LENGTH = 32_767;
 /** In characters. */
@@ -27,11 +29,16 @@ export async function workbookBytes(records: readonly object[], columns?: Column
       title.length + FILTER_BUTTON_WIDTH,
     ),
   }));
-  const titles = header.map((title): CellObject => ({ ...textCell(title), fontWeight: 'bold' }));
+  const titles = header.map(
+    (title): CellObject => ({ ...textCell(title), fontWeight: 'bold', backgroundColor: '#E7ECF2' }),
+  );
   const workbook = writeWorkbook(
     [titles, ...rows],
-    { sheet: 'Results', stickyRowsCount: 1, columns: widths },
-    { features: header.length > 0 ? [filtersTo(getCellAddress(rows.length, header.length - 1))] : [] },
+    { sheet: SHEET, stickyRowsCount: 1, columns: widths },
+    {
+      ...FONT,
+      features: header.length > 0 ? [filtersTo(getCellAddress(rows.length, header.length - 1))] : [],
+    },
   );
   return new Uint8Array(await (await workbook.toBlob()).arrayBuffer());
 }
@@ -62,12 +69,19 @@ function widthOf({ value = '', format = '' }: CellObject = {}): number {
   return Math.min(stringWidth(shown) + 2, MAX_WIDTH);
 }
 
-const filtersTo = (lastCell: string): Feature<Blob> => ({
-  files: {
-    transform: {
-      'xl/worksheets/sheet{id}.xml': {
-        transform: (xml) => xml.replace('</sheetData>', `$&<autoFilter ref="A1:${lastCell}"/>`),
+/** Excel takes the filters from the sheet, and LibreOffice from a name in the workbook. */
+function filtersTo(lastCell: string): Feature<Blob> {
+  const filter = `<autoFilter ref="A1:${lastCell}"/>`;
+  const range = `${SHEET}!$A$1:${lastCell.replace(/\D+|\d+/g, '$$$&')}`;
+  const name = `<definedName name="_xlnm._FilterDatabase" localSheetId="0" hidden="1">${range}</definedName>`;
+  return {
+    files: {
+      transform: {
+        'xl/worksheets/sheet{id}.xml': { transform: (xml) => xml.replace('</sheetData>', `$&${filter}`) },
+        'xl/workbook.xml': {
+          transform: (xml) => xml.replace('<definedNames/>', () => `<definedNames>${name}</definedNames>`),
+        },
       },
     },
-  },
-});
+  };
+}
