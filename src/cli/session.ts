@@ -1,6 +1,7 @@
 import type { SecurityApiClient } from '../index.js';
 import type { Progress } from '../msp/index.js';
 import type { Store } from '../stores/index.js';
+import type { Ask } from './confirm.js';
 import type { Files } from './files.js';
 import type { Env } from './host.js';
 import type { Messages } from './output/messages.js';
@@ -18,6 +19,8 @@ export interface Surroundings {
   results: Results;
   /** Call it before wide harm, with the counts. On a terminal it asks, and throws unless the user agrees. */
   confirm(harm: string): Promise<void>;
+  /** Absent if there is no terminal to ask on, or under `--yes`. */
+  ask?: Ask | undefined;
 }
 
 /** The same, with one tenant. */

@@ -29,7 +29,7 @@ function unlessMissing<Value>(action: () => Value): Value | undefined {
  * of that entry, checks its condition, and commits with one rename that needs its own draft. Of two writers,
  * at least one sees the other's draft, so a commit fails with ENOENT if another has come since its check.
  *
- * The calls are synchronous because each takes less time than a trip to Node's thread pool.
+ * The calls are synchronous because nearly all take less time than a trip to Node's thread pool.
  */
 export class EntryFiles {
   // Not imported, so that a program that uses only Redis loads and bundles without them.
@@ -60,14 +60,21 @@ export class EntryFiles {
     return entry.expiresAt === undefined || entry.expiresAt > Date.now() ? entry : undefined;
   }
 
-  /** Says whether `condition` held, and so whether the entry was written. */
-  write(id: string, text: string, condition: () => boolean): boolean {
+  /** Says whether `condition` held, and so whether the entry was written. With `flush`, it outlasts a power cut. */
+  write(id: string, text: string, condition: () => boolean, flush = false): boolean {
+    const file = this.#fileOf(id);
+    const shard = this.#path.dirname(file);
     return this.#change(
       id,
       'write',
-      (draft) => this.#fs.writeFileSync(draft, text, OWNER_ONLY_FILE),
+      (draft) => this.#fs.writeFileSync(draft, text, { ...OWNER_ONLY_FILE, flush }),
       condition,
-      (draft) => this.#replace(this.#fileOf(id), draft),
+      (draft) => {
+        const isNewShard = this.#fs.mkdirSync(shard, OWNER_ONLY_FOLDER) !== undefined;
+        this.#replace(file, draft);
+        if (flush) this.#flushFolder(shard);
+        if (flush && isNewShard) this.#flushFolder(this.folder);
+      },
     );
   }
 
@@ -82,11 +89,15 @@ export class EntryFiles {
       condition,
       (draft) => this.#fs.renameSync(file, this.#path.join(draft, REMOVED_ENTRY)),
     );
+    try {
+      this.#fs.rmdirSync(this.#path.dirname(file));
+    } catch {
+      // Only an empty folder goes, which would still take a block of the disk.
+    }
   }
 
-  makeFoldersFor(id: string): void {
+  makeFolders(): void {
     this.#fs.mkdirSync(this.#drafts, OWNER_ONLY_FOLDER);
-    this.#fs.mkdirSync(this.#path.dirname(this.#fileOf(id)), OWNER_ONLY_FOLDER);
   }
 
   shards(): string[] {
@@ -94,7 +105,7 @@ export class EntryFiles {
   }
 
   idsIn(shard: string): string[] {
-    const names = this.#fs.readdirSync(this.#path.join(this.folder, shard));
+    const names = unlessMissing(() => this.#fs.readdirSync(this.#path.join(this.folder, shard))) ?? [];
     return names.flatMap((name) => name.match(ENTRY_FILE) ?? []);
   }
 
@@ -140,6 +151,18 @@ export class EntryFiles {
         this.#closing++;
         this.#fs.close(old, () => this.#closing--);
       }
+    }
+  }
+
+  /** Windows cannot flush a folder. */
+  #flushFolder(folder: string): void {
+    if (process.platform === 'win32') return;
+    const handle = unlessMissing(() => this.#fs.openSync(folder, 'r'));
+    if (handle === undefined) return;
+    try {
+      this.#fs.fsyncSync(handle);
+    } finally {
+      this.#fs.closeSync(handle);
     }
   }
 

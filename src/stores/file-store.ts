@@ -25,8 +25,8 @@ const always = (): boolean => true;
 
 /**
  * A store in a folder of a local disk, for any number of processes on one machine. The first write makes the folder.
- * A write that has resolved survives a kill, but a power cut can lose the last few: flushing each one would take
- * much of a large job's time. On a full disk, a write rejects and the old value stays.
+ * A write that has resolved survives a kill. If the entry has no lifetime, as a job's record has none, it is flushed
+ * to the disk, and survives a power cut too. On a full disk, a write rejects and the old value stays.
  *
  * Expired entries and the leftovers of killed processes are removed in the background, and other files are left
  * alone. Its methods reject with `ConfigurationError` if the folder cannot be used, and the `cause` has the system's
@@ -49,7 +49,7 @@ export function fileStore(folder: string): Store {
     await nextTurn();
     for (let retries = 0; ; retries++) {
       try {
-        if (retries > 0) files.makeFoldersFor(id);
+        if (retries > 0) files.makeFolders();
         return action(id);
       } catch (error) {
         const mayPass = passingFaults.includes(codeOf(error) ?? '');
@@ -84,11 +84,12 @@ export function fileStore(folder: string): Store {
       ttlMs: lifetime,
       value,
     });
+    const flush = lifetime === undefined;
     const written = await withEntry(key, (id) =>
       // Checked first as well, so that a caller who cannot win does not cancel another's draft.
       onlyIfAbsent
-        ? !read(id) && files.write(id, text, () => !files.read(id))
-        : files.write(id, text, always),
+        ? !read(id) && files.write(id, text, () => !files.read(id), flush)
+        : files.write(id, text, always, flush),
     );
     // A folder that cannot be swept fails the next write too, where the caller hears of it.
     if (written && writes++ % WRITES_BETWEEN_SWEEPS === 0) sweep(files).catch(() => {});

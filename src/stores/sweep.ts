@@ -5,7 +5,7 @@ export const WRITES_BETWEEN_SWEEPS = 500;
 // Twice what can have been added since the last sweep, so that at most about half of a folder is waste.
 const ENTRIES_IN_A_SWEEP = 2 * WRITES_BETWEEN_SWEEPS;
 
-// A draft lives for under a millisecond. If its writer was only frozen, it starts again.
+// A draft lives for milliseconds. If its writer was only frozen, it starts again.
 const ABANDONED_AFTER_MS = 60_000;
 
 /** Lets timers and sockets run between two spells of synchronous file work. */

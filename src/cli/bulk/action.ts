@@ -1,39 +1,34 @@
 import type { SecurityApiClient } from '../../index.js';
-import type { BulkCallOptions, WorkspaceRecord } from '../../msp/index.js';
-import type { ActionKind } from '../records/kinds.js';
+import type { ActionOptions, ActionReport, ListAcrossOptions, RecordList, Records } from '../../msp/index.js';
+import type { ActionFlags } from '../flags/actions.js';
+import type { GlobalFlags } from '../flags/global.js';
+import type { FilterFlags } from '../flags/records.js';
+import type { ScopeFlags } from '../flags/shared.js';
+
+export type TargetFlags = ScopeFlags & FilterFlags & ActionFlags & Pick<GlobalFlags, 'envFile'>;
+
+/** How one kind of record is chosen and shown. */
+export interface Kind<Item> {
+  name: 'devices' | 'tickets' | 'users';
+  list(client: SecurityApiClient, filters: ListAcrossOptions): RecordList<Item>;
+  /** What names a record on the command line and in `--from`. */
+  idField: keyof Item & string;
+  /** One spelling for each id. */
+  normalizeId?(id: string): string;
+  /** Its columns in the results. It is also given an empty record, for their names. */
+  show(item: Partial<Item>): object;
+  /** What a message calls it. */
+  labelOf(item: Item): string;
+}
 
 /** One thing that a command does to many records. */
 export interface Action<Item> {
-  kind: ActionKind<Item>;
-  /** Stored data is found under these. Values of one action undo each other, as `enable` and `disable` do. */
-  id: [action: string, value: string, detail?: string];
-  send(client: SecurityApiClient, item: Item, options: BulkCallOptions): Promise<unknown>;
+  kind: Kind<Item>;
+  act(records: Records<Item>, options: ActionOptions<Item>): Promise<ActionReport<Item>>;
   /** What it does, such as "restart", if a terminal should ask first. */
   harm?: string | undefined;
-  /**
-   * For an action whose effect shows in the list: whether this record shows it, or `undefined` if it cannot tell.
-   * `item` is `undefined` for a record that has left the list.
-   */
-  holds?(item: Item | undefined): boolean | undefined;
-  /** Whether sending it twice does what sending it once does. If so, an uncertain one is sent again unasked. */
-  isRepeatable?(item: Item): boolean;
-  /** Makes a record that was named and is not listed. Without this, such a record is a failure. */
-  create?(id: string): Item;
+  /** The action's name in `jobs`, if it can take a record off the list. */
+  unlistsAs?: string | undefined;
+  /** For an action that adds records: makes the one that was named. */
+  create?(id: string, name: string | undefined): Item;
 }
-
-/** The service answered with success, and its reply does not show the change. */
-export class Declined extends Error {
-  constructor(
-    readonly status: string,
-    message: string,
-  ) {
-    super(message);
-  }
-}
-
-/** What tells records apart. Stored data is found under it. */
-export const keyOfId = <Item>({ normalizeId }: ActionKind<Item>, workspaceId: string, id: string): string =>
-  `${workspaceId}/${normalizeId?.(id) ?? id}`;
-
-export const itemKey = <Item>(kind: ActionKind<Item>, { workspace, record }: WorkspaceRecord<Item>): string =>
-  keyOfId(kind, workspace.id, String(record[kind.idField]));

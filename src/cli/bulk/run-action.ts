@@ -1,130 +1,123 @@
-import { runBulk, type WorkspaceRecord } from '../../msp/index.js';
-import { holds } from '../../msp/job/status.js';
-import { labelOf } from '../scope.js';
+import type { ActionReport, FilterWarning, UnfinishedJob, WorkspaceRecord } from '../../msp/index.js';
+import type { Ask } from '../confirm.js';
+import { explain } from '../errors.js';
+import { OutputClosed } from '../output/destination.js';
+import { summarize } from '../output/summary.js';
+import { labelOf, ownerOf } from '../scope.js';
 import type { Session } from '../session.js';
-import { type Action, itemKey, keyOfId } from './action.js';
-import { readRunStart } from './choose-job.js';
-import { findTargets, type TargetFlags, type Targets } from './find-targets.js';
-import { JobRun } from './job-run.js';
-import { type Outcome, outcomeOf, readBack } from './outcomes.js';
-import { ignoreClosedOutput, printOutcomes } from './print-outcomes.js';
-import type { Lists } from './read-lists.js';
+import type { Action, Kind, TargetFlags } from './action.js';
+import { chosenRecords, readChoice } from './choose-records.js';
 
-/** What the steps of one run share. */
-interface Run<Item> extends Targets<Item> {
-  session: Session;
-  flags: TargetFlags;
-  action: Action<Item>;
-  job: JobRun;
-}
+/** Ends a list whose failures have been reported, so that its job stays unfinished. */
+const INCOMPLETE = new Error('Not every record could be chosen.');
 
-/** The runner of `devices`, `tickets` and `users`: it finds the records, asks, acts once on each, and prints what came of it. */
-export async function runAction<Item extends object>(
+/** The runner of `devices`, `tickets` and `users`: it chooses the records, asks, and prints what came of the action. */
+export async function runAction<Item>(
   session: Session,
   flags: TargetFlags,
   action: Action<Item>,
   ids: string[] = [],
 ): Promise<void> {
-  const { kind } = action;
-  const start = await readRunStart(session);
-  const targets = await findTargets(session, flags, action, ids);
-  const [name, value, detail = ''] = action.id;
-  const job = await JobRun.find(session, [kind.name, name, value, detail], flags.job, start);
-  const run: Run<Item> = { session, flags, action, job, ...targets };
-
-  reportMissing(run);
-  if (flags.apply && run.due.length > 0) {
-    await askFirst(run);
-    await job.begin([...run.due.map((target) => itemKey(kind, target)), ...run.lists.unread]);
+  const { messages, store, ask } = session;
+  const { kind, harm, create } = action;
+  const { job, resume, again, retryUncertain } = flags;
+  const choice = await readChoice(session, flags, action, ids);
+  const created =
+    create &&
+    choice.named?.flatMap(({ id, name, workspace }) =>
+      workspace ? { workspace, record: create(id, name) } : [],
+    );
+  let warning = '';
+  function noteWarning({ option, message }: FilterWarning): void {
+    if (option === 'email') warning = ` ${message}`;
   }
-  const outcomes = await send(run);
-  if (flags.apply) await readBack(session, flags, action, outcomes);
-
-  // Records that need nothing are shown only if they were asked for by name.
-  const alreadySo = run.alreadySo.map((target) => ({ ...target, status: 'already_done' }));
-  const shown = flags.from || ids.length > 0 ? [...outcomes, ...alreadySo] : outcomes;
-  await printOutcomes(session, kind, shown, flags.from);
-
-  const done = new Set([...outcomes, ...alreadySo].filter(holds).map((target) => itemKey(kind, target)));
-  const isSettled = (key: string): boolean => done.has(key) || isGone(key, run.lists, flags);
-  adviseOnRerun(run, outcomes, isSettled);
-
-  // Only a run that will exit with 0 finishes its job. After any other, a rerun must not start over.
-  await session.results.end().catch(ignoreClosedOutput);
-  if (flags.apply) await job.end(isSettled);
-}
-
-/** A record that is in no list is a failure, unless it is this job's action that took it off. */
-function reportMissing<Item>({ session: { messages }, action, job, missing, lists }: Run<Item>): void {
-  const { kind } = action;
-  const mayLeaveTheList = action.holds?.(undefined) !== false;
-  const wasSent = (key: string): boolean => job.attempts.has(key) && job.attempts.get(key) !== 'failed';
-  for (const { id, workspace } of missing) {
-    const workspaceIds = workspace ? [workspace.id] : [...lists.read];
-    if (mayLeaveTheList && workspaceIds.some((workspaceId) => wasSent(keyOfId(kind, workspaceId, id))))
-      messages.tell(`${id} is gone already.`);
-    else
-      messages.fail(
-        `${id} is not among the ${kind.name} of ${workspace ? labelOf(workspace) : 'these customers'}. Check its spelling, or look for it with list.`,
-      );
+  async function* records(): AsyncGenerator<WorkspaceRecord<Item>> {
+    yield* created ?? (await chosenRecords(session, flags, action, choice, noteWarning));
+    if (!messages.isSuccess) throw INCOMPLETE;
   }
-}
-
-async function askFirst<Item>({ session, action: { harm, kind }, job, due }: Run<Item>): Promise<void> {
-  const targets = due.filter((target) => job.attempts.get(itemKey(kind, target)) !== 'done');
-  const [first] = targets;
-  if (!harm || !first) return;
-  const { size } = new Set(targets.map(({ workspace }) => workspace.id));
-  const what = targets.length === 1 ? kind.labelOf(first.record) : `${targets.length} ${kind.name}`;
-  await session.confirm(
-    `This will ${harm} ${what} at ${size === 1 ? labelOf(first.workspace) : `${size} customers`}.`,
-  );
-}
-
-/** Sends the action to each record that is due and that the job has not done. Without `--apply`, it only reads the job's record. */
-async function send<Item>({ session, flags, action, job, due }: Run<Item>): Promise<Outcome<Item>[]> {
-  const { client, messages } = session;
-  const report = await runBulk({
+  const report = await action.act(records(), {
     ...session.job,
-    name: job.recordName,
-    key: (target) => job.keyOf(itemKey(action.kind, target)),
-    store: session.store,
-    items: due,
-    run: ({ workspace, record }, options) => action.send(client.forWorkspace(workspace.id), record, options),
-    dryRun: !flags.apply || due.length === 0,
-    retryUncertain: flags.retryUncertain ?? due.every(({ record }) => action.isRepeatable?.(record)),
+    ...{ store, job, resume, again, retryUncertain },
+    dryRun: !flags.apply,
+    confirm: (due) => harm && session.confirm(`This will ${harm} ${describe(kind, due)}.${warning}`),
+    onUnfinished: ask && ((unfinished) => askHowToGoOn(ask, kind, unfinished)),
     onWait: (ended) => void messages.during('Waiting for another run of this job.', ended),
   });
-  if ('error' in report) messages.fail(report.error);
-  return report.results.map((result, at) => outcomeOf(action, due[at] as WorkspaceRecord<Item>, result));
+  if ('error' in report && report.error !== INCOMPLETE) messages.fail(report.error);
+  await print(session, flags, kind, report, choice.named !== undefined);
+  advise(session, flags, kind, report);
 }
 
-/** Says how to send again what this run would not. */
-function adviseOnRerun<Item>(
-  { session: { messages }, flags, action, job }: Run<Item>,
-  outcomes: Outcome<Item>[],
-  isSettled: (key: string) => boolean,
-): void {
-  const { name } = action.kind;
-  if (outcomes.some(({ status }) => status === 'already_done')) {
-    const skips = `The job ${job.name} skips the ${name} that it has done. To do them again, give --job a new name.`;
-    // This morning's scan of one PC is not last night's scan of all, which only failed elsewhere.
-    const mayBeNewRequest = !flags.job && job.leftOver.length > 0 && !job.leftOver.some(isSettled);
-    if (flags.apply && messages.isSuccess && mayBeNewRequest)
-      messages.fail(`${skips} It is unfinished because of other ${name}, which this run did not choose.`);
-    else messages.tell(skips);
-  }
-  if (outcomes.some(({ status, record }) => status === 'uncertain' && !action.isRepeatable?.(record)))
+function describe<Item>(kind: Kind<Item>, due: WorkspaceRecord<Item>[]): string {
+  const [first] = due as [WorkspaceRecord<Item>];
+  const { size } = new Set(due.map(({ workspace }) => workspace.id));
+  const what = due.length === 1 ? kind.labelOf(first.record) : `${due.length} ${kind.name}`;
+  return `${what} at ${size === 1 ? labelOf(first.workspace) : `${size} customers`}`;
+}
+
+const hasDone = <Item>({ name }: Kind<Item>, { job, count }: UnfinishedJob): string =>
+  `The unfinished job ${job} has or may have done this to ${count} of these ${name}.`;
+
+async function askHowToGoOn<Item>(
+  ask: Ask,
+  kind: Kind<Item>,
+  job: UnfinishedJob,
+): Promise<'resume' | 'again'> {
+  const answer = await ask(hasDone(kind, job), 'Resume it, or do them again? [r/a] ');
+  if (/^r(esume)?$/.test(answer)) return 'resume';
+  if (/^a(gain)?$/.test(answer)) return 'again';
+  throw new Error('Nothing was changed. Answer r or a, or add --resume or --again.');
+}
+
+async function print<Item>(
+  { messages, results }: Session,
+  flags: TargetFlags,
+  kind: Kind<Item>,
+  report: ActionReport<Item>,
+  areNamed: boolean,
+): Promise<void> {
+  // Records that need nothing are shown only if they were named, or a job that goes on may have done them.
+  const showsAll = areNamed || kind.name === 'devices';
+  const rows = report.results
+    .filter(({ status }) => showsAll || status !== 'already_done')
+    .map(({ workspace, record, status, error }) => {
+      const note = error === undefined || status === 'not_attempted' ? null : explain(error);
+      if (note) messages.fail(error, `${labelOf(workspace)}: ${kind.labelOf(record)}: ${status}`);
+      const fields = Object.entries(kind.show(record)).map(([name, value]) => [name, value ?? null]);
+      return { ...ownerOf(workspace), ...Object.fromEntries(fields), status, note };
+    });
+  // After Ctrl-C, thousands of such rows would push what was done off the screen.
+  const printed = results.format === 'table' ? rows.filter(({ status }) => status !== 'not_attempted') : rows;
+  await results
+    .write(printed, ['customer', 'workspaceId', ...Object.keys(kind.show({})), 'status', 'note'])
+    .catch((error: unknown) => {
+      // A reader that has seen enough, as `head` has, must not hide the summary.
+      if (!(error instanceof OutputClosed)) throw error;
+    });
+  if (rows.length > 0) messages.tell(summarize(rows));
+  else if (report.ok)
     messages.tell(
-      'What is uncertain may have been done. Check it, and to send it again, add --retry-uncertain.',
+      flags.from
+        ? `${flags.from} names no ${kind.name} to act on.`
+        : `No ${kind.name} match the filters and need it.`,
     );
 }
 
-/** Whether a record, or a workspace that an earlier run could not read, was looked for and has nothing left to do. */
-function isGone<Item>(key: string, { records, read, unread }: Lists<Item>, flags: TargetFlags): boolean {
-  const [workspaceId = ''] = key.split('/');
-  // A customer that was archived is in no list at all.
-  const readEveryCustomer = flags.all && !flags.below && unread.size === 0;
-  const wasLookedFor = readEveryCustomer || (read.has(workspaceId) && !unread.has(workspaceId));
-  return wasLookedFor && !records.has(key);
+function advise<Item>(
+  { messages }: Session,
+  flags: TargetFlags,
+  kind: Kind<Item>,
+  { ok, job, results, unfinished }: ActionReport<Item>,
+): void {
+  if (unfinished) messages.tell(`${hasDone(kind, unfinished)} Add --resume to skip those, or --again.`);
+  if (job && flags.apply)
+    messages.tell(`This is the job ${job}. To see its records, run jobs show --job ${job}`);
+  if (job && flags.apply && !ok && !flags.job)
+    messages.tell('To do only what is left, run it again with --resume.');
+  if (flags.job && kind.name === 'devices' && results.some(({ status }) => status === 'already_done'))
+    messages.tell('It skips the devices that it has done. To do them again, give --job a new name.');
+  if (results.some(({ status }) => status === 'uncertain'))
+    messages.tell(
+      `What is uncertain may have been done. Check it, and to send it again, add ${flags.job ? '' : '--resume '}--retry-uncertain.`,
+    );
 }

@@ -1,3 +1,4 @@
+import type * as z from 'zod';
 import type { CallOptions, SecurityApiClient } from '../../index.js';
 import type { Attempt } from '../apply/attempt.js';
 import type { BulkCallOptions, Change, Look, Looking, Sent } from '../apply/change.js';
@@ -9,6 +10,10 @@ export interface RecordKind<Item> {
   idField: keyof Item & string;
   /** One spelling for each record. Stored data is found under it. */
   idOf(item: Item): string;
+  /** The jobs that mix several actions on this kind. Each attempt then says which was its own. */
+  mixedJobs?: string[];
+  /** Whether it came from the service's list. By default, every record did. */
+  isListed?(item: Item): boolean;
   list(client: SecurityApiClient, options: CallOptions): AsyncIterable<Item>;
 }
 
@@ -17,6 +22,8 @@ export interface RecordAction<Item> {
   kind: RecordKind<Item>;
   /** As it is typed, such as `users protect`. Jobs are stored under it. */
   name: string;
+  /** What a record's id must be. By default, any text. */
+  id?: z.ZodType<string>;
   /** The actions that undo it. */
   opposites: string[];
   /** A new request may send it again, though an unfinished job has. */
@@ -55,6 +62,12 @@ export class WorkspaceList<Item> {
   }
 }
 
+/** A change's key is `workspace id/record id`. */
+export function splitKey(key: string): [workspaceId: string, id: string] {
+  const at = key.indexOf('/');
+  return [key.slice(0, at), key.slice(at + 1)];
+}
+
 const NOT_LISTED: never[] = [];
 
 /** An action on one record. */
@@ -75,8 +88,8 @@ export class RecordChange<Item> implements Change {
     this.key = `${list.client.workspace}/${does.kind.idOf(record)}`;
   }
 
-  get action(): string {
-    return this.does.name;
+  get action(): string | undefined {
+    return this.does.kind.mixedJobs && this.does.name;
   }
 
   get isRepeatable(): boolean {

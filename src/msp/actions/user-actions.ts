@@ -1,5 +1,7 @@
+import * as z from 'zod';
 import { BadRequestError, NotFoundError } from '../../errors/classes.js';
 import type { ProtectedUser } from '../../index.js';
+import { isAddress } from '../../names/address.js';
 import { emailKey } from '../../names/email-key.js';
 import type { Look, Sent } from '../apply/change.js';
 import { declined, type RecordAction, type RecordKind } from './record-change.js';
@@ -15,12 +17,15 @@ type UserAction = RecordAction<UserToActOn>;
 export const USERS: RecordKind<UserToActOn> = {
   idField: 'email',
   idOf: ({ email }) => emailKey(email),
+  mixedJobs: ['roster'],
+  isListed: ({ id }) => Boolean(id),
   list: (client, options) => client.users.list({}, options),
 };
 
 const IN_A_GROUP =
   'The service kept the protection. Take the user out of any protected group in the console, and run this again.';
 const NO_SEAT = "The service left the user unprotected. Check the customer's user limit, and run this again.";
+const NOT_LISTED_YET = 'The user was just added, and is not listed yet. Run this again later.';
 const NOT_SAID =
   'The service accepted it, but does not say whether the user is protected. Check in the console.';
 
@@ -76,6 +81,7 @@ export const USER_ACTIONS: Record<UserActionName, UserAction> = {
   add: {
     ...protecting,
     name: 'users add',
+    id: z.string().refine(isAddress, 'must be a complete address'),
     isHarmlessTwice: false,
     // Someone who is listed only needs protecting.
     isRepeatable: (listed) => listed.length > 0,
@@ -104,7 +110,9 @@ export const USER_ACTIONS: Record<UserActionName, UserAction> = {
     isRepeatable: () => true,
     look: (listed) => (listed.length === 0 ? 'holds' : 'due'),
     async send(client, _, listed, options) {
+      if (listed.length === 0) return declined('failed', NOT_LISTED_YET);
       for (const { id = '' } of listed) await client.users.delete(id, options);
+      return undefined;
     },
   },
 };

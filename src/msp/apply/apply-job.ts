@@ -35,8 +35,8 @@ interface JobPlan {
   choose(jobs: ListedJob[]): ListedJob;
   /** What a preview found due. */
   due: readonly Change[];
-  /** Asked after a run that is `ok`: whether nothing else is left. */
-  isFinished?(journal: Journal): Promise<boolean>;
+  /** After a run that is `ok`, the jobs' new statuses, by journal. By default its own job is finished. */
+  statusesAfter?(job: ListedJob): Promise<Map<string, ListedJob['status']>>;
 }
 
 /** Runs changes in a listed job, which is unfinished until a run of it is `ok`. It never rejects. */
@@ -44,7 +44,7 @@ export async function runInJob<Item extends Change>(
   list: JobList,
   changes: readonly Item[],
   settings: RunSettings,
-  { choose, due, isFinished }: JobPlan,
+  { choose, due, statusesAfter = async ({ journal }) => new Map([[journal, 'finished']]) }: JobPlan,
 ): Promise<JobReport<Item>> {
   let joined: { job: ListedJob; journal: Journal; lease: Lease } | undefined;
   try {
@@ -64,10 +64,13 @@ export async function runInJob<Item extends Change>(
   const { job, journal, lease } = joined as NonNullable<typeof joined>;
   const report = await new ChangeRun(settings, journal, lease).apply(changes);
   try {
-    const status = report.ok && (await isFinished?.(journal)) !== false ? 'finished' : 'unfinished';
-    const ended = { status, lastRunAt: Date.now() } as const;
+    const statuses = report.ok ? await statusesAfter(job) : undefined;
     await list.change((jobs) =>
-      jobs.map((each) => (each.journal === job.journal ? { ...each, ...ended } : each)),
+      jobs.map((each) => ({
+        ...each,
+        status: statuses?.get(each.journal) ?? each.status,
+        lastRunAt: each.journal === job.journal ? Date.now() : each.lastRunAt,
+      })),
     );
   } catch (error) {
     return { error, ...report, ok: false, job: job.name };

@@ -27,9 +27,11 @@ function listed({ id, status, startedAt, lastRunAt }: OldJob): ListedJob {
     .replace('tickets action markAsProcessed', 'tickets close')
     .replace('tickets action', 'tickets');
   const name = id[4];
+  // 0.1.0 called every job with no name `default`, and did not say whether it had finished.
+  const wasUnnamed = name === 'default' && status === 'unknown';
   return {
     name,
-    isNamed: !/^auto-\d{8}-\d{6}-[\da-f]{4}$/.test(name),
+    isNamed: !wasUnnamed && !/^auto-\d{8}-\d{6}-[\da-f]{4}$/.test(name),
     action,
     journal: JSON.stringify(id),
     status: status === 'finished' ? status : 'unfinished',

@@ -19,7 +19,7 @@ const ListedJob = z.object({
   action: z.string(),
   /** The name of its journal. */
   journal: z.string(),
-  status: z.enum(['unfinished', 'finished']),
+  status: z.enum(['unfinished', 'finished', 'replaced']),
   startedAt: z.number(),
   /** When a run last began or ended. */
   lastRunAt: z.number(),
@@ -28,7 +28,7 @@ export interface ListedJob extends z.infer<typeof ListedJob> {}
 const List = z.object({ version: z.literal(VERSION), jobs: z.array(ListedJob) });
 
 // An unfinished job shows which records were left in doubt, so it stays longer.
-const KEEP_DAYS = { finished: 30, unfinished: 90 };
+const KEEP_DAYS = { finished: 30, replaced: 30, unfinished: 90 };
 
 /** The jobs on record for one service address, oldest first. */
 export class JobList {
@@ -102,12 +102,10 @@ export class JobList {
   }
 
   async removeExpired(signal: AbortSignal | undefined): Promise<void> {
-    // A later job shows that an unfinished one no longer counts, so it must not go first.
-    const heldUp = new Set<string>();
     for (const job of await this.read()) {
-      if (job.isNamed || heldUp.has(job.action) || signal?.aborted) continue;
-      if (Date.now() - job.lastRunAt > KEEP_DAYS[job.status] * DAY_MS) await this.remove(job);
-      else if (job.status === 'unfinished') heldUp.add(job.action);
+      const isKept = job.isNamed || !job.name.startsWith('auto-');
+      const hasExpired = !isKept && Date.now() - job.lastRunAt > KEEP_DAYS[job.status] * DAY_MS;
+      if (hasExpired && !signal?.aborted) await this.remove(job);
     }
   }
 

@@ -14,6 +14,8 @@ const KEY_PREFIX = 'workspace-security-sdk:journal:';
 
 const Head = z.object({
   version: z.literal(VERSION),
+  /** New each time that a journal of this name is begun. */
+  id: z.string(),
   /** Which series of pages is the journal. Packing writes the next one. */
   series: z.number(),
   /** It has at least so many pages. */
@@ -22,7 +24,13 @@ const Head = z.object({
   runs: z.array(z.string()),
 });
 export type Head = z.infer<typeof Head>;
-export const NEW_HEAD: Head = { version: VERSION, series: 0, pages: 0, runs: [] };
+export const newHead = (): Head => ({
+  version: VERSION,
+  id: crypto.randomUUID(),
+  series: 0,
+  pages: 0,
+  runs: [],
+});
 
 /** An attempt, and the keys of its changes. */
 export type Entry = [keys: string[], attempt: Attempt];
@@ -76,7 +84,7 @@ export class JournalPages {
   remove(): Promise<void> {
     const { operation, name } = this.place;
     return this.changeHead(async () => {
-      const head = (await this.readHead()) ?? NEW_HEAD;
+      const head = (await this.readHead()) ?? newHead();
       if ((await this.liveRuns(head)).length > 0) {
         const cure = 'Wait for it to end. A killed process counts as running for 15 s.';
         throw new ConfigurationError(`${operation}: "${clip(name, 80)}" is running. ${cure}`, { operation });

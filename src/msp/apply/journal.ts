@@ -1,9 +1,10 @@
 import type { Lease } from '../../state/lease.js';
+import type { Store } from '../../state/store.js';
 import { chunks } from '../job/chunks.js';
 import { type Attempt, isOpen } from './attempt.js';
 import type { Change } from './change.js';
 import { readFormat1 } from './format-1.js';
-import { type Entry, type Head, JournalPages, type JournalPlace, NEW_HEAD } from './journal-pages.js';
+import { type Entry, type Head, JournalPages, type JournalPlace, newHead } from './journal-pages.js';
 
 const KEYS_IN_A_PAGE = 5000;
 /** A page takes a block of the disk, 4 kB, however little it holds. */
@@ -17,6 +18,19 @@ interface Write {
   seen: (Attempt | undefined)[] | undefined;
 }
 
+/** The pages that have been read, added up. */
+interface Log {
+  /** Whose pages they are. */
+  head: Pick<Head, 'id' | 'series'> | undefined;
+  nextPage: number;
+  latest: Map<string, Attempt>;
+  earlier: [string, Attempt][];
+}
+const emptyLog = (head: Log['head']): Log => ({ head, nextPage: 0, latest: new Map(), earlier: [] });
+
+/** A queue's worker runs one job once for each customer. Each run reads on from where the last one left. */
+const lastLeft = new WeakMap<Store, { name: string; log: Log }>();
+
 /**
  * What a job has done: a log of attempts, in numbered pages that any process may add to.
  *
@@ -27,11 +41,7 @@ interface Write {
 export class Journal {
   readonly run = crypto.randomUUID().slice(-12);
   readonly #pages: JournalPages;
-  readonly #latest = new Map<string, Attempt>();
-  #earlier: [string, Attempt][] = [];
-  /** `undefined` until the journal has a head. */
-  #series: number | undefined;
-  #nextPage = 0;
+  #log: Log;
   #lease: Lease | undefined;
   #line: Promise<unknown> = Promise.resolve();
   #unwritten: { writes: Write[]; size: number; written: Promise<void> } | undefined;
@@ -39,17 +49,20 @@ export class Journal {
 
   constructor(place: JournalPlace) {
     this.#pages = new JournalPages(place);
+    const left = lastLeft.get(place.store);
+    this.#log = left?.name === place.name ? left.log : emptyLog(undefined);
+    lastLeft.delete(place.store);
   }
 
   /** Each change's latest attempt, as far as the journal has been read. */
   get latest(): ReadonlyMap<string, Attempt> {
-    return this.#latest;
+    return this.#log.latest;
   }
 
   /** Every attempt, and for one change the oldest first. */
   *attempts(): Generator<[key: string, attempt: Attempt]> {
-    yield* this.#earlier;
-    yield* this.#latest;
+    yield* this.#log.earlier;
+    yield* this.#log.latest;
   }
 
   /** Reads what other runs have added, and closes the attempts of those that died. */
@@ -60,12 +73,14 @@ export class Journal {
 
   /** Needed before any write. If the lease is lost, others take this run for dead, and it must send no more. */
   async join(leaseMs: number): Promise<Lease> {
+    // First, so that a long reading keeps no other run waiting.
+    if (await this.#pages.readHead()) await this.#read();
     const lease = await this.#pages.startRun(this.run, leaseMs);
     if (!lease) throw new Error('The store refused a new key. Check its setIfAbsent.');
     const joining = this.#pages.changeHead(async () => {
       const head = await this.#read();
       // The attempts of an earlier format are not in pages yet.
-      const next = head ?? (await this.#writeSeries(NEW_HEAD));
+      const next = head ?? (await this.#writeSeries(newHead()));
       return { ...next, runs: [...next.runs, this.run] };
     });
     await joining.catch((error: unknown) => lease.release().then(() => Promise.reject(error)));
@@ -101,6 +116,8 @@ export class Journal {
         await this.#checkOwnLease();
         await this.#packIfAlone([]);
       });
+      const { store, name } = this.#pages.place;
+      lastLeft.set(store, { name, log: this.#log });
     } finally {
       await this.#lease?.release();
     }
@@ -115,26 +132,25 @@ export class Journal {
   /** Gives the head, with only the runs that are alive. */
   async #read(): Promise<Head | undefined> {
     const head = await this.#pages.readHead();
-    if (!head || head.series !== this.#series) {
+    if (!head || head.id !== this.#log.head?.id || head.series !== this.#log.head.series) {
       if (this.#lease) throw recordsLost();
-      this.#latest.clear();
-      [this.#earlier, this.#series, this.#nextPage] = [[], head?.series, 0];
+      this.#log = emptyLog(head);
     }
     // Before the pages, so that a run that is found dead has nothing more to add.
     const runs = await this.#pages.liveRuns(head);
     if (head) await this.#readNewPages(head.series);
     else this.#take(await readFormat1(this.#pages.place));
     if (JSON.stringify(head) !== JSON.stringify(await this.#pages.readHead())) return this.#read();
-    if (head && this.#nextPage < head.pages) throw recordsLost();
-    for (const attempt of this.#latest.values())
+    if (head && this.#log.nextPage < head.pages) throw recordsLost();
+    for (const attempt of this.#log.latest.values())
       if (isOpen(attempt) && !runs.includes(attempt.run))
         attempt.status = attempt.status === 'queued' ? 'not_attempted' : 'uncertain';
     return head && { ...head, runs };
   }
 
   async #readNewPages(series: number): Promise<void> {
-    for (; ; this.#nextPage++) {
-      const entries = await this.#pages.read(series, this.#nextPage);
+    for (; ; this.#log.nextPage++) {
+      const entries = await this.#pages.read(series, this.#log.nextPage);
       if (!entries) return;
       this.#take(entries);
     }
@@ -143,10 +159,10 @@ export class Journal {
   #take(entries: Entry[]): void {
     for (const [keys, attempt] of entries)
       for (const key of keys) {
-        const before = this.#latest.get(key);
+        const before = this.#log.latest.get(key);
         if (before && before.run !== attempt.run && before.status !== 'not_attempted')
-          this.#earlier.push([key, isOpen(before) ? { ...before, status: 'uncertain' } : before]);
-        this.#latest.set(key, attempt);
+          this.#log.earlier.push([key, isOpen(before) ? { ...before, status: 'uncertain' } : before]);
+        this.#log.latest.set(key, attempt);
       }
   }
 
@@ -156,8 +172,8 @@ export class Journal {
       // In a store that has been emptied, every page looks free.
       await this.#checkOwnLease();
       if (this.#unwritten?.writes === writes) this.#unwritten = undefined;
-      while (!(await this.#tryPage(writes))) await this.#readNewPages(this.#series ?? 0);
-      if (this.#nextPage % PACK_EVERY_PAGES === 0) await this.#packIfAlone([this.run]);
+      while (!(await this.#tryPage(writes))) await this.#readNewPages(this.#log.head?.series ?? 0);
+      if (this.#log.nextPage % PACK_EVERY_PAGES === 0) await this.#packIfAlone([this.run]);
     } catch (error) {
       this.#failure ??= { error };
       throw error;
@@ -168,14 +184,14 @@ export class Journal {
     const entries = writes
       .map(
         ({ keys, attempt, seen }): Entry => [
-          keys.filter((key, at) => !seen || this.#latest.get(key) === seen[at]),
+          keys.filter((key, at) => !seen || this.#log.latest.get(key) === seen[at]),
           attempt,
         ],
       )
       .filter(([keys]) => keys.length > 0);
     if (entries.length === 0) return true;
-    if (!(await this.#pages.add(this.#series ?? 0, this.#nextPage, entries))) return false;
-    this.#nextPage++;
+    if (!(await this.#pages.add(this.#log.head?.series ?? 0, this.#log.nextPage, entries))) return false;
+    this.#log.nextPage++;
     this.#take(entries);
     return true;
   }
@@ -187,10 +203,10 @@ export class Journal {
   async #packIfAlone(staying: string[]): Promise<void> {
     let packed: Head | undefined;
     await this.#pages.changeHead(async () => {
-      const read = (await this.#read()) ?? NEW_HEAD;
+      const read = (await this.#read()) ?? newHead();
       const others = read.runs.filter((run) => run !== this.run);
-      const head = { ...read, pages: this.#nextPage, runs: [...others, ...staying] };
-      if (others.length > 0 || head.pages <= 1 + this.#latest.size / PACK_BELOW_KEYS_A_PAGE) return head;
+      const head = { ...read, pages: this.#log.nextPage, runs: [...others, ...staying] };
+      if (others.length > 0 || head.pages <= 1 + this.#log.latest.size / PACK_BELOW_KEYS_A_PAGE) return head;
       packed = head;
       return this.#writeSeries(head);
     });
@@ -211,7 +227,7 @@ export class Journal {
       }
       if (!(await this.#pages.add(series, pages++, entries))) throw recordsLost();
     }
-    [this.#series, this.#nextPage] = [series, pages];
+    Object.assign(this.#log, { head: { ...head, series }, nextPage: pages });
     return { ...head, series, pages };
   }
 }

@@ -1,9 +1,10 @@
-import * as z from 'zod';
+import type * as z from 'zod';
 import { callback, strictObject, Text } from '../../schema/validation.js';
 import { LeaseMs } from '../../state/lease.js';
 import { type Store, StoreOption } from '../../state/store.js';
 import type { BulkCallOptions } from '../apply/change.js';
 import { changeShape } from '../apply/options.js';
+import { Items } from '../job/options.js';
 
 /** Names the record of one bulk job. */
 export interface BulkRecordOptions {
@@ -41,13 +42,7 @@ export const BulkRecordOptions = strictObject(recordShape);
 export const BulkOptions = strictObject({
   ...recordShape,
   ...changeShape,
-  items: z.custom<Iterable<unknown> | AsyncIterable<unknown>>(
-    (items) =>
-      typeof items === 'object' &&
-      items !== null &&
-      (Symbol.iterator in items || Symbol.asyncIterator in items),
-    'must be an array, or another iterable or async iterable. If it is a Promise, await it first',
-  ),
+  items: Items,
   key: callback<(item: unknown) => unknown>(),
   run: callback<(item: unknown, options: BulkCallOptions) => unknown>(),
   leaseMs: LeaseMs.optional(),

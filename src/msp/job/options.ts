@@ -25,6 +25,14 @@ export const jobShape = {
 /** The options of `jobShape`, once checked. */
 export type JobSettings = z.output<z.ZodObject<typeof jobShape>>;
 
+export const Items = z.custom<Iterable<unknown> | AsyncIterable<unknown>>(
+  (items) =>
+    typeof items === 'object' &&
+    items !== null &&
+    (Symbol.iterator in items || Symbol.asyncIterator in items),
+  'must be an array, or another iterable or async iterable. If it is a Promise, await it first',
+);
+
 /** Whether the next workspace or user would only fail the same way. */
 export const stopsTheJob = (error: unknown, signal: AbortSignal | undefined): boolean =>
   error instanceof AuthenticationError || hasLastingCause(error) || signal?.aborted === true;

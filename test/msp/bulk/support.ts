@@ -66,7 +66,7 @@ export async function storedStatuses({ store, name }) {
 /** Leaves `device` as a live process does that is working on it. */
 export async function plantRunning({ store, name }, device, status = 'started') {
   await store.set(storeKey(name, 'run', 'other'), { version: 1, holder: 'other' }, 3_600_000);
-  await store.set(storeKey(name, 'head'), { version: 2, series: 1, pages: 0, runs: ['other'] });
+  await store.set(storeKey(name, 'head'), { version: 2, id: 'id', series: 1, pages: 0, runs: ['other'] });
   await store.set(storeKey(name, 1, 0), {
     version: 2,
     entries: [[[device], { status, run: 'other', startedAt: 1 }]],

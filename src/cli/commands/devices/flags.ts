@@ -1,6 +1,7 @@
 import { Argument, Command, InvalidArgumentError } from 'commander';
+import { withActionFlags } from '../../flags/actions.js';
 import type { FlagsOf } from '../../flags/global.js';
-import { withActionFlags, withDeviceFilters, withScope } from '../../flags/records.js';
+import { withDeviceFilters, withScope } from '../../flags/records.js';
 
 /** Each action's values. */
 export const ACTIONS: Record<string, string[]> = {

@@ -1,59 +1,49 @@
 import { type Device, DeviceAction } from '../../../index.js';
-import type { Action } from '../../bulk/action.js';
+import { type ActionOnDevices, actOnDevices, listDevices } from '../../../msp/index.js';
+import type { Kind } from '../../bulk/action.js';
 import { runAction } from '../../bulk/run-action.js';
 import { BadInput } from '../../errors.js';
-import { devices } from '../../records/kinds.js';
 import type { Session } from '../../session.js';
 import { ACTIONS, type Flags } from './flags.js';
 
-/** By the action's value. */
+const DEVICES: Kind<Device> = {
+  name: 'devices',
+  list: listDevices,
+  idField: 'enrollmentCode',
+  show: ({ enrollmentCode, hostname, osType, appVersion }) => ({
+    enrollmentCode,
+    hostname,
+    osType,
+    appVersion,
+  }),
+  labelOf: ({ hostname, enrollmentCode }) => hostname ?? enrollmentCode,
+};
+
+/** By the action's value, or its name if it has none. */
 const HARM: Record<string, string> = {
   shutdown: 'shut down',
   restart: 'restart',
   encrypt: 'encrypt a drive of',
   remove: 'remove the protection, and close the tickets, of',
   disable: 'turn off the tamper protection of',
+  unlicense: 'take the licence, and with it the protection, from',
 };
 
-const license: Action<Device> = {
-  kind: devices,
-  id: ['license', 'add'],
-  async send(client, { enrollmentCode }, options) {
-    const { deviceProtectionStatus: status } = await client.devices.addLicense(enrollmentCode, options);
-    if (status !== 'protected')
-      throw new Error(`The service calls the device ${status}, not protected. Check it in the console.`);
-  },
-};
-
-const unlicense: Action<Device> = {
-  kind: devices,
-  id: ['license', 'remove'],
-  harm: 'take the licence, and with it the protection, from',
-  isRepeatable: () => true,
-  send: (client, { enrollmentCode }, options) => client.devices.removeLicense(enrollmentCode, options),
-};
-
-function actionOf(action: string, value = '', drive = ''): Action<Device> {
+function actionOf(action: string, value = '', drive = ''): ActionOnDevices {
   const values = ACTIONS[action] ?? [];
   if (values.length > 0 ? !values.includes(value) : value)
     throw new BadInput(`${action} takes ${values.join(' or ') || 'no value'}${value && `, not "${value}"`}.`);
   if ((action === 'driveEncryption') !== Boolean(drive))
     throw new BadInput('driveEncryption needs --drive, such as --drive C, and no other action takes it.');
-  if (!value) return action === 'license' ? license : unlicense;
-
-  const body = DeviceAction.parse({ action, value, ...(drive && { metadata: { driveLetter: drive } }) });
-  return {
-    kind: devices,
-    id: [action, value, drive.toUpperCase()],
-    harm: HARM[value],
-    send: (client, { enrollmentCode }, options) =>
-      client.devices.performAction(enrollmentCode, body, options),
-  };
+  if (!value) return { action: action === 'license' ? action : 'unlicense' };
+  return DeviceAction.parse({ action, value, ...(drive && { metadata: { driveLetter: drive } }) });
 }
 
-export const run = (
-  session: Session,
-  flags: Flags,
-  action: string,
-  value: string | undefined,
-): Promise<void> => runAction(session, flags, actionOf(action, value, flags.drive));
+export function run(session: Session, flags: Flags, name: string, value: string | undefined): Promise<void> {
+  const action = actionOf(name, value, flags.drive);
+  return runAction(session, flags, {
+    kind: DEVICES,
+    harm: HARM[value ?? name],
+    act: (devices, options) => actOnDevices(session.client, devices, action, options),
+  });
+}

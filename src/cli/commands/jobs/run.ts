@@ -1,63 +1,69 @@
-import { nameOfJob } from '../../bulk/choose-job.js';
-import { changeJobs, type Job, readJobs, recordName } from '../../bulk/job-list.js';
-import { removeJob } from '../../bulk/remove-jobs.js';
+import { type Job, listJobs, readJob, removeJob } from '../../../msp/index.js';
 import { BadInput } from '../../errors.js';
+import { summarize } from '../../output/summary.js';
 import type { Session } from '../../session.js';
 import type { Flags } from './flags.js';
-import { unlistedJobs } from './unlisted-jobs.js';
 
 const COLUMNS = ['job', 'action', 'status', 'startTime', 'lastRunTime'];
 
-const recordOf = (job: Job, status: string = job.status): object => ({
-  job: nameOfJob(job),
-  action: job.id.slice(0, -1).join(' ').trim(),
+const rowOf = ({ name, action, startedAt, lastRunAt }: Job, status: string) => ({
+  job: name,
+  action,
   status,
-  startTime: job.startedAt,
-  lastRunTime: job.lastRunAt,
+  startTime: startedAt,
+  lastRunTime: lastRunAt,
 });
-
-async function allJobs(session: Session): Promise<Job[]> {
-  const searching = unlistedJobs(session, await readJobs(session, 'empty'));
-  const unlisted = await session.messages.during('Reading all the state, to find every job.', searching);
-  const addUnlisted = (jobs: Job[]): Job[] => {
-    const listed = new Set(jobs.map(recordName));
-    jobs.push(...unlisted.filter((job) => !listed.has(recordName(job))));
-    return jobs.sort((a, b) => a.startedAt - b.startedAt);
-  };
-  return changeJobs(session, addUnlisted, 'empty');
-}
 
 export async function run(
   session: Session,
-  { job: name, olderThan }: Flags,
-  action: 'remove' | undefined,
+  { job: name, olderThan, apply }: Flags,
+  action: 'show' | 'remove' | undefined,
 ): Promise<void> {
-  const { messages, results, signal } = session;
-  if (action && !name && olderThan === undefined)
+  const { client, store, messages, results } = session;
+  if (action === 'show' && !name) throw new BadInput('Say which job to show, with --job.');
+  if (action === 'remove' && !name && olderThan === undefined)
     throw new BadInput('Say which jobs to remove, with --job or --older-than.');
-  const all = await allJobs(session);
-  const named = all.filter((job) => !name || nameOfJob(job) === name);
+  if (apply && action !== 'remove') throw new BadInput('Only jobs remove takes --apply.');
+  const all = await messages.during('Reading the jobs.', listJobs(client, { store }));
+  const named = all.filter((job) => !name || job.name === name);
   const jobs = named.filter(({ lastRunAt }) => olderThan === undefined || lastRunAt < olderThan);
   if (name && named.length === 0) messages.fail(`No job has the name ${name}. The command jobs lists them.`);
-  if (!action)
-    return results.write(
-      jobs.map((job) => recordOf(job)),
-      COLUMNS,
-    );
+  if (action === 'show') return show(session, jobs);
+  if (apply) return remove(session, jobs);
+  const rows = jobs.map((job) => rowOf(job, action ? 'planned' : job.status));
+  await results.write(rows, COLUMNS);
+  if (action) messages.tell(summarize(rows));
+}
 
+async function show({ client, store, results }: Session, jobs: Job[]): Promise<void> {
+  const records = (await Promise.all(jobs.map((job) => readJob(client, job, { store })))).flat();
+  const idFields = (['enrollmentCode', 'id', 'email'] as const).filter((field) =>
+    records.some((record) => field in record),
+  );
+  await results.write(
+    records.map(({ sentAt = null, error = null, ...record }) => ({
+      ...record,
+      sentTime: sentAt,
+      note: error,
+    })),
+    ['workspaceId', ...idFields, 'action', 'status', 'sentTime', 'note'],
+  );
+}
+
+async function remove(session: Session, jobs: Job[]): Promise<void> {
+  const { client, store, messages, results, signal } = session;
+  const what = jobs.length === 1 ? `the job ${jobs[0]?.name}` : `${jobs.length} jobs`;
   if (jobs.length > 0)
-    await session.confirm(
-      `This will forget ${jobs.length} of ${all.length} jobs. Run again, they act on everything again.`,
-    );
-  const records: object[] = [];
+    await session.confirm(`This will forget ${what}. A job that is forgotten acts on everything again.`);
+  const rows: object[] = [];
   for (const job of jobs) {
     if (signal.aborted) break;
     try {
-      await messages.during(`Removing the job ${nameOfJob(job)}.`, removeJob(session, job));
-      records.push(recordOf(job, 'removed'));
+      await messages.during(`Removing the job ${job.name}.`, removeJob(client, job, { store }));
+      rows.push(rowOf(job, 'removed'));
     } catch (error) {
-      messages.fail(error, nameOfJob(job));
+      messages.fail(error, job.name);
     }
   }
-  await results.write(records, COLUMNS);
+  await results.write(rows, COLUMNS);
 }

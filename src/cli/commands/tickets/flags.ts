@@ -1,19 +1,29 @@
-import { Command } from 'commander';
+import { Argument, Command } from 'commander';
+import { withActionFlags } from '../../flags/actions.js';
 import type { FlagsOf } from '../../flags/global.js';
-import { withActionFlags, withScope, withTicketFilters } from '../../flags/records.js';
+import { withScope, withTicketFilters } from '../../flags/records.js';
 import { nameList } from '../../flags/values.js';
 
 const tickets = () =>
   new Command('tickets')
     .description('close tickets, or do another action on them, at most once on each')
-    .argument('<action>', "close, or the service's name of another action")
-    .argument('[id...]', 'only these tickets', nameList);
+    .addArgument(
+      new Argument('<action>', 'what to do; act sends --input').choices([
+        'close',
+        'markAsProcessed',
+        'addToDataGovernancePermissions',
+        'act',
+      ]),
+    )
+    .argument('[id...]', 'only these tickets', nameList)
+    .option('--input <file>', 'for act: the body in JSON, with eventAction and any metadata');
 
 export const command = () => withActionFlags(withTicketFilters(withScope(tickets())));
 
 export const examples = [
   'tickets close --customer acme.example --type emailPhishing',
   'tickets close --from handled.csv --apply',
+  'tickets act --from chosen.csv --input action.json',
 ];
 
 export type Flags = FlagsOf<typeof command>;

@@ -1,6 +1,7 @@
 import { Argument, Command } from 'commander';
+import { withActionFlags } from '../../flags/actions.js';
 import type { FlagsOf } from '../../flags/global.js';
-import { withActionFlags, withScope, withUserFilters } from '../../flags/records.js';
+import { withScope, withUserFilters } from '../../flags/records.js';
 import { nameList } from '../../flags/values.js';
 
 const users = () =>

@@ -1,0 +1,121 @@
+import type { Workspace } from '../../index.js';
+import { type FilterWarning, listJobs, readJob, type WorkspaceRecord } from '../../msp/index.js';
+import { BadInput } from '../errors.js';
+import { FILTERS, filterOptions } from '../records/list-options.js';
+import { labelOf, type Scope, scopeOf, skippedIds, workspacesWithIds } from '../scope.js';
+import type { Session } from '../session.js';
+import type { Action, TargetFlags } from './action.js';
+import { readFrom } from './from-file.js';
+
+/** A record that the user named. Without a workspace, it may be in any that the flags choose. */
+interface NamedRecord {
+  id: string;
+  name?: string | undefined;
+  workspace?: Workspace | undefined;
+}
+
+/** Where the user asked to act, and on which records, if they are named. */
+export interface Choice {
+  scope: Scope;
+  named: NamedRecord[] | undefined;
+}
+
+/** Reads the flags, the `ids` and the file. It throws on a wrong call. */
+export async function readChoice<Item>(
+  session: Session,
+  flags: TargetFlags,
+  { kind, create }: Action<Item>,
+  ids: string[],
+): Promise<Choice> {
+  if (flags.from) {
+    if (ids.length > 0) throw new BadInput(`Name the ${kind.name} either on the command line or in --from.`);
+    const skipped = await skippedIds(session, flags);
+    const inFile = await readFrom(session, flags.from, kind.idField, {
+      envFile: flags.envFile?.[0],
+      sheet: flags.sheet,
+    });
+    const rows = inFile.filter(({ workspaceId }) => !skipped.has(workspaceId));
+    const workspaces = await workspacesWithIds(session, [...new Set(rows.map((row) => row.workspaceId))]);
+    const byId = new Map(workspaces.map((workspace) => [workspace.id, workspace]));
+    const named = rows.map((row) => ({ ...row, workspace: byId.get(row.workspaceId) }));
+    // A workspace that does not exist has been reported.
+    return { scope: { workspaces }, named: named.filter(({ workspace }) => workspace) };
+  }
+  if (!flags.customer && !flags.all && !flags.below)
+    throw new BadInput(`Say whose ${kind.name}, with --customer or --all, or name them in --from.`);
+  const scope = await scopeOf(session, flags);
+  const workspace = scope.workspaces?.length === 1 ? scope.workspaces[0] : undefined;
+  if (create && !workspace)
+    throw new BadInput('A user is added to one customer. Name it with one --customer.');
+  return { scope, named: ids.length > 0 ? ids.map((id) => ({ id, workspace })) : undefined };
+}
+
+/** The records that were chosen. One that was named and is in no list is reported. */
+export async function chosenRecords<Item>(
+  session: Session,
+  flags: TargetFlags,
+  action: Action<Item>,
+  { scope, named }: Choice,
+  onWarning: (warning: FilterWarning) => void,
+): Promise<WorkspaceRecord<Item>[]> {
+  const { kind } = action;
+  const unread = new Set<string>();
+  function list(filters: TargetFlags): Promise<WorkspaceRecord<Item>[]> {
+    const options = filterOptions(session, filters, kind.name);
+    const listening: typeof options = {
+      onError(error, failure) {
+        unread.add(failure.workspace.id);
+        return options.onError?.(error, failure);
+      },
+      onWarning(warning) {
+        onWarning(warning);
+        options.onWarning(warning);
+      },
+    };
+    return kind.list(session.client, { ...options, ...scope, ...listening }).toArray();
+  }
+  const listed = await list(flags);
+  if (!named) return listed;
+
+  const keyOf = (workspaceId: string | undefined, id: unknown): string =>
+    `${workspaceId ?? ''}/${kind.normalizeId?.(String(id)) ?? id}`;
+  const keysOf = (workspaceId: string, id: unknown): string[] => [
+    keyOf(workspaceId, id),
+    keyOf(undefined, id),
+  ];
+  const keysOfRecord = ({ workspace, record }: WorkspaceRecord<Item>) =>
+    keysOf(workspace.id, record[kind.idField]);
+  const without = (records: NamedRecord[], keys: Set<string>): NamedRecord[] =>
+    records.filter(({ workspace, id }) => !keys.has(keyOf(workspace?.id, id)));
+
+  let missing = without(named, new Set(listed.flatMap(keysOfRecord)));
+  // A record that a filter leaves out is not missing.
+  if (missing.length > 0 && FILTERS[kind.name].some((filter) => flags[filter] !== undefined))
+    missing = without(missing, new Set((await list({})).flatMap(keysOfRecord)));
+  if (missing.length > 0 && action.unlistsAs) {
+    const sent = await sentByOpenJobs(session, action.unlistsAs, flags.job);
+    const still = without(
+      missing,
+      new Set(sent.flatMap(({ workspaceId, id, email }) => keysOf(workspaceId, id ?? email))),
+    );
+    if (still.length < missing.length)
+      session.messages.tell(`${missing.length - still.length} gone already.`);
+    missing = still;
+  }
+  // A list that failed says nothing of what it lacks.
+  for (const { id, workspace } of missing.filter(({ workspace }) => !unread.has(workspace?.id ?? '')))
+    session.messages.fail(
+      `${id} is not among the ${kind.name} of ${workspace ? labelOf(workspace) : 'these customers'}. Check its spelling, or look for it with list.`,
+    );
+  const wanted = new Set(named.map(({ workspace, id }) => keyOf(workspace?.id, id)));
+  return listed.filter((entry) => keysOfRecord(entry).some((key) => wanted.has(key)));
+}
+
+/** So that the line which finishes a job does not fail on what the job has taken off the list. */
+async function sentByOpenJobs({ client, store }: Session, action: string, name: string | undefined) {
+  const jobs = (await listJobs(client, { store })).filter(
+    (job) => job.action === action && (job.name === name || ['running', 'unfinished'].includes(job.status)),
+  );
+  const records = await Promise.all(jobs.map((job) => readJob(client, job, { store })));
+  return records.flat().filter(({ status }) => status !== 'failed' && status !== 'not_attempted');
+}

@@ -1,0 +1,141 @@
+import { InputValidationError, NotFoundError, PermissionDeniedError } from '../../errors/classes.js';
+import { option, words } from '../../errors/words.js';
+import type { SecurityApiClient } from '../../index.js';
+import { DAY_MS } from '../../platform/time.js';
+import { mayHold } from '../apply/attempt.js';
+import { holds } from '../apply/change.js';
+import type { JobList, ListedJob, SentBy } from '../apply/job-list.js';
+import type { ActionSettings, UnfinishedJob } from './options.js';
+import { type RecordAction, type RecordChange, splitKey, WorkspaceList } from './record-change.js';
+
+/** Decides which job a run of an action belongs to, and what other jobs mean for its records. */
+export class JobChoice<Item> {
+  /** A new one, unless the run is named, shares a running job, or resumes. */
+  job: ListedJob;
+  #jobs: ListedJob[] = [];
+  /** For each job that was not running as this run began, its `lastRunAt` then. */
+  readonly #idle = new Map<string, number>();
+  #changes = new Map<string, RecordChange<Item>>();
+  #lastSent = new Map<string, SentBy>();
+
+  constructor(
+    private readonly list: JobList,
+    private readonly action: RecordAction<Item>,
+    private readonly settings: ActionSettings,
+  ) {
+    this.job = list.newJob(action.name, settings.job);
+  }
+
+  get isNew(): boolean {
+    return !this.#jobs.includes(this.job);
+  }
+
+  /** Call it before the records are listed: a job that ends meanwhile is still the same request. */
+  async begin(): Promise<void> {
+    for (const job of this.#unnamed(await this.list.read()))
+      if (job.status !== 'unfinished' || !(await this.list.isRunning(job)))
+        this.#idle.set(job.name, job.lastRunAt);
+  }
+
+  /** The job in `jobs` that this run must join: the one with its name, or one that has been running alongside. */
+  joinable(jobs: ListedJob[]): ListedJob {
+    const { job: name, again } = this.settings;
+    if (name) return jobs.find((job) => job.action === this.action.name && job.name === name) ?? this.job;
+    if (again || !this.isNew) return this.job;
+    return this.#unnamed(jobs).findLast((job) => this.#idle.get(job.name) !== job.lastRunAt) ?? this.job;
+  }
+
+  async readHistory(changes: Map<string, RecordChange<Item>>): Promise<void> {
+    const { name, opposites, kind } = this.action;
+    const jobs = await this.list.read();
+    this.job = this.joinable(jobs);
+    [this.#jobs, this.#changes] = [jobs, changes];
+    // A day more, for an opposite that the service's list may not show yet.
+    const since = Math.min(...[this.job, ...this.#unfinished()].map(({ startedAt }) => startedAt)) - DAY_MS;
+    const related = [name, ...opposites, ...(kind.mixedJobs ?? [])];
+    const recent = jobs.filter(({ action, lastRunAt }) => related.includes(action) && lastRunAt >= since);
+    this.#lastSent = await this.list.lastSent(recent, changes);
+    for (const [key, change] of changes) {
+      const sent = this.#lastSent.get(key);
+      if (sent && opposites.includes(sent.action)) change.undoneAt = sent.startedAt;
+    }
+  }
+
+  /** Applies the rule for unfinished jobs to what is `due`. In a dry run, it gives what a real one would stop at. */
+  async settle(due: RecordChange<Item>[]): Promise<UnfinishedJob | undefined> {
+    const { operation, job: name, resume, again, dryRun, onUnfinished } = this.settings;
+    if (name || again) return undefined;
+    if (resume) return this.#resume(this.#unfinished().at(-1));
+    const unfinished = this.#unfinished();
+    const senders = due.flatMap(
+      ({ key }) => unfinished.find((job) => job === this.#lastSent.get(key)?.job) ?? [],
+    );
+    const latest = unfinished.findLast((job) => senders.includes(job));
+    if (!latest) return undefined;
+
+    const found = { job: latest.name, count: senders.length };
+    if (onUnfinished && !dryRun)
+      return this.#resume((await onUnfinished(found)) === 'again' ? undefined : latest);
+    if (this.action.isHarmlessTwice) return undefined;
+    if (dryRun) return found;
+    const message = words`${operation}: the unfinished job ${found.job} has or may have done this to ${found.count} of these records, so nothing was sent. To do only the rest, pass ${option('resume', true)}. To do them all again, pass ${option('again', true)}.`;
+    throw new InputValidationError(message, {
+      operation,
+      issues: [{ path: ['resume'], message: String(message) }],
+    });
+  }
+
+  /** After a run that was `ok`: the new status of its job, and of those that no longer count for any record. */
+  async statusesAfter(job: ListedJob, client: SecurityApiClient): Promise<Map<string, ListedJob['status']>> {
+    const statuses = new Map<string, ListedJob['status']>();
+    if (!(await this.#hasWorkLeft(job, client))) statuses.set(job.journal, 'finished');
+    for (const other of this.#unfinished()) {
+      if (other.journal === job.journal || (await this.list.isRunning(other))) continue;
+      const { latest } = await this.list.journalOf(other).read();
+      if ([...latest].every(([key, attempt]) => this.#changes.has(key) || !mayHold(attempt)))
+        statuses.set(other.journal, 'replaced');
+    }
+    return statuses;
+  }
+
+  #unnamed(jobs: ListedJob[]): ListedJob[] {
+    return jobs.filter(({ action, isNamed }) => action === this.action.name && !isNamed);
+  }
+
+  #unfinished(): ListedJob[] {
+    return this.#unnamed(this.#jobs).filter((job) => job.status === 'unfinished' && job !== this.job);
+  }
+
+  /** What any unfinished job has sent counts as this one's, and so does what a later job has. */
+  #resume(job: ListedJob | undefined): undefined {
+    if (!job) return;
+    const unfinished = this.#unfinished();
+    if (this.isNew) this.job = job;
+    for (const [key, change] of this.#changes) {
+      const sent = this.#lastSent.get(key);
+      if (sent?.action !== this.action.name || sent.job === this.job) continue;
+      if (unfinished.includes(sent.job) || sent.startedAt >= job.startedAt) change.sentEarlier = sent;
+    }
+  }
+
+  /** Whether an earlier run was asked for a record that this one did not choose, and that still needs it. */
+  async #hasWorkLeft(job: ListedJob, client: SecurityApiClient): Promise<boolean> {
+    const { kind, look } = this.action;
+    const signal = this.settings.signal ?? new AbortController().signal;
+    const lists = new Map<string, WorkspaceList<Item>>();
+    for (const [key, attempt] of (await this.list.journalOf(job).read()).latest) {
+      if (holds(attempt) || this.#changes.has(key)) continue;
+      const [workspaceId, id] = splitKey(key);
+      const list = lists.get(workspaceId) ?? new WorkspaceList(client.forWorkspace(workspaceId), kind);
+      lists.set(workspaceId, list);
+      try {
+        const listed = (await list.read({ since: 0, signal })).get(id);
+        if (listed && look?.(listed) !== 'holds') return true;
+      } catch (error) {
+        // These two are how an archived customer answers.
+        if (!(error instanceof NotFoundError || error instanceof PermissionDeniedError)) return true;
+      }
+    }
+    return false;
+  }
+}
