@@ -49,3 +49,17 @@ export function keyPrefixOf(redis: RedisClient): string {
   const { options } = redis as { options?: { keyPrefix?: unknown } };
   return String(options?.keyPrefix ?? '');
 }
+
+/** The keys that start with `prefix`, to which no client adds its own. Redis may give one more than once. */
+export async function* scan(send: SendCommand, prefix: string): AsyncGenerator<string> {
+  const pattern = `${prefix.replace(/[\\*?[\]]/g, '\\$&')}*`;
+  let cursor = '0';
+  do {
+    const [next, keys] = (await send('SCAN', cursor, 'MATCH', pattern, 'COUNT', '1000')) as [
+      string,
+      string[],
+    ];
+    yield* keys;
+    cursor = next;
+  } while (cursor !== '0');
+}

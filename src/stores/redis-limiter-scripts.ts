@@ -1,6 +1,5 @@
 // Stored data, version 1: a hash of state, and a sorted set of the tickets that were sent, by date. Every date is
 // Redis's own. A script is atomic, so processes cannot book the same room twice.
-// 0.1.0 also writes a learnt pace into the hash and a set of accepted tickets. It needs neither from others.
 
 // Keys outlive their last use by this, on top of any window or pause.
 const KEEP_MS = 3_600_000;

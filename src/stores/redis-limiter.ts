@@ -4,7 +4,7 @@ import { BOOK, PAUSE, SETTLE } from './redis-limiter-scripts.js';
 
 /**
  * For the client option `limiter`. Clients with the same base URL and client id share their `rateLimit` and their
- * 429 pauses, also with 0.1.0. A learnt cap, a pause for one workspace and `maxConcurrency` are not shared. You
+ * 429 pauses. A learnt cap, a pause for one workspace and `maxConcurrency` are not shared. You
  * connect and close `redis`.
  *
  * - Each client holds everyone's requests to its own `rateLimit`. One with none follows the latest that another

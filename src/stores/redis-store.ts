@@ -9,8 +9,9 @@ import {
   prefixedKey,
   type RedisClient,
   type SendCommand,
+  scan,
 } from './redis-client.js';
-import { unprefixedEntries } from './unprefixed-entries.js';
+import { COPIED_KEY, copyUnprefixedEntries } from './unprefixed-entries.js';
 
 const NAME = 'redisStore';
 
@@ -32,8 +33,16 @@ end`;
  * connection that drops and comes back within that time costs nothing.
  */
 export function redisStore(redis: RedisClient): Store {
-  const send = withTimeout(commandSender(NAME, redis));
-  const unprefixed = unprefixedEntries(redis, send);
+  const sendNow = withTimeout(commandSender(NAME, redis));
+  let migration: Promise<void> | undefined;
+  const send: SendCommand = async (...command) => {
+    migration ??= copyUnprefixedEntries(redis, sendNow).catch((error: unknown) => {
+      migration = undefined;
+      throw error;
+    });
+    await migration;
+    return sendNow(...command);
+  };
   const redisKey = (key: string): string => prefixedKey(redis, checkKey(NAME, key));
 
   function argumentsOfSet(
@@ -48,8 +57,8 @@ export function redisStore(redis: RedisClient): Store {
 
   const store: ListableStore = {
     async get(key) {
-      const reply = (await send('GET', redisKey(key))) ?? (await unprefixed?.get(key));
-      if (reply === undefined) return undefined;
+      const reply = await send('GET', redisKey(key));
+      if (reply === null) return undefined;
       const { value, ttlMs } = parseEntry(`${NAME}: the key ${clip(key)}`, String(reply));
       // Not awaited, since only a later read depends on it.
       if (ttlMs)
@@ -60,13 +69,10 @@ export function redisStore(redis: RedisClient): Store {
       await send('SET', ...argumentsOfSet(key, value, ttlMs));
     },
     async delete(key) {
-      const name = redisKey(key);
-      if (unprefixed) await unprefixed.delete(key);
-      await send('DEL', name);
+      await send('DEL', redisKey(key));
     },
     async setIfAbsent(key, value, ttlMs) {
       const [name, text, ...expiry] = argumentsOfSet(key, value, ttlMs);
-      if (unprefixed && (await unprefixed.get(key))) return false;
       if ((await send('SET', name, text, ...expiry, 'NX')) !== null) return true;
       // After a dropped connection ioredis sends the command again, and it meets its own write. `writeId` shows that.
       return String(await send('GET', name)) === text;
@@ -75,8 +81,7 @@ export function redisStore(redis: RedisClient): Store {
       const clientPrefix = keyPrefixOf(redis);
       const keys = new Set<string>();
       for await (const key of scan(send, clientPrefix + prefix)) keys.add(key.slice(clientPrefix.length));
-      if (unprefixed)
-        for await (const key of scan(send, prefix)) if (await unprefixed.get(key)) keys.add(key);
+      keys.delete(COPIED_KEY);
       yield* keys;
     },
   };
@@ -93,17 +98,3 @@ const withTimeout =
     };
     return within(REPLY_TIMEOUT_MS, send(command, ...args), late, undefined);
   };
-
-/** Redis may give a key more than once. */
-async function* scan(send: SendCommand, prefix: string): AsyncGenerator<string> {
-  const pattern = `${prefix.replace(/[\\*?[\]]/g, '\\$&')}*`;
-  let cursor = '0';
-  do {
-    const [next, keys] = (await send('SCAN', cursor, 'MATCH', pattern, 'COUNT', '1000')) as [
-      string,
-      string[],
-    ];
-    yield* keys;
-    cursor = next;
-  } while (cursor !== '0');
-}

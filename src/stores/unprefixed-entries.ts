@@ -1,42 +1,40 @@
-import { keyPrefixOf, type RedisClient, type SendCommand } from './redis-client.js';
+// Migration. Through ioredis before 5.9, release 0.1.0 wrote its entries without the client's `keyPrefix`.
+import { commandSender, keyPrefixOf, type RedisClient, type SendCommand, scan } from './redis-client.js';
 
-// Stored data. A later entry has a `writeId` here, so one without a prefix belongs to a client that has none.
+/** Stored data. Under the prefix, it says that the entries have been copied. */
+export const COPIED_KEY = 'workspace-security-sdk:unprefixed-entries-copied';
+
+// A later entry has a `writeId` here, so one without a prefix belongs to a client that has none.
 const OLD_ENTRY = '{"version":1,"value":';
 
-// The key is another program's, or outside what this Redis user may read.
-const NOT_OURS = /\b(WRONGTYPE|NOPERM)\b/;
+// The key is an argument, so ioredis adds no prefix. One that is no text, or that this user may not read, is not ours.
+const READ = `
+local text = redis.pcall('GET', ARGV[1])
+if type(text) == 'string' then return { text, tostring(redis.call('PTTL', ARGV[1])) } end`;
 
-/** The entries that 0.1.0 wrote through ioredis before 5.9, which left out the client's `keyPrefix`. */
-interface UnprefixedEntries {
-  get(key: string): Promise<string | undefined>;
-  delete(key: string): Promise<void>;
-}
+/**
+ * Copies those entries under the prefix, once. The originals stay, since a client with another prefix, or with none,
+ * may have written them too, and would repeat its jobs without them.
+ */
+export async function copyUnprefixedEntries(redis: RedisClient, send: SendCommand): Promise<void> {
+  const isCopied = async (): Promise<boolean> => (await send('GET', COPIED_KEY)) !== null;
+  if (!('call' in redis && keyPrefixOf(redis)) || (await isCopied())) return;
 
-/** Gives `undefined` for a client that cannot have written any. */
-export function unprefixedEntries(redis: RedisClient, send: SendCommand): UnprefixedEntries | undefined {
-  const keyPrefix = keyPrefixOf(redis);
-  if (!('call' in redis && keyPrefix)) return undefined;
-  const { options } = redis as { options?: object };
-
-  // ioredis has no way to leave the prefix out of one command. It reads the option before `send` returns.
-  function sendUnprefixed(command: string, key: string): Promise<unknown> {
-    Object.assign(options as object, { keyPrefix: '' });
-    const reply = send(command, key);
-    Object.assign(options as object, { keyPrefix });
-    return reply;
+  const nodes = (redis as { nodes?(role: 'master'): RedisClient[] }).nodes?.('master');
+  for (const sendToNode of nodes?.map((node) => commandSender('redisStore', node)) ?? [send]) {
+    for await (const key of scan(sendToNode, 'workspace-security-sdk:')) {
+      const [text, ttlMs] = ((await sendToNode('EVAL', READ, '0', key)) ?? []) as string[];
+      if (!text?.startsWith(OLD_ENTRY)) continue;
+      // A process that finished first may have deleted an entry since, which must not come back.
+      if (await isCopied()) return;
+      await send(
+        'SET',
+        key,
+        text,
+        ...(ttlMs === '-1' ? [] : ['PX', String(Math.max(1, Number(ttlMs)))]),
+        'NX',
+      );
+    }
   }
-
-  async function get(key: string): Promise<string | undefined> {
-    const reply = await sendUnprefixed('GET', key).catch((error: unknown) => {
-      if (!NOT_OURS.test(String(error))) throw error;
-    });
-    return typeof reply === 'string' && reply.startsWith(OLD_ENTRY) ? reply : undefined;
-  }
-
-  return {
-    get,
-    async delete(key) {
-      if (await get(key)) await sendUnprefixed('DEL', key);
-    },
-  };
+  await send('SET', COPIED_KEY, '{"version":1}');
 }

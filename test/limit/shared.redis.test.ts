@@ -165,7 +165,7 @@ test.each(
   expect(percent).toBeLessThanOrEqual(gridCase.mostPercent);
 });
 
-/** Writes the keys as 0.1.0 does, for a cap of 3 a second that is spent, and a pause. Gives when it began. */
+/** Writes format 1, with the fields that are no longer read, for a cap of 3 a second that is spent, and a pause. Gives when it began. */
 async function writeVersion1({ admin, state }, { pauseMs, aheadMs = 0 }) {
   const startedAt = performance.now();
   const [seconds, microseconds] = await admin.time();
@@ -185,48 +185,15 @@ async function writeVersion1({ admin, state }, { pauseMs, aheadMs = 0 }) {
   return startedAt;
 }
 
-describe('beside a process of 0.1.0', () => {
-  test('its cap and its requests count here, and the keys expire', async () => {
-    const service = await onRedis('ioredis', () => USER);
-    const { get } = await service.join();
-    const writtenAt = await writeVersion1(service, { pauseMs: 0 });
-    await get(4);
-    const [first, , , fourth] = service.calls.map(({ at }) => at);
-    expect(Math.min(first - writtenAt, fourth - first)).toBeGreaterThanOrEqual(900);
-    for (const part of ['state', 'sent'])
-      expect(await service.admin.pttl(service.state.replace(/state$/, part))).toBeGreaterThan(0);
-  });
-
-  test('its pause holds here, and an event gives the length', async () => {
-    const service = await onRedis('ioredis', () => USER);
-    const { client, seen } = await service.join();
-    await writeVersion1(service, { pauseMs: 200_000 });
-    const controller = new AbortController();
-    const call = failure(client.users.get('u1', { signal: controller.signal }));
-    const { waitMs } = await until(() => seen('rate_limit_pause')[0]);
-    controller.abort();
-    await call;
-    expect(waitMs).toBeGreaterThan(100_000);
-    expect(waitMs).toBeLessThanOrEqual(200_000);
-    expect(service.calls).toEqual([]);
-  });
-
-  test('the cap, the requests and the pause are written where it reads them', async () => {
-    const { join, admin, state } = await onRedis('ioredis', refuseFirst(200_000));
-    const { client } = await join({ rateLimit: { limit: 3, windowMs: 1000 } });
-    const controller = new AbortController();
-    const call = failure(client.users.get('u1', { signal: controller.signal }));
-    await until(() => admin.hget(state, 'pausedUntil'));
-    controller.abort();
-    await call;
-    const { version, cap, capUntil, pausedAt, pausedUntil } = await admin.hgetall(state);
-    const [, sentAt] = await admin.zrange(state.replace(/state$/, 'sent'), 0, -1, 'WITHSCORES');
-    const [seconds] = await admin.time();
-    expect([version, JSON.parse(cap)]).toEqual(['1', { limit: 3, windowMs: 1000 }]);
-    expect(pausedUntil - pausedAt).toBeCloseTo(200_000, 0);
-    for (const date of [sentAt, pausedAt, capUntil - 61_000])
-      expect(Math.abs(date - seconds * 1000)).toBeLessThan(50_000);
-  });
+test('a stored cap and its requests count, and the keys expire', async () => {
+  const service = await onRedis('ioredis', () => USER);
+  const { get } = await service.join();
+  const writtenAt = await writeVersion1(service, { pauseMs: 0 });
+  await get(4);
+  const [first, , , fourth] = service.calls.map(({ at }) => at);
+  expect(Math.min(first - writtenAt, fourth - first)).toBeGreaterThanOrEqual(900);
+  for (const part of ['state', 'sent'])
+    expect(await service.admin.pttl(service.state.replace(/state$/, part))).toBeGreaterThan(0);
 });
 
 test("after Redis's clock is set back an hour, a call waits one window and not that hour", async () => {

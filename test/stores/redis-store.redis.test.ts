@@ -89,40 +89,62 @@ describe.each([
   ['ioredis', false],
   ['ioredis', true],
 ])('with a keyPrefix on %s (enableAutoPipelining: %s)', (kind, enableAutoPipelining) => {
+  const OLD = '{"version":1,"value":"old"}';
+  const keyFor = (name) => `workspace-security-sdk:bulk:["${name}"]`;
+
+  /** A server of its own, since the keys have no prefix. */
   async function open() {
-    const [keyPrefix, key] = [uniquePrefix(), `${uniquePrefix()}key`];
-    const store = redisStore(await connect(kind, undefined, { keyPrefix, enableAutoPipelining }));
-    return { keyPrefix, key, store, plain: await connect() };
+    const server = await startRedis();
+    onTestFinished(server.close);
+    const storeAt = async (keyPrefix) => {
+      const redis = await connect(kind, server.address, { keyPrefix, enableAutoPipelining });
+      Object.freeze(redis.options);
+      return redisStore(redis);
+    };
+    return { storeAt, plain: await connect('ioredis', server.address) };
   }
 
-  test('what 0.1.0 wrote without the prefix is found, and new writes have it', async () => {
-    const { keyPrefix, key, store, plain } = await open();
-    await plain.set(key, '{"version":1,"value":"old"}');
-    expect([await store.get(key), await store.setIfAbsent(key, 'new')]).toEqual(['old', false]);
+  test('entries without the prefix are taken over once, with their lifetimes, by each prefix', async () => {
+    const { storeAt, plain } = await open();
+    const [kept, brief, newer] = ['kept', 'brief', 'newer'].map(keyFor);
+    await plain.mset(kept, OLD, newer, OLD, `a:${newer}`, '{"version":1,"writeId":"w","value":"new"}');
+    await plain.set(brief, OLD, 'PX', 600_000);
+    const store = await storeAt('a:');
+    expect(await Promise.all([store.setIfAbsent(kept, 1), store.get(kept), store.get(newer)])).toEqual([
+      false,
+      'old',
+      'new',
+    ]);
+    expect([await plain.pttl(`a:${kept}`), (await plain.pttl(`a:${brief}`)) > 0]).toEqual([-1, true]);
     const listed = [];
-    for await (const found of keysOf(store, key)) listed.push(found);
-    expect(listed).toEqual([key]);
-    await store.set(key, 'new');
-    expect([await store.get(key), await plain.exists(keyPrefix + key)]).toEqual(['new', 1]);
-    await store.delete(key);
-    expect(await plain.exists(key, keyPrefix + key)).toBe(0);
+    for await (const key of keysOf(store, '')) listed.push(key);
+    expect(listed.sort()).toEqual([brief, kept, newer]);
+
+    await store.delete(kept);
+    expect([await (await storeAt('a:')).get(kept), await (await storeAt('b:')).get(kept)]).toEqual([
+      undefined,
+      'old',
+    ]);
   });
 
-  test.each([
-    ['a store with no prefix', (plain, key) => redisStore(plain).set(key, 'theirs')],
-    ['another program', (plain, key) => plain.lpush(key, 'theirs')],
-  ])('the key of %s is neither read nor deleted', async (_, write) => {
-    const { key, store, plain } = await open();
-    await write(plain, key);
-    expect([await store.get(key), await store.setIfAbsent(key, 1)]).toEqual([undefined, true]);
-    await store.delete(key);
-    expect(await plain.exists(key)).toBe(1);
+  test('the keys of a store with no prefix, and of another program, are left alone', async () => {
+    const { storeAt, plain } = await open();
+    const keys = ['theirs', 'a list'].map(keyFor);
+    await redisStore(plain).set(keys[0], 'theirs');
+    await plain.lpush(keys[1], 'theirs');
+    const store = await storeAt('a:');
+    for (const key of keys) expect(await store.get(key)).toBeUndefined();
+    expect(await plain.exists(...keys)).toBe(2);
   });
 });
 
 test('a Redis user who may touch only the prefix can use the store', async () => {
   const server = await startRedis('--user', 'jobs', 'on', '>secret', '~jobs:*', '+@all');
   onTestFinished(server.close);
+  await (await connect('ioredis', server.address)).set(
+    'workspace-security-sdk:key',
+    '{"version":1,"value":1}',
+  );
   const options = { keyPrefix: 'jobs:', username: 'jobs', password: 'secret' };
   const store = redisStore(await connect('ioredis', server.address, options));
   expect([await store.get('key'), await store.setIfAbsent('key', 1)]).toEqual([undefined, true]);
