@@ -5,7 +5,10 @@ import type { Plugin } from 'esbuild';
 import { defineConfig } from 'tsup';
 
 // The ESM build loads every dependency. The CommonJS build cannot load these, so it holds a copy of them.
-const ESM_ONLY = ['ky', 'p-retry', 'is-network-error', 'p-map', 'jose'];
+const ESM_ONLY = ['ky', 'p-retry', 'is-network-error', 'p-map', 'jose', 'escape-goat'];
+
+// Both builds hold a copy of this, since Node cannot load its ES module and bundlers cannot follow its other file.
+const JSON_PARSER = 'jsonc-parser';
 
 const importsOf = (names: string[]): RegExp => new RegExp(`^(${names.join('|')})(/|$)`);
 
@@ -21,6 +24,9 @@ const dependencies: Plugin = {
     onResolve({ filter: importsOf(ESM_ONLY) }, ({ path }) =>
       isCommonJs ? undefined : { path, external: true },
     );
+    onResolve({ filter: importsOf([JSON_PARSER]) }, () => ({
+      path: resolve(`node_modules/${JSON_PARSER}/lib/esm/main.js`),
+    }));
     onResolve({ filter: /^msw$/ }, ({ path, importer }) =>
       isCommonJs && importer !== LATE_MSW ? { path: LATE_MSW } : { path, external: true },
     );
@@ -69,7 +75,7 @@ export default defineConfig(({ dts }) => ({
   // Deno and workerd need the prefix.
   removeNodeProtocol: false,
   // Left to the plugin, which decides for each format.
-  noExternal: [importsOf([...ESM_ONLY, 'msw'])],
+  noExternal: [importsOf([...ESM_ONLY, JSON_PARSER, 'msw'])],
   esbuildPlugins: [dependencies],
   esbuildOptions(options, { format }) {
     if (format !== 'cjs') return;
@@ -81,7 +87,7 @@ export default defineConfig(({ dts }) => ({
   },
   dts: dts !== false && { entry: emitDeclarations(), compilerOptions: { ignoreDeprecations: '6.0' } },
   async onSuccess() {
-    const notices = ['# Code copied into the CommonJS build\n', ...ESM_ONLY.map(licenceOf)];
+    const notices = ['# Code copied into the builds\n', ...[...ESM_ONLY, JSON_PARSER].map(licenceOf)];
     writeFileSync('dist/THIRD-PARTY-NOTICES.md', notices.join('\n'));
   },
 }));

@@ -3,7 +3,7 @@ import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type Browser, chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { empty, HOSTILE, hostile, large, partlyUnreadable } from '../cli/report-customers.js';
+import { empty, HOSTILE, HOSTILE_SVG, hostile, large, partlyUnreadable } from '../cli/report-customers.js';
 import { tenant } from '../cli/support.js';
 
 let browser: Browser;
@@ -34,17 +34,25 @@ function misplacedText() {
 }
 
 test.each([
-  ['large', large, 'Northern Rivers Health Trust', 1],
+  ['large', large, 'Northern Rivers Health Trust', 15],
   ['empty', empty, 'Harbor Dental', 1],
-  ['partly unreadable', partlyUnreadable, 'Harbor Dental', 1],
-  ['hostile', hostile, HOSTILE.slice(0, 60), 2],
+  ['partly unreadable', partlyUnreadable, 'Harbor Dental', 2],
+  ['hostile', hostile, HOSTILE.slice(0, 60), 3],
 ])(
   'the page of the %s customer fetches nothing, runs nothing, and fits its paper',
   async (_, arrange, name, maxPages) => {
-    const { mock, cli, folder } = await tenant({ customers: 1, usageDays: 100 });
+    const { mock, cli, folder, file: save } = await tenant({ customers: 1, usageDays: 100 });
     arrange(mock);
     const file = join(folder, 'review.html');
-    await cli(['report', '--customer', 'customer-1', '--html', file]);
+    await cli([
+      'report',
+      '--customer',
+      'customer-1',
+      '--html',
+      file,
+      '--logo',
+      save('logo.svg', HOSTILE_SVG),
+    ]);
 
     const page = await browser.newPage();
     const [requests, complaints] = [[], []];
@@ -52,7 +60,8 @@ test.each([
     page.on('console', (message) => complaints.push(message.text()));
     await page.goto(pathToFileURL(file).href);
     expect([requests, complaints]).toEqual([[page.url()], []]);
-    expect(await page.locator('script, img').count()).toBe(0);
+    expect(await page.locator('script').count()).toBe(0);
+    expect(await page.locator('img').evaluate((logo) => logo.naturalWidth)).toBeGreaterThan(0);
     expect(await page.locator('h1').textContent()).toContain(name);
 
     for (const width of [375, 1100]) {

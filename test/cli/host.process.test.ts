@@ -36,7 +36,7 @@ test('SIGINT stops cleanly, and the next run resumes from the usual folder', asy
   atRequest(service.mock, 'devices.performAction', 1, () => first.child.kill('SIGINT'));
   const { code, stderr } = await first.ended;
   expect(code).toBe(130);
-  expect(stderr).toMatch(/^Stopping.*\n[\w, ]+\.\nStopped. Run the same command again to resume.\n$/);
+  expect(stderr).toMatch(/^Stopping.*\n[\w, ]+\.\nStopped before the end.\n$/);
   expect((await start(service, process.execPath, [...MAIN, ...SCAN]).ended).code).toBe(0);
   expect(new Set(service.actionCounts())).toEqual(new Set([1]));
   if (process.platform === 'linux')

@@ -4,12 +4,23 @@ import { times } from '../support/setup.js';
 
 export const HOSTILE = `</title></style></svg>"'><script>document.title='ran'</script><img src=x>&amp;\u202Eevil`;
 
+const HOUR = 3_600_000;
+export const PNG = Buffer.from(
+  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==',
+  'base64',
+);
+export const HOSTILE_SVG = `<?xml version="1.0"?>\n<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 1"><script>console.log('ran')</script><rect width="4" height="1"/></svg>`;
+
+/** Nine tickets on each of the last 100 days. */
 export function large(mock) {
+  const today = Date.now() - (Date.now() % (24 * HOUR));
+  const raisedAt = (n) => today - (n % 100) * 24 * HOUR;
   const customer = mock.workspace('customer-1');
   const [[user], [device], [ticket]] = [customer.users, customer.devices, customer.tickets];
   const types = ['emailPhishing', 'malwareOnDevice', 'suspiciousSignIn', 'sensitiveDataShared', 'edrAlert'];
   Object.assign(customer, {
     displayName: 'Northern Rivers Health Trust',
+    companyName: 'Northern Rivers Health Trust',
     limited: true,
     maxProtectedUsers: 1300,
     users: times(1250, (n) => ({
@@ -29,19 +40,11 @@ export function large(mock) {
       ...ticket,
       id: `t${n}`,
       ticketType: types[Math.floor(Math.log2(1 + (n % 32)))] ?? `otherKind${n % 5}`,
-      creationTime: Date.now() - (n % 80) * 86_400_000,
-      processedTime: n % 7 > 0 ? Date.now() : undefined,
+      creationTime: raisedAt(n),
+      processedTime: n % 7 > 0 ? raisedAt(n) + (1 + (n % 5)) * HOUR : undefined,
     })),
   });
   customer.admins.push({ id: 'a', email: 'new.admin@rivers.example', inviteSentOn: 0, pending: true });
-  customer.usage = customer.usage
-    .toReversed()
-    .map((day, ago) => ({
-      ...day,
-      protectedUsers: 1225 - ago * 2 - (ago > 30 ? 150 : 0),
-      devices: { ...day.devices, macOsCount: 0, androidCount: 0, iosCount: 0, windowsCount: 1400 - ago * 9 },
-    }))
-    .filter((_, ago) => ago < 50 || ago > 55);
 }
 
 export function empty(mock) {
@@ -56,14 +59,19 @@ export function empty(mock) {
 
 export function hostile(mock) {
   const customer = mock.workspace('customer-1');
-  Object.assign(customer, { displayName: HOSTILE, domain: 'W'.repeat(300), bundles: [HOSTILE] });
+  Object.assign(customer, {
+    displayName: HOSTILE,
+    companyName: HOSTILE,
+    domain: 'W'.repeat(300),
+    bundles: [HOSTILE],
+  });
   Object.assign(customer.users[0], { email: HOSTILE, protectedUser: false });
   Object.assign(customer.users[1], { email: 'مستخدم@مثال.example', protectedUser: false });
-  Object.assign(customer.devices[0], { hostname: HOSTILE, appVersion: `1${HOSTILE}` });
-  Object.assign(customer.devices[1], { appVersion: `9${HOSTILE}` });
+  Object.assign(customer.devices[0], { hostname: HOSTILE, osType: HOSTILE, appVersion: `1${HOSTILE}` });
+  Object.assign(customer.devices[1], { hostname: HOSTILE, osType: HOSTILE, appVersion: `9${HOSTILE}` });
   Object.assign(customer.admins[0], { email: HOSTILE, pending: true });
-  customer.tickets[0].ticketType = HOSTILE;
-  customer.tickets[1].ticketType = '__proto__';
+  for (const ticketType of [HOSTILE, '__proto__'])
+    mock.addTicket('customer-1', { ticketType, ticketDetails: { affectedUser: HOSTILE } });
 }
 
 export function partlyUnreadable(mock) {

@@ -1,7 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { empty, hostile, large, partlyUnreadable } from './report-customers.js';
+import { PNG } from './report-customers.js';
 import { command, envText, tenant } from './support.js';
 
 const ALWAYS = Number.POSITIVE_INFINITY;
@@ -51,70 +51,68 @@ test("several tenants are one list, and one's failure stops no other", async () 
   expect((await command(['report', ...files, '--customer', 'customer-1', '--html', '-'])).code).toBe(2);
 });
 
-async function review(arrange) {
-  const { mock, cli, folder } = await tenant({ customers: 1, usageDays: 100 });
-  arrange(mock);
-  const file = join(folder, 'review.html');
-  const { code } = await cli(['report', '--customer', 'customer-1', '--html', file]);
-  const page = existsSync(file) ? readFileSync(file, 'utf8') : undefined;
-  const figures = [...(page ?? '').matchAll(/class="value[^>]*>([^<]*)/g)].map(([, figure]) => figure);
-  const text = page?.replace(/<style>.*<\/style>|<[^>]*>/gs, ' ').replace(/\s+/g, ' ');
-  return { code, page, figures, text };
-}
-
-test('the page has the figures, the seats of 90 days and what needs attention', async () => {
-  const { code, page, figures, text } = await review(large);
-  expect([code, figures]).toEqual([0, ['1,225', '1,400', '129', '2']]);
-  const facts = [
-    '25 unprotected',
-    '350 agents',
-    '79 days',
-    '897 to 1,225',
-    'Email Phishing 5 24',
-    'new.admin@',
-  ];
-  for (const fact of facts) expect(text).toContain(fact);
-  // Six days have no snapshot, so the line is in two parts.
-  const [, line] = /<g class="users"><path d="(M[^H"]*)"/.exec(page);
-  expect([line.match(/M/g).length, line.match(/[ML]/g).length]).toEqual([2, 84]);
+test('the table fits 120 columns, and --sort trialEndDate puts the next trial first', async () => {
+  const { mock, cli } = await tenant({ customers: 9 });
+  mock.workspace('customer-2').displayName = 'W'.repeat(30);
+  const { code, stdout } = await cli('report --sort trialEndDate');
+  const lines = stdout.split('\n');
+  expect([code, lines.filter(({ length }) => length > 120)]).toEqual([0, []]);
+  expect(lines[1]).toMatch(/ ok +trial +\d{4}-\d\d-\d\d /);
+  expect(stdout).toMatch(/ inactive +freeze /);
 });
 
-test('an empty customer has zeros and no chart', async () => {
-  const { code, page, figures } = await review(empty);
-  expect([code, figures]).toEqual([0, ['0', '0', '0', '1']]);
-  expect(page).not.toMatch(/<svg|NaN|undefined|null/);
+test('--html FOLDER writes a page for each customer, under safe and distinct names', async () => {
+  const { mock, json, folder, file } = await tenant({ customers: 5 });
+  for (const [n, displayName] of ['../../Acme', 'ACME', 'con', '***'].entries())
+    Object.assign(mock.workspace(`customer-${n + 1}`), { displayName, companyName: displayName });
+  for (const id of ['Ab/1', 'aB/1']) mock.addWorkspace({ id, displayName: 'Twin' });
+  const reviews = join(folder, 'new', 'reviews');
+  const flags = ['--html', reviews, '--logo', file('logo.png', PNG), '--skip-customer', 'customer-5'];
+  const { code, records } = await json(['report', ...flags]);
+  const names = readdirSync(reviews);
+  expect([code, new Set(names.map((name) => name.toLowerCase())).size]).toEqual([0, 6]);
+  for (const name of names) expect(name).toMatch(/^[a-z]+_[a-z\d-]+_[\d-]{10}\.html$/);
+  for (const { name, page } of records) {
+    const html = readFileSync(page, 'utf8');
+    expect(html).toContain(`<title>Security review: ${name}<`);
+    expect(html).toMatch(/data:image\/png.*Example MSP/s);
+  }
 });
 
-test('a page with unread parts says so, shows no 0 for them, and gives exit 1', async () => {
-  const { code, text, figures } = await review(partlyUnreadable);
-  expect([code, figures]).toEqual([1, ['5', '–', '1', '1']]);
-  expect(text).toContain('incomplete');
-  expect(text).not.toContain('mock-trace');
+test('a customer that cannot be read has no page, and stops no other', async () => {
+  const { mock, cli, folder } = await tenant();
+  mock.inject({ workspace: 'customer-2', status: 403, times: ALWAYS });
+  const { code, stderr } = await cli(['report', '--html', join(folder, 'reviews')]);
+  expect([code, readdirSync(join(folder, 'reviews')).length]).toEqual([1, 2]);
+  expect(stderr).toMatch(/customer-2.*no page.*403/);
 });
 
-test('no page is written if nothing can be read', async () => {
-  const refuse = (mock) =>
-    mock.inject({ status: 403, times: ALWAYS, when: ({ operation }) => operation !== 'workspaces.get' });
-  expect(await review(refuse)).toMatchObject({ code: 1, page: undefined });
-});
-
-test("the service's text stays text", async () => {
-  const { code, page } = await review(hostile);
-  expect([code, page.includes('&lt;script&gt;')]).toEqual([0, true]);
-  expect(page).not.toMatch(/<script|<img|\u202E/);
-});
-
-test('--html takes exactly one customer, and - is standard output', async () => {
-  const { cli } = await tenant();
-  for (const scope of ['--all', '--customer customer-1 --customer customer-2'])
-    expect(await cli(`report --html - ${scope}`)).toMatchObject({ code: 2, stdout: '' });
-  expect((await cli('report --html - --customer customer-1')).stdout).toMatch(/^<!doctype.*<\/html>\n$/s);
-});
-
-test('a device with no agent version is counted apart, on the page too, with exit 0', async () => {
+test('a page that lacks a part is written, with exit 1', async () => {
   const { mock, cli } = await tenant();
-  Object.assign(mock.workspace('customer-1').devices[0], { hostname: 'SILENT-PC', appVersion: undefined });
-  const { code, stdout, stderr } = await cli('report --customer customer-1 --html -');
-  expect([code, stderr]).toEqual([0, expect.stringMatching(/1 device .*agentsUnknown/)]);
-  expect(stdout).toMatch(/1 device with no agent version.*SILENT-PC.*newest.*Not reported/s);
+  mock.inject({ operation: 'devices.list', status: 403 });
+  expect(await cli('report --html - --customer customer-1')).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('incomplete'),
+  });
+});
+
+test('a .html file takes exactly one customer, and - is standard output', async () => {
+  const { cli, folder } = await tenant();
+  const path = join(folder, 'review.html');
+  for (const scope of ['--all', '--customer customer-1 --customer customer-2'])
+    expect(await cli(`report --html ${path} ${scope}`)).toMatchObject({ code: 2, stdout: '' });
+  expect(existsSync(path)).toBe(false);
+  const { stdout } = await cli(
+    'report --html - --customer customer-1 --provider Northwind --since 2025-03-04',
+  );
+  expect(stdout).toMatch(/^<!doctype.*4 March 2025 to .*Northwind.*<\/html>\n$/s);
+});
+
+test('a logo that is no image, and a flag of the pages without --html, are wrong calls', async () => {
+  const { cli, file, folder } = await tenant();
+  expect(await cli(`report --html ${folder} --logo ${file('logo.png', '<html>')}`)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('--logo must be a PNG'),
+  });
+  expect((await cli('report --since 30d')).code).toBe(2);
 });

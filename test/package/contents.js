@@ -70,13 +70,21 @@ export async function checkContents(folder, paths) {
   }
 
   await step(
-    'ESM copies no dependency, and CommonJS only ESM-only ones, each with its licence notice',
+    'each build copies only the dependencies that it cannot load, each with its licence notice',
     () => {
       const noticed = [...installed('dist/THIRD-PARTY-NOTICES.md').matchAll(/^## (\S+) \d/gm)].map(
         ([, name]) => name,
       );
-      assert.deepEqual(copiedInto('.js'), []);
-      assert.deepEqual(copiedInto('.cjs'), ['is-network-error', 'jose', 'ky', 'p-map', 'p-retry']);
+      assert.deepEqual(copiedInto('.js'), ['jsonc-parser']);
+      assert.deepEqual(copiedInto('.cjs'), [
+        'escape-goat',
+        'is-network-error',
+        'jose',
+        'jsonc-parser',
+        'ky',
+        'p-map',
+        'p-retry',
+      ]);
       assert.deepEqual(copiedInto('.cjs'), noticed.sort());
     },
   );
@@ -100,7 +108,7 @@ export async function checkContents(folder, paths) {
     assert.deepEqual(packagesOf('index'), ['jose', 'ky', 'p-retry', 'zod']);
     assert.deepEqual(packagesOf('webhooks'), ['zod']);
     assert.deepEqual(
-      packagesOf('msp').filter((name) => /^(node:|msw)/.test(name)),
+      packagesOf('msp').filter((name) => /^(node:|msw|escape-goat|fflate|.*-excel-)/.test(name)),
       [],
     );
     for (const entry of ['msp', 'stores', 'testing', 'diagnostics']) {

@@ -4,7 +4,7 @@ import { rule } from '../../schema/validation.js';
 import { type Filter, ifPresent } from './filter.js';
 
 /** A time in seconds would read as January 1970, and choose every record. */
-const Time = z
+export const Time = z
   .custom<Date | number>(
     (time) => (time instanceof Date ? !Number.isNaN(time.getTime()) : isEpochMs(time)),
     'must be a Date, or epoch milliseconds',

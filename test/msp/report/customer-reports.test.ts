@@ -29,6 +29,16 @@ async function reportOf(changes = {}) {
       ticket('c', false, daysAgo(9.5)),
     ],
     '/v1/portal-users': [{ id: 'p1' }],
+    '/v1/usage': [
+      {
+        workspaceId: 'acme',
+        time: daysAgo(1),
+        subscriptionType: 'TRIAL',
+        trialEndDate: Date.UTC(2030, 0, 2, 9),
+      },
+      { workspaceId: 'other', time: daysAgo(0), subscriptionType: 'freeze' },
+      { workspaceId: 'acme', time: daysAgo(2), subscriptionType: 'initial' },
+    ],
     ...changes,
   };
   const { client } = await onSockets(({ path }) => {
@@ -59,12 +69,15 @@ test('a row has the figures of its customer', async () => {
     iosDevices: 0,
     otherDevices: 1,
     newestAgent: '3.10.0',
-    agentsBehind: 2,
+    agentsBehind: 1,
     agentsUnknown: 0,
     openTickets: 2,
     oldestOpenTicketDays: 9,
     admins: 1,
     error: null,
+    subscriptionType: 'trial',
+    trialEndDate: '2030-01-02',
+    duplicateHostnames: 0,
   });
 });
 
@@ -81,11 +94,18 @@ test.each([
 test.each([
   [[undefined, '3.9', '3.10', 'n/a'], { newestAgent: '3.10', agentsBehind: 1, agentsUnknown: 2 }],
   [[undefined], { newestAgent: null, agentsBehind: null, agentsUnknown: 1 }],
-])('devices with no system and the versions %j are counted, and are no failure', async (versions, agents) => {
-  const devices = versions.map((appVersion, n) => ({ enrollmentCode: `d${n}`, appVersion }));
-  const row = await reportOf({ '/v1/devices': devices });
-  expect(row).toMatchObject({ status: 'ok', otherDevices: devices.length, ...agents });
-});
+])(
+  'devices of an unknown system with the versions %j are counted, and are no failure',
+  async (versions, agents) => {
+    const devices = versions.map((appVersion, n) => ({
+      enrollmentCode: `d${n}`,
+      appVersion,
+      osType: 'BEOS',
+    }));
+    const row = await reportOf({ '/v1/devices': devices });
+    expect(row).toMatchObject({ status: 'ok', otherDevices: devices.length, ...agents });
+  },
+);
 
 test('an empty customer has zeros, and is ok', async () => {
   const { mock, msp } = onMock({ customers: 0 });
@@ -102,7 +122,7 @@ test('an empty customer has zeros, and is ok', async () => {
   ]);
 });
 
-test('every customer has a row, from five requests, and no channel has one', async () => {
+test('every customer has a row, from six requests, and no channel has one', async () => {
   const { mock, msp } = onMock({ customers: 6 });
   const rows = await customerReports(msp);
   expect(rows.map(({ workspaceId }) => workspaceId).sort()).toEqual(
@@ -110,7 +130,7 @@ test('every customer has a row, from five requests, and no channel has one', asy
   );
   for (const { workspaceId, protectedUsers, unprotectedUsers } of rows) {
     expect(protectedUsers + unprotectedUsers).toBe(mock.workspace(workspaceId).users.length);
-    expect(mock.requests.filter(({ workspace }) => workspace === workspaceId)).toHaveLength(5);
+    expect(mock.requests.filter(({ workspace }) => workspace === workspaceId)).toHaveLength(6);
   }
   expect(rows.some(({ unprotectedUsers }) => unprotectedUsers > 0)).toBe(true);
 });
@@ -120,7 +140,9 @@ test('a list, a customer or a channel that cannot be read is reported, and stops
   mock.inject({ workspace: 'customer-1', operation: 'devices.list', status: 403 });
   mock.inject({ workspace: 'customer-2', status: 403, times: ALWAYS });
   mock.inject({ workspace: 'channel-1', status: 403, times: ALWAYS });
-  expect(await customerReports(msp)).toMatchObject([
+  const rows = await customerReports(msp);
+  expect(rows.ok).toBe(false);
+  expect(rows).toMatchObject([
     {
       status: 'partial',
       devices: null,
@@ -151,4 +173,27 @@ test('it rejects if the customers cannot be listed, on bad credentials and on an
 
   mock.inject({ operation: 'tickets.list', status: 401, times: ALWAYS });
   expect((await failure(customerReports(msp))).code).toBe('authentication');
+});
+
+test('a stopped customer is inactive, and a converted one has no trial end', async () => {
+  const usage = (subscriptionType) => ({
+    '/v1/usage': [{ workspaceId: 'acme', time: daysAgo(1), subscriptionType, trialEndDate: daysAgo(40) }],
+  });
+  expect(await reportOf(usage('freeze'))).toMatchObject({ status: 'inactive', error: null });
+  expect(await reportOf(usage('subscription'))).toMatchObject({ status: 'ok', trialEndDate: null });
+});
+
+test('an agent is judged within its system, and a hostname that occurs twice is counted once', async () => {
+  const devices = [
+    ['PC-1', 'WINDOWS', '3.10.0'],
+    ['pc-1', 'WINDOWS', '3.8.0'],
+    ['pc-1', 'MACOS', '3.7.2'],
+    [undefined, 'MACOS', '3.7.2'],
+    [undefined, undefined, '1.0'],
+  ].map(([hostname, osType, appVersion], n) => ({ enrollmentCode: `d${n}`, hostname, osType, appVersion }));
+  expect(await reportOf({ '/v1/devices': devices })).toMatchObject({
+    agentsBehind: 1,
+    agentsUnknown: 1,
+    duplicateHostnames: 1,
+  });
 });

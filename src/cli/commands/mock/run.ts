@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { onAbort } from '../../../async/abort.js';
 import type { Surroundings } from '../../session.js';
 import { envText, refuseToOverwrite } from './env-file.js';
@@ -11,10 +10,8 @@ export async function run(
 ): Promise<void> {
   const { createMockApi } = await import('../../../testing/index.js');
   const server = await createMockApi({ customers }).listen();
-  // State and plans belong to a base URL, and a port can come round again. This keeps an earlier mock's apart.
-  const baseUrl = `${server.url}/mock-${randomBytes(4).toString('hex')}`;
   try {
-    const text = envText({ ...server.clientOptions, baseUrl });
+    const text = envText(server.clientOptions);
     await refuseToOverwrite(writeEnv, text);
     await files.write(writeEnv, text);
     signal.throwIfAborted();
