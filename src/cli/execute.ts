@@ -1,6 +1,6 @@
 import type { CommandUnknownOpts } from 'commander';
 import { onAbort } from '../async/abort.js';
-import { confirm } from './confirm.js';
+import { asker, confirm } from './confirm.js';
 import { BadInput, isBadInput } from './errors.js';
 import { Files } from './files.js';
 import type { GlobalFlags } from './flags/global.js';
@@ -74,6 +74,7 @@ async function runCommand(
     files,
     messages,
     results,
+    ask: asker(flags, host, messages),
     confirm: (harm) => confirm(harm, flags, host, messages),
   };
   try {

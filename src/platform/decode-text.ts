@@ -2,7 +2,7 @@ import { chardet } from 'jschardet';
 
 // The whole file is looked at, because its first accent may be on the last line.
 const DETECTION = {
-  includeEncodings: ['utf-8', 'windows-1252', 'utf-16'],
+  includeEncodings: ['ascii', 'utf-8', 'windows-1252', 'utf-16'],
   maxBytes: Number.MAX_SAFE_INTEGER,
 };
 
@@ -18,5 +18,3 @@ export function decodeText(bytes: Uint8Array, given?: string): string | undefine
     return undefined;
   }
 }
-
-export { MAX_FILE_BYTES } from '../table/limits.js';

@@ -30,7 +30,10 @@ export const plainText = (text: string): string =>
   text
     .replace(/^(\uFEFF|ï»¿)+/, '')
     .replaceAll('\x1a', '')
-    .replace(/\r{1,3}\n|\r/g, '\n');
+    // One pattern for all three would keep a list of its matches, which millions of lines make too large.
+    .replace(/\r\r\n/g, '\n')
+    .replace(/\r\n/g, '\n')
+    .replace(/\r/g, '\n');
 
 function decode(source: Source, bytes: Uint8Array, given: string | undefined): string {
   if (startsAsWorkbook(bytes))

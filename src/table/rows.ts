@@ -134,7 +134,7 @@ const split = (text: string, delimiter: string, onProblem?: (problem: Message, l
       fastMode: false,
       step({ data, errors }, parser) {
         if (errors.length > 0) onProblem?.(BAD_QUOTE, line);
-        if (data.length > MAX_COLUMNS) onProblem?.(`has ${moreThan(MAX_COLUMNS, 'columns')}`, line);
+        if (data.splice(MAX_COLUMNS).length > 0) onProblem?.(`has ${moreThan(MAX_COLUMNS, 'columns')}`, line);
         const row = { line, cells: data.map(cleanCell) };
         if (row.cells.some(Boolean) && test(row)) {
           found = row;

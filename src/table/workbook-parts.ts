@@ -9,7 +9,7 @@ export const WORKBOOK: Source = { operation: 'readWorkbook', name: 'the workbook
 export const unreadable = (): never =>
   refuse(
     WORKBOOK,
-    'is no .xlsx file, is damaged, or has a password. Save it as .xlsx without one, or as CSV',
+    'is no .xlsx file, is empty or damaged, or has a password. Save it as .xlsx without one, or as CSV',
   );
 
 interface Visibility {

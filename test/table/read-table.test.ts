@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { parseCustomers, parseInvoicedSeats, parseRoster, toCsv } from 'workspace-security-sdk/msp';
 
-const values = (file) => parseInvoicedSeats(file).map(({ line, ...rest }) => rest);
+const values = (file, options) => parseInvoicedSeats(file, options).map(({ line, ...rest }) => rest);
 
 const TABLE = 'Company name,Seats\n"Café, Inc",12\nBirch,\n';
 const SEMICOLONS = 'Company name;Seats\nCafé, Inc;12\nBirch;\n';
@@ -70,7 +70,7 @@ test.each([',', ';', '\t'])('a file that toCsv wrote with %j reads back to the s
   const saved = (records) => Buffer.from(toCsv(records, { delimiter }));
 
   const lines = names.map((name, n) => ({ name, product: name, seats: n - 2.5 }));
-  expect(values(saved(lines))).toEqual(lines);
+  expect(values(saved(lines), { products: names })).toEqual(lines);
   const users = names.map((name, n) => ({ email: `${'+-u'[n % 3]}${n}@acme.example`, name }));
   expect(parseRoster(saved(users)).users).toEqual(users);
   const customers = names.map((companyName, n) => ({

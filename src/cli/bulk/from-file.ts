@@ -66,9 +66,8 @@ export async function readFrom(
   { files, messages }: Surroundings,
   path: string,
   idField: string,
-  given: { envFile?: string | undefined; sheet?: string | undefined } | string | undefined,
+  { envFile, sheet }: { envFile?: string | undefined; sheet?: string | undefined },
 ): Promise<{ workspaceId: string; id: string; name?: string }[]> {
-  const { envFile, sheet } = typeof given === 'object' ? given : { envFile: given };
   const file = await files.readTable(path, { sheet });
   const all = await withFileName(path, () => rowsIn(file, idField));
   const rows = all.filter(({ hidden }) => !hidden);

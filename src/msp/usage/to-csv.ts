@@ -63,6 +63,7 @@ function csvCell(column: string, value: unknown, isUsageRow: boolean): unknown {
   if (isUsageRow && typeof value === 'number' && /^(snapshot|creation)Time$/.test(column))
     return new Date(value).toJSON() ?? value;
   if (typeof value !== 'string') return value;
-  const isDay = isUsageRow && /^(first|last)PaidDay$/.test(column) && /^\d{4}-\d\d-\d\d$/.test(value);
+  const isDay =
+    isUsageRow && /^(month|(first|last)PaidDay)$/.test(column) && /^\d{4}-\d\d(-\d\d)?$/.test(value);
   return isDay ? value : guardCell(value);
 }
