@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import writeExcelFile from 'write-excel-file/node';
 import { tenant } from './support.js';
 
 /** Runs --reconcile on a file, for two customers with five users each. */
@@ -114,4 +115,24 @@ test.each([
   );
   expect((await run()).outcome).toEqual([3, 'ok', status]);
   expect((await run('--column status=')).outcome).toEqual([0, 'ok', 'ok']);
+});
+
+test("a workbook's dates need no order, and --sheet chooses among its sheets", async () => {
+  const { cli, json, file, mock } = await tenant({ customers: 1, usageReach: 'own' });
+  mock.setUsage('customer-1', { time: '2026-01-30', protectedUsers: 5 });
+  const sheetOf = (sheet, day) => ({
+    sheet,
+    data: [
+      ['Customer', 'Date', 'Qty'],
+      ['Harbor Dental', { value: new Date(day), format: 'dd/mm/yyyy' }, 5],
+    ],
+  });
+  const bytes = await writeExcelFile([sheetOf('Old', '2025-12-01'), sheetOf('New', '2026-01-03')]).toBuffer();
+  const line = `usage --month 2026-01 --check --reconcile ${file('in.xlsx', bytes)}`;
+  expect(await cli(line)).toMatchObject({ code: 2, stderr: expect.stringContaining('--sheet') });
+  expect(await cli(`${line} --sheet Old`)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('2025-12'),
+  });
+  expect(await json(`${line} --sheet New`)).toMatchObject({ code: 0, records: [{ invoiced: 5 }] });
 });

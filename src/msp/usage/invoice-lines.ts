@@ -21,7 +21,9 @@ export function eachLine(table: InvoiceTable, log: ReadingLog, visit: (line: Lin
   const fillFromInvoice = invoiceFiller(table);
   let heading = '';
 
-  table.eachRow(({ line, cells }) => {
+  table.eachRow(({ line, cells: written }) => {
+    // Blanks are filled in, and a workbook's cells are the caller's.
+    const cells = [...written];
     const valuesIn = (some: number[]): string[] => some.flatMap((column) => cells[column] || []);
     const margin = titles[0] === '' ? (cells[0] ?? '') : '';
     const named = CUSTOMER_FIELDS.flatMap((field) => valuesIn(columns[field])).join('');

@@ -18,11 +18,20 @@ const hasPeriod = ({ date, start, end }: LineDates): boolean => Boolean(date ? s
 const overlaps = ({ start = '', end = '9999' }: LineDates, month: string): boolean =>
   start <= lastDayOf(month) && (end > `${month}-01` || start === `${month}-01`);
 
-/** Such lines bill the same seats again, so their sum means nothing. */
-export function haveConsecutivePeriods(lines: LineDates[]): boolean {
-  const periods = lines.flatMap(({ start, end }) => (start && end && start < end ? { start, end } : []));
+/** Lines that bill the same seats again all overlap the month, but their sum means nothing. */
+export function whyPeriodsClash(lines: LineDates[]): string | undefined {
+  const periods = lines.flatMap(({ date, start, end }) =>
+    start && end && start < end ? { date, start, end } : [],
+  );
   const firstEnd = periods.map(({ end }) => end).sort()[0] ?? '';
-  return periods.some(({ start }) => start >= firstEnd);
+  if (periods.some(({ start }) => start >= firstEnd))
+    return 'Its lines are for periods that follow each other. Keep one.';
+  // A contract's term may stand on each month's invoice.
+  const terms = periods.filter(({ start, end }) => end.slice(0, 7) > monthPlus(start.slice(0, 7), 1));
+  const invoiced = new Set(terms.map(({ date, start, end }) => `${start} ${end} ${date?.slice(0, 7)}`));
+  if (invoiced.size > new Set(terms.map(({ start, end }) => `${start} ${end}`)).size)
+    return 'Its lines are for one long period, and were invoiced in different months. Keep one month.';
+  return undefined;
 }
 
 /** What one reading of the dates gives. */

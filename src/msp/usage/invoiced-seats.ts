@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { SPELLINGS } from '../../names/spellings.js';
 import { checkEach } from './check-each.js';
 
 /** Days such as `2026-11-30`. */
@@ -26,6 +27,9 @@ export interface InvoicedSeats extends LineDates {
   /** Why `seats` is `null`. It goes into the customer's note. */
   note?: string | null | undefined;
 }
+
+/** Products are compared as names are, apart from letter case, spacing and full stops. */
+export const productKey = (product: string | null | undefined): string => SPELLINGS.name(product ?? '');
 
 const text = z.string().nullish();
 const day = z.iso.date('must look like 2026-11-30').optional();

@@ -10,7 +10,7 @@ import type { LineKind } from './invoice-checks.js';
 import { DateReader } from './invoice-dates.js';
 import { eachLine, type Line } from './invoice-lines.js';
 import { chooseColumn, INVOICES, readInvoiceTable } from './invoice-table.js';
-import type { InvoicedSeats } from './invoiced-seats.js';
+import { type InvoicedSeats, productKey } from './invoiced-seats.js';
 import { type DecimalMark, quantityReadings } from './quantity.js';
 
 const Title = z.string().optional();
@@ -59,7 +59,7 @@ export function parseInvoicedSeats(file: TableFile, options: InvoicedSeatsOption
   const choices = checkInput(INVOICES.operation, InvoicedSeatsOptions, options);
   const log = new ReadingLog();
   const table = readInvoiceTable(file, choices, log);
-  const wanted = choices.products && new Set(choices.products.map((name) => name.trim().toLowerCase()));
+  const wanted = choices.products && new Set(choices.products.map(productKey));
   if (wanted && table.columns.product.length === 0 && table.headingsGive !== 'product')
     refuse(INVOICES, words`needs a column titled "Product". Rename one, or ${chooseColumn('product')}`);
   const check = rowChecker(table.checks, choices);
@@ -72,7 +72,7 @@ export function parseInvoicedSeats(file: TableFile, options: InvoicedSeatsOption
   let hasWanted = false;
   eachLine(table, log, (line) => {
     const dateCells = dates.cellsOf(line.cells);
-    const product = line.products.find((name) => !wanted || wanted.has(name.toLowerCase()));
+    const product = line.products.find((name) => !wanted || wanted.has(productKey(name)));
     if (wanted && !product) {
       otherProducts.add(line.products.join(' or '));
       return log.leaveOut(line.products.length > 0 ? 'of another product' : 'with no product');
@@ -109,7 +109,7 @@ export function parseInvoicedSeats(file: TableFile, options: InvoicedSeatsOption
     refuse(INVOICES, words`has no line for ${option('products')}. Its products are: ${present}. ${cure}`);
   }
   // A customer who is invoiced for as many backups as it has users must not pass for a success.
-  const present = new Map(invoiced.map(({ product }) => [product?.toLowerCase(), product ?? '(no product)']));
+  const present = new Map(invoiced.map(({ product }) => [productKey(product), product ?? '(no product)']));
   if (!wanted && present.size > 1) {
     const names = clip([...present.values()].join(', '), 500);
     refuse(

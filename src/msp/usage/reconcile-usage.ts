@@ -3,8 +3,8 @@ import { MONTH_NAME } from '../../dates/months.js';
 import { checkInput } from '../../schema/check.js';
 import { clip, strictObject } from '../../schema/validation.js';
 import { isChannelGap, isReport, owesNothing, rowsOf, whyNoSeats, withFacts } from './given-rows.js';
-import { haveConsecutivePeriods, linesOfMonth } from './invoice-month.js';
-import { checkLines, type InvoicedSeats } from './invoiced-seats.js';
+import { linesOfMonth, whyPeriodsClash } from './invoice-month.js';
+import { checkLines, type InvoicedSeats, productKey } from './invoiced-seats.js';
 import { customerMatcher, type MatchKey } from './match-customer.js';
 import { Seats } from './snapshot-summary.js';
 import type { UsageReport } from './usage-report.js';
@@ -138,11 +138,9 @@ function whyNoSum(lines: InvoicedSeats[]): string | undefined {
   if (lines.length < 2) return undefined;
   if (lines.some(({ product }) => typeof product !== 'string'))
     return `Its ${lines.length} lines may be for different products. Name the product column, or say that there is none.`;
-  if (new Set(lines.map(({ product }) => product?.toLowerCase())).size > 1)
+  if (new Set(lines.map(({ product }) => productKey(product))).size > 1)
     return 'Its lines are for several products. Choose one.';
-  return haveConsecutivePeriods(lines)
-    ? 'Its lines are for periods that follow each other. Keep one.'
-    : undefined;
+  return whyPeriodsClash(lines);
 }
 
 function whyNoQuantity(lines: InvoicedSeats[]): string | null {
@@ -188,7 +186,7 @@ function recordOf(lines: InvoicedSeats[]): ReconciledSeats {
 /** Each once, whatever its letter case. */
 function productsOf(lines: InvoicedSeats[]): string[] {
   const names = lines.flatMap(({ product }) => product || []);
-  return [...new Map(names.map((name) => [name.toLowerCase(), name])).values()];
+  return [...new Map(names.map((name) => [productKey(name), name])).values()];
 }
 
 /** Prorated quantities such as 0.1 and 0.2 must add up to exactly 0.3. */

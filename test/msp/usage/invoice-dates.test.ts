@@ -75,6 +75,12 @@ test('periods that follow each other are not added up, and an addition within on
   expect(status('2026-11-01;2026-11-30', '2026-11-20;2026-11-30')).toBe('ok');
 });
 
+test("a contract's term on two months' invoices is not added up", () => {
+  const status = (...dates) => reconcile('Date;Start Date;End Date', dates)[0].status;
+  expect(status('2026-10-31;2026-01-01;2026-12-31', '2026-11-30;2026-01-01;2026-12-31')).toBe('ambiguous');
+  expect(status('2026-01-01;2026-01-01;2026-12-31', '2026-06-10;2026-06-10;2026-12-31')).toBe('ok');
+});
+
 test('the order of day and month is asked for only where it changes the result', () => {
   expect(() => seats('Date', ['10/11/2026'])).toThrow(/2026-10-11 or 2026-11-10 on line 2.*dateOrder/);
   expect(seats('Date', ['10/11/2026'], { dateOrder: 'dmy' })).toBe(1);

@@ -187,7 +187,7 @@ test('a product is chosen by its code or by its name, even if all its lines are 
     'A,2,,Backup,',
     'A,3,M-1,Mail,Void',
   ];
-  const chosen = ['s-1', 'security', 'Backup', 'Mail'].map((name) => seatsIn(lines, { products: [name] }));
+  const chosen = ['s-1', 'security.', 'Ｂackup', 'Mail'].map((name) => seatsIn(lines, { products: [name] }));
   expect(chosen).toEqual([[1], [1], [2], []]);
 });
 
