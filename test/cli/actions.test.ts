@@ -23,22 +23,45 @@ test('tickets close shows the open tickets, closes them with --apply, and then h
   expect(tickets.map(({ actions }) => actions)).toEqual([[], ...Array(5).fill(['markAsProcessed'])]);
 });
 
-test('another action is sent as given, to the tickets that are named', async () => {
-  const { cli, tickets } = await withOpenTickets();
-  const { code, stderr } = await cli(`tickets blockSender ${tickets[1].id} nosuchid --all --apply`);
-  expect([code, tickets.flatMap(({ actions }) => actions), tickets[1].actions]).toEqual([
-    1,
-    ['blockSender'],
-    ['blockSender'],
+test('act sends its file to the tickets that are named, and a typo is not sent', async () => {
+  const { cli, tickets, file, writes } = await withOpenTickets();
+  tickets[1].offers = ['blockSender'];
+  const body = { eventAction: { uiView: 'Block sender', type: 'email' }, metadata: { days: 3 } };
+  const typo = await cli('tickets clsoe --all --apply');
+  const wrong = await cli(`tickets act --input ${file('wrong.json', '{"action":"x"}')} --all --apply`);
+  expect([typo.code, wrong.code, wrong.stderr]).toEqual([
+    2,
+    2,
+    expect.stringMatching(/wrong\.json.*eventAction/s),
   ]);
-  expect(stderr).toMatch(/blockSender.*not checked.*nosuchid/s);
+  const { code, stderr } = await cli(
+    `tickets act ${tickets[1].id} nosuchid --input ${file('action.json', JSON.stringify(body))} --all --apply`,
+  );
+  expect([code, writes().map((write) => write.body), tickets[1].actions.length]).toEqual([1, [body], 1]);
+  expect(stderr).toContain('nosuchid');
 });
 
-test('a ticket that stays open after a 200 is not done', async () => {
-  const { json, mock, tickets } = await withOpenTickets();
-  mock.inject({ operation: 'tickets.performAction', status: 200, body: { ticketActionsStatus: {} } });
-  const result = await json(`tickets close ${tickets[0].id} --all --apply`);
-  expect([result.code, statuses(result)]).toEqual([1, ['unconfirmed']]);
+test('users add --from keeps names, and refuses what is no address', async () => {
+  const { cli, mock, file, writes } = await tenant();
+  const add = (email) =>
+    cli(
+      `users add --from ${file('new.csv', `workspaceId,email,name\ncustomer-1,kim@acme.example,Kim Lee\ncustomer-1,${email},Bo\n`)} --apply`,
+    );
+  expect([await add('bo at acme'), writes()]).toMatchObject([
+    { code: 2, stderr: expect.stringContaining('bo at acme') },
+    [],
+  ]);
+  expect([(await add('bo@acme.example')).code, userOf(mock, 'kim@acme.example').name]).toEqual([
+    0,
+    'Kim Lee',
+  ]);
+});
+
+test('a part of an address that fits at several customers says so in the plan and the question', async () => {
+  const { cli } = await tenant();
+  const line = 'users unprotect --email user1 --all';
+  expect((await cli(line)).stderr).toContain('part of an address');
+  expect((await cli(`${line} --apply`, terminal('n\n'))).stderr).toMatch(/This will .*part of an address/);
 });
 
 test('a user is added, unprotected, protected and removed, and nobody else changes', async () => {
@@ -123,6 +146,8 @@ test.each([
   'users remove user1 --all',
   'users protect a@acme.example',
   'tickets close',
+  'tickets act --all',
+  'devices unlicense --all --resume --again',
   'tickets list --all',
   'devices license now --all',
 ])('%s is a wrong call', async (line) => {
@@ -140,7 +165,7 @@ test('a device that stays unlicensed at the limit is not done, and a later run l
   expect([atLimit.code, statuses(atLimit), licensed()]).toEqual([1, ['done', 'failed'], 3]);
   expect(atLimit.stderr).toMatch(naming('limit unlicense'));
   workspace.maxDevicesLimit = 4;
-  expect([(await json('devices license --all --apply')).code, licensed()]).toEqual([0, 4]);
+  expect([(await json('devices license --all --apply --resume')).code, licensed()]).toEqual([0, 4]);
 });
 
 test('with --apply, a hostname that no device has is a failure, unless it has a wildcard', async () => {
@@ -157,13 +182,14 @@ test.each([
   'devices deviceProtection remove',
   'devices tamperProtection disable',
   'devices unlicense',
+  'tickets close',
   'users remove --email user',
   'users unprotect --email user',
 ])('on a terminal, %s shows its counts and asks', async (line) => {
-  const { cli, writes } = await tenant();
+  const { cli, writes } = await withOpenTickets();
   const declined = await cli(`${line} --all --apply`, terminal('\n'));
   expect([declined.code, writes()]).toEqual([1, []]);
-  expect(declined.stderr).toMatch(/\d+ (devices|users) at 3 customers/);
+  expect(declined.stderr).toMatch(/\d+ (devices|users|tickets) at 3 customers/);
   expect([(await cli(`${line} --all --apply`, terminal('y\n'))).code, writes().length > 0]).toEqual([
     0,
     true,

@@ -42,13 +42,16 @@ test('an uncertain device is named in every run, and sent again only when asked'
   const { cli, mock, actionCounts } = await tenant({ customers: 1, devicesPerCustomer: 1 });
   mock.inject({ operation: 'devices.performAction', status: 500, afterActing: true });
   for (const _run of [1, 2]) {
-    const { code, stderr } = await cli(`${RESTART} --apply`);
+    const { code, stderr } = await cli(`${RESTART} --apply --resume`);
     expect([code, actionCounts()]).toEqual([1, [1]]);
     expect(stderr).toMatch(
       /^Harbor Dental \(customer-1\): customer-1-device-1: uncertain: .*--retry-uncertain/ms,
     );
   }
-  expect([(await cli(`${RESTART} --apply --retry-uncertain`)).code, actionCounts()]).toEqual([0, [2]]);
+  expect([(await cli(`${RESTART} --apply --resume --retry-uncertain`)).code, actionCounts()]).toEqual([
+    0,
+    [2],
+  ]);
 });
 
 test('Ctrl-C lets requests finish, and the same line does the rest', async () => {
@@ -61,6 +64,15 @@ test('Ctrl-C lets requests finish, and the same line does the rest', async () =>
     0,
     new Set([1]),
   ]);
+});
+
+test('after Ctrl-C, the table has only what was attempted, and the summary counts the rest', async () => {
+  const { cli, mock } = await tenant({ devicesPerCustomer: 20 });
+  const stop = new AbortController();
+  atRequest(mock, 'devices.performAction', 5, () => stop.abort());
+  const { stdout, stderr } = await cli(`${RESTART} --apply`, { signal: stop.signal });
+  expect([stdout.includes(' done'), stdout.includes('not_attempted')]).toEqual([true, false]);
+  expect(stderr).toMatch(/\d+ not attempted.*--resume/s);
 });
 
 test('a closed pipe neither cuts the job short nor hides a failure', async () => {

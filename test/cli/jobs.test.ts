@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -9,6 +9,7 @@ import { statuses, tenant, terminal } from './support.js';
 const HOUR = 3_600_000;
 const DAY = 24 * HOUR;
 const RESTART = 'devices deviceState restart --all --apply';
+const SCAN = 'devices malwareScan start --all --apply';
 const tamper = (value) => `devices tamperProtection ${value} --all --apply`;
 
 async function smallTenant(options = {}) {
@@ -46,84 +47,100 @@ test('a finished job does not silence the next', async () => {
   ]);
 });
 
-test.each([
-  [23 * HOUR, [1, 1]],
-  [24 * HOUR, [2, 1]],
-])('%i ms after an unfinished job, a run leaves the counts %j', async (ms, counts) => {
-  const { cli, refuseLastDevice, actionCounts } = await smallTenant();
-  refuseLastDevice();
-  expect((await cli(RESTART)).code).toBe(1);
-  wait(ms);
-  expect([(await cli(RESTART)).code, actionCounts()]).toEqual([0, counts]);
-});
-
-test.each(['', ' --job other'])(
-  'a resumed job redoes a device that was since sent another value%s',
-  async (job) => {
-    const { cli, refuseLastDevice, devices } = await smallTenant();
+test.each([HOUR, 25 * HOUR, 60 * DAY])(
+  '%i ms after an unfinished restart, the same line sends nothing and names the choice',
+  async (ms) => {
+    const { cli, refuseLastDevice, actionCounts } = await smallTenant();
     refuseLastDevice();
-    for (const line of [tamper('enable'), tamper('disable') + job, tamper('enable')]) {
-      await cli(line);
-      wait(1000);
-    }
-    expect(devices.map(({ actions }) => actions.at(-1).value)).toEqual(['enable', 'enable']);
+    expect((await cli(RESTART)).code).toBe(1);
+    wait(ms);
+    expect([await cli(RESTART), actionCounts()]).toMatchObject([
+      { code: 2, stderr: expect.stringMatching(/--resume.*--again/) },
+      [1, 0],
+    ]);
+    expect(await cli('devices deviceState restart --all')).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining('--resume'),
+    });
+    expect([(await cli(`${RESTART} --resume`)).code, actionCounts()]).toEqual([0, [1, 1]]);
   },
 );
 
-test('a narrower run that succeeds does not finish a wider one', async () => {
-  const { cli, mock, devices, actionCounts } = await smallTenant({ devicesPerCustomer: 3 });
-  const isFirst = ({ path }) => path.includes(devices[0].enrollmentCode);
-  mock.inject({ operation: 'devices.performAction', status: 403, times: 2, when: (each) => !isFirst(each) });
-  await cli(RESTART);
-  const firstTwo = `--hostname ${devices[0].hostname} --hostname ${devices[1].hostname}`;
-  expect((await cli(`${RESTART} ${firstTwo}`)).code).toBe(0);
-  expect([(await cli(RESTART)).code, actionCounts()]).toEqual([0, [1, 1, 1]]);
-});
-
-test('a run that takes up nothing of an unfinished job does not call a skipped device a success', async () => {
-  const { cli, refuseLastDevice, devices, actionCounts } = await smallTenant();
-  refuseLastDevice();
-  await cli(RESTART);
-  const one = `${RESTART} --hostname ${devices[0].hostname}`;
-  expect(await cli(one)).toMatchObject({ code: 1, stderr: expect.stringContaining('--job') });
-  expect(actionCounts()).toEqual([1, 0]);
-  expect([(await cli(`${one} --job again`)).code, actionCounts()]).toEqual([0, [2, 0]]);
-});
-
-test('a job finishes when the customer that it left has been archived', async () => {
-  const { cli, mock, devices } = await smallTenant({ customers: 2 });
-  mock.inject({ operation: 'devices.list', workspace: 'customer-2', status: 403 });
-  expect((await cli(RESTART)).code).toBe(1);
-  mock.workspace('customer-2').archivedAt = Date.now();
-  expect([(await cli(RESTART)).code, devices[0].actions.length]).toEqual([0, 1]);
-  expect([(await cli(RESTART)).code, devices[0].actions.length]).toEqual([0, 2]);
-});
-
 test.each([
-  ['another run finishes the job', (cli) => cli(RESTART)],
-  ['the job grows too old to resume', () => wait(DAY)],
-])('a run does no more than it asked about, if meanwhile %s', async (_, meanwhile) => {
-  const { cli, refuseLastDevice, actionCounts } = await smallTenant();
+  ['r', 0, [1, 1]],
+  ['again', 0, [2, 1]],
+  ['y', 1, [1, 0]],
+])(
+  'on a terminal it asks, and the answer %s gives exit %i and the counts %j',
+  async (answer, code, counts) => {
+    const { cli, refuseLastDevice, actionCounts } = await smallTenant();
+    refuseLastDevice();
+    await cli(SCAN);
+    expect([(await cli(SCAN, terminal(`${answer}\n`))).code, actionCounts()]).toEqual([code, counts]);
+  },
+);
+
+test('a nightly scan scans every night, though one device fails or a hostname is mistyped', async () => {
+  const { cli, refuseLastDevice, actionCounts, devices } = await smallTenant();
+  refuseLastDevice();
+  expect([(await cli(SCAN)).code, (await cli(SCAN)).code, actionCounts()]).toEqual([1, 0, [2, 1]]);
+  const one = `${SCAN} --hostname ${devices[0].hostname}`;
+  expect([(await cli(`${one} --hostname typo`)).code, (await cli(one)).code, actionCounts()]).toEqual([
+    1,
+    0,
+    [4, 1],
+  ]);
+});
+
+test('a mistyped hostname leaves a restart unfinished, and a mistyped --fields does not', async () => {
+  const { cli, actionCounts, devices } = await smallTenant();
+  expect([(await cli(`${RESTART} --fields nosuch`)).code, (await cli(RESTART)).code, actionCounts()]).toEqual(
+    [1, 0, [2, 2]],
+  );
+  const one = `${RESTART} --hostname ${devices[0].hostname}`;
+  expect([(await cli(`${one} --hostname typo`)).code, (await cli(one)).code, actionCounts()]).toEqual([
+    1,
+    2,
+    [3, 2],
+  ]);
+});
+
+test('a run does no more than it asked about, if meanwhile another finishes the job', async () => {
+  const { cli, refuseLastDevice, actionCounts, devices } = await smallTenant();
   refuseLastDevice();
   await cli(RESTART);
   const { stderr } = terminal('');
   const stdin = Object.assign(new PassThrough(), { isTTY: true });
-  const asking = cli(RESTART, { stdin, stderr });
+  const asking = cli(`${RESTART} --resume`, { stdin, stderr });
   await until(() => stderr.text.includes('[y/N]'));
-  await meanwhile(cli);
+  expect(stderr.text).toContain(`restart ${devices[1].hostname} at`);
+  await cli(`${RESTART} --resume`);
   stdin.end('y\n');
   expect([(await asking).code, actionCounts()]).toEqual([0, [1, 1]]);
 });
 
-test('a job finishes when what it left has gone, or turns out to be empty', async () => {
-  const { cli, mock, refuseLastDevice, devices } = await smallTenant({ customers: 2 });
-  mock.workspace('customer-2').devices = [];
-  mock.inject({ operation: 'devices.list', workspace: 'customer-2', status: 403 });
-  refuseLastDevice();
-  expect((await cli(RESTART)).code).toBe(1);
-  devices.pop();
-  expect([(await cli(RESTART)).code, devices[0].actions.length]).toEqual([0, 1]);
-  expect([(await cli(RESTART)).code, devices[0].actions.length]).toEqual([0, 2]);
+test('the line that finishes a removal does not fail on those who are gone', async () => {
+  const { cli, mock } = await smallTenant();
+  const people = 'a@acme.example b@acme.example --customer customer-1 --apply';
+  await cli(`users add ${people}`);
+  mock.inject({ operation: 'users.delete', status: 403 });
+  expect([(await cli(`users remove ${people}`)).code, (await cli(`users remove ${people}`)).code]).toEqual([
+    1, 0,
+  ]);
+  expect((await cli(`users remove ${people}`)).code).toBe(1);
+});
+
+test('jobs show gives what undoes a mistaken unprotect, and nobody who was unprotected before', async () => {
+  const { cli, mock, folder } = await smallTenant();
+  const { users } = mock.workspace('customer-1');
+  for (const [at, user] of users.entries())
+    Object.assign(user, { protectedUser: at > 0, protectedByGroup: false });
+  const before = structuredClone(users);
+  const [job] = (await cli('users unprotect --email user --all --apply')).stderr.match(/auto-[\w-]+/);
+  expect(users.filter(({ protectedUser }) => protectedUser)).toEqual([]);
+  const file = join(folder, 'undo.csv');
+  expect((await cli(`jobs show --job ${job} --output ${file}`)).code).toBe(0);
+  expect([(await cli(`users protect --from ${file} --apply`)).code, users]).toEqual([0, before]);
 });
 
 test('two runs at once share one job', async () => {
@@ -157,50 +174,33 @@ test('jobs remove forgets jobs by name or age, and leaves checkpoints alone', as
   expect([(await cli('jobs remove')).code, (await cli('jobs remove --job nosuch')).code]).toEqual([2, 1]);
   expect((await cli('jobs remove --older-than 3m')).code).toBe(2);
   expect((await json('jobs remove --older-than 90d')).records).toMatchObject([
+    { job: 'old', status: 'planned' },
+  ]);
+  expect((await json('jobs remove --older-than 90d --apply')).records).toMatchObject([
     { job: 'old', status: 'removed' },
   ]);
-  expect((await json('jobs remove --job recent')).records).toHaveLength(1);
+  expect((await json('jobs remove --job recent --apply')).records).toHaveLength(1);
   expect([(await json('jobs')).records, (await json('export audit-logs')).records]).toEqual([[], []]);
   expect(statuses(await json(`${RESTART} --job recent`))).toEqual(['done']);
 });
 
-test('--job default reaches the records of version 0.1.0, and jobs lists them', async () => {
-  const { json, store, devices, actionCounts } = await smallTenant();
-  devices[0].enrollmentCode = 'd1';
-  const name = String.raw`workspace-security-sdk:bulk:["[\"devices\",\"deviceState\",\"restart\",\"\",\"default\"]"`;
-  await store.set(`${name},"index",0]`, { version: 1, keys: ['customer-1/d1'] });
-  await store.set(`${name},"attempt","customer-1/d1",0]`, {
-    version: 1,
-    status: 'done',
-    runId: 'bf187857-6899-4d80-9e56-8a42261cf33c',
-    startedAt: 1798224961148,
-    traceIds: ['mock-trace-340'],
-    endedAt: 1798224961157,
-  });
-  expect((await json('jobs')).records).toMatchObject([{ job: 'default', lastRunTime: 1798224961148 }]);
-  expect([(await json(`${RESTART} --job default`)).code, actionCounts()]).toEqual([0, [0, 1]]);
-});
-
-test('version 1 of the list of jobs opens', async () => {
-  const { json, store } = await smallTenant();
-  const id = ['devices', 'deviceState', 'restart', '', 'auto-20261225-185339-95c0'];
-  const times = { startedAt: Date.now(), lastRunAt: Date.now() };
-  await store.set('command:jobs', {
-    version: 1,
-    jobs: [{ id, ...times, status: 'unfinished', pending: ['customer-1/d1'] }],
-  });
-  expect((await json(RESTART)).stderr).toContain(id[4]);
-  expect((await json('jobs')).records).toMatchObject([{ job: id[4], status: 'finished' }]);
-});
-
-test('a damaged list of jobs stops a run, until jobs has rebuilt it', async () => {
-  const { cli, stateFiles, refuseLastDevice, actionCounts } = await smallTenant();
-  refuseLastDevice();
-  await cli(RESTART);
-  writeFileSync(
-    stateFiles().find((path) => readFileSync(path, 'utf8').includes('"command:jobs"')),
-    '',
-  );
-  expect([(await cli(RESTART)).code, actionCounts()]).toEqual([1, [1, 0]]);
-  expect([(await cli('jobs')).code, (await cli(RESTART)).code, actionCounts()]).toEqual([0, 0, [1, 1]]);
-});
+test.each(['--job default', '--resume'])(
+  '%s reaches the unnamed job of version 0.1.0, and jobs lists it',
+  async (flag) => {
+    const { cli, json, store, devices, actionCounts } = await smallTenant();
+    devices[0].enrollmentCode = 'd1';
+    const name = String.raw`workspace-security-sdk:bulk:["[\"devices\",\"deviceState\",\"restart\",\"\",\"default\"]"`;
+    await store.set(`${name},"index",0]`, { version: 1, keys: ['customer-1/d1'] });
+    await store.set(`${name},"attempt","customer-1/d1",0]`, {
+      version: 1,
+      status: 'done',
+      runId: 'bf187857-6899-4d80-9e56-8a42261cf33c',
+      startedAt: 1798224961148,
+      traceIds: ['mock-trace-340'],
+      endedAt: 1798224961157,
+    });
+    expect((await json('jobs')).records).toMatchObject([{ job: 'default', lastRunTime: 1798224961148 }]);
+    expect((await cli(RESTART)).code).toBe(2);
+    expect([(await json(`${RESTART} ${flag}`)).code, actionCounts()]).toEqual([0, [0, 1]]);
+  },
+);

@@ -72,7 +72,6 @@ test.each([
   expect(endOf(await json(line))).toEqual([0, 'planned']);
   const result = await json(`${line} --apply`);
   expect(endOf(result)).toEqual([code, 'done']);
-  expect(result.stderr.includes('--from')).toBe(code === 1);
 });
 
 test('an address that is listed twice is not unprotected while either is protected', async () => {
@@ -80,6 +79,13 @@ test('an address that is listed twice is not unprotected while either is protect
   data.users.push({ id: 'u3', email: 'ann@acme.example', protectedUser: false });
   expect(endOf(await json('users unprotect ann@acme.example --all --apply'))).toEqual([0, 'done']);
   expect(data.users[0].protectedUser).toBe(false);
+});
+
+test('removing an address that is held twice removes both', async () => {
+  const { json, data } = await otherService();
+  data.users.push({ id: 'u3', email: 'ann@acme.example', protectedUser: false });
+  expect(endOf(await json('users remove ann@acme.example --all --apply'))).toEqual([0, 'done']);
+  expect(data.users.map(({ id }) => id)).toEqual(['u2']);
 });
 
 test('a device list that ignores paging gives each device once', async () => {

@@ -31,12 +31,29 @@ test('between sweeps, a call lists no entries', async () => {
   expect(listings.mock.calls.filter(([path]) => path !== join(folder, 'drafts')).length).toBeLessThan(5);
 });
 
+test('a lasting entry is flushed before it takes its name, and its folder before the write resolves', async (context) => {
+  posixOnly(context, 'flushing a folder');
+  const { store, folder } = open();
+  await store.set('abc', 'first');
+  const [written, renamed, opened, flushed] = ['writeFileSync', 'renameSync', 'openSync', 'fsyncSync'].map(
+    spyOnFs,
+  );
+  await store.set('abc', 'second');
+  const orderOf = (spy) => spy.mock.invocationCallOrder.at(-1);
+  expect(written.mock.lastCall[2].flush).toBe(true);
+  expect([opened.mock.lastCall[0], flushed.mock.lastCall[0]]).toEqual([
+    join(folder, 'ba'),
+    opened.mock.results.at(-1).value,
+  ]);
+  expect(orderOf(flushed)).toBeGreaterThan(orderOf(renamed));
+});
+
 test('a burst of overwrites lands in order, opens few files and closes them all', async (context) => {
   posixOnly(context, 'renaming over an open file');
   const { store } = open();
   await store.set('key', 'first');
   const [opened, closed] = [spyOnFs('openSync'), spyOnFs('close')];
-  await Promise.all(times(100, (n) => store.set('key', n)));
+  await Promise.all(times(100, (n) => store.set('key', n, 60_000)));
   const held = opened.mock.results
     .filter((_, n) => opened.mock.calls[n][1] === 'r')
     .map(({ value }) => value);

@@ -1,59 +1,37 @@
 import { rmSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { readBulkRecord, removeBulkRecord } from 'workspace-security-sdk/msp';
+import { fileStore } from 'workspace-security-sdk/stores';
 import { damage } from '../../stores/places.js';
-import { failure, until } from '../../support/setup.js';
-import { bulkJob, devices, gate, plantRunning, statuses, storeKey } from './support.js';
+import { until } from '../../support/setup.js';
+import { bulkJob, devices, gate, plantRunning, statuses, storedStatuses, storeKey } from './support.js';
 
-test.each(['', '\0\0\0\0', '{"version":1,"value":"text"}'])(
-  'the damaged attempt %j leaves its item uncertain',
-  async (text) => {
-    const { job, record, folder, sent } = await bulkJob();
-    await job({ items: ['d0'] });
-    damage(folder, storeKey('attempt', 'd0', 0), text);
-    const report = await job();
-    expect([report.ok, statuses(report)]).toEqual([false, ['uncertain', 'done', 'done']]);
-    expect(report.results[0].error.message).toMatch(/"d0".*damaged.*retryUncertain/);
-    expect((await job({ retryUncertain: true })).ok).toBe(true);
-    expect(sent.sort()).toEqual(['d0', 'd0', 'd1', 'd2']);
-    expect((await readBulkRecord(record)).slice(0, 2)).toMatchObject([
-      { key: 'd0', status: 'uncertain' },
-      { key: 'd0', status: 'done' },
-    ]);
-    await removeBulkRecord(record);
-    expect(statuses(await job())).toEqual(['done', 'done', 'done']);
-  },
-);
+/** The key of the one page that a small job is packed into. */
+const packedPage = async ({ store, name }) =>
+  storeKey(name, (await store.get(storeKey(name, 'head'))).series, 0);
 
-test('a damaged page of the index hides no item, and stops no run', async () => {
-  const { job, record, folder } = await bulkJob();
-  await job({ concurrency: 1 });
-  await job({ name: 'restart 2', items: ['other'] });
-  for (const key of [storeKey('index', 0), storeKey('index', 1), storeKey('attempt', 'd1', 0)])
-    damage(folder, key);
-  expect(statuses(await job({ items: devices(4) }))).toEqual([
-    'already_done',
-    'uncertain',
-    'already_done',
-    'done',
-  ]);
-  expect((await readBulkRecord(record)).map(({ key }) => key).sort()).toEqual(devices(4));
-
-  const { get, set, setIfAbsent } = record.store;
-  const cannotList = { get, set, setIfAbsent, delete: record.store.delete };
-  expect((await failure(readBulkRecord({ ...record, store: cannotList }))).message).toContain('damaged');
+test.each([
+  ['is damaged', /damaged/, ({ folder }, key) => damage(folder, key, '\0\0\0\0')],
+  ['is missing', /lost.*repeat/, ({ record }, key) => record.store.delete(key)],
+])('a job sends nothing once a page of its journal %s, and can be removed', async (_, message, happen) => {
+  const setup = await bulkJob();
+  const { job, record, folder, sent } = setup;
+  await job({ items: ['d0'] });
+  await happen(setup, await packedPage(record));
+  const report = await job({ store: fileStore(folder) });
+  expect([report.ok, report.error.message, sent]).toEqual([false, expect.stringMatching(message), ['d0']]);
   await removeBulkRecord(record);
   expect(statuses(await job())).toEqual(['done', 'done', 'done']);
 });
 
 test.each([
-  ['has expired', 'done', ({ record }, key) => record.store.delete(key)],
-  ['is damaged', 'uncertain', ({ folder }, key) => damage(folder, key)],
-])('a queued item of a run whose lease %s is %s', async (_, status, happen) => {
-  const setup = await bulkJob();
-  await plantRunning(setup.record, 'd0', { queued: true });
-  await happen(setup, storeKey('run', 'other'));
-  expect(statuses(await setup.job({ items: ['d0'] }))).toEqual([status]);
+  ['queued', 'done'],
+  ['started', 'uncertain'],
+])('an item that a dead run had %s is %s', async (left, status) => {
+  const { job, record } = await bulkJob();
+  await plantRunning(record, 'd0', left);
+  await record.store.delete(storeKey(record.name, 'run', 'other'));
+  expect(statuses(await job({ items: ['d0'] }))).toEqual([status]);
 });
 
 test('a run whose store is emptied says so, and repeats nothing that an earlier run did', async () => {
@@ -71,15 +49,15 @@ test('a run whose store is emptied says so, and repeats nothing that an earlier 
   expect(report.error.message).toMatch(/lost.*repeat/);
 });
 
-test('a run that loses single records, as to eviction, counts them and is not ok', async () => {
-  const { job, record, restart } = await bulkJob();
+test('a run that loses single pages, as to eviction, writes them again', async () => {
+  const { job, record, restart, folder } = await bulkJob();
   const run = async (device, options) => {
-    if (device === 'd2') for (const key of devices(2)) await record.store.delete(storeKey('attempt', key, 0));
+    if (device === 'd2') await record.store.delete(storeKey(record.name, 1, 0));
     await restart(device, options);
   };
-  const report = await job({ run, concurrency: 1 });
-  expect([report.ok, statuses(report)]).toEqual([false, ['done', 'done', 'done']]);
-  expect(report.error.message).toMatch(/lost.* 2 .*repeat/);
+  expect((await job({ run, concurrency: 1 })).ok).toBe(true);
+  const stored = await readBulkRecord({ ...record, store: fileStore(folder) });
+  expect(stored).toMatchObject(devices(3).map((key) => ({ key, status: 'done' })));
 });
 
 test('an item is marked as queued while it waits out a 429, and not while it is sent or has changed anything', async () => {
@@ -88,13 +66,14 @@ test('an item is marked as queued while it waits out a 429, and not while it is 
     marks.push(await isQueued());
     return sent.length % 2 ? 429 : 200;
   });
-  const isQueued = async () => (await record.store.get(storeKey('attempt', 'd0', 0)))?.queued === true;
-  const set = (key, value, ttlMs) => {
-    if (value.queued) marks.push(`queued after ${sent.length}`);
-    return record.store.set(key, value, ttlMs);
+  const isQueued = async () => (await storedStatuses(record)).get('d0') === 'queued';
+  const setIfAbsent = (key, value, ttlMs) => {
+    if (value.entries?.some(([, { status }]) => status === 'queued'))
+      marks.push(`queued after ${sent.length}`);
+    return record.store.setIfAbsent(key, value, ttlMs);
   };
   const run = (device, options) => restart(device, options).then(() => restart(device, options));
-  expect((await job({ items: ['d0'], run, store: { ...record.store, set } })).ok).toBe(true);
+  expect((await job({ items: ['d0'], run, store: { ...record.store, setIfAbsent } })).ok).toBe(true);
   expect(marks.filter((mark) => mark !== 'queued after 0')).toEqual([
     false,
     'queued after 1',
@@ -110,7 +89,7 @@ test('a queued item is not sent once its lease is lost, since another run may ha
     token: () => token.opened.then(() => ({ access_token: 'token-a1b2c3', expires_in: 3600 })),
   });
   const running = job({ items: ['d0'], run: (device, { onEnd }) => restart(device, { onEnd }) });
-  await until(async () => (await record.store.get(storeKey('attempt', 'd0', 0)))?.queued);
+  await until(async () => (await storedStatuses(record)).get('d0') === 'queued');
   // As a process finds it that was frozen for a minute.
   const { now } = Date;
   vi.spyOn(Date, 'now').mockImplementation(() => now() + 60_000);
