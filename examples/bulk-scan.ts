@@ -1,20 +1,16 @@
 // Scans every device once. If it is stopped, a second run does the rest. Its record is in ./state.
-import { listAcross, runBulk } from 'workspace-security-sdk/msp';
+import { actOnDevices, listDevices } from 'workspace-security-sdk/msp';
 import { fileStore } from 'workspace-security-sdk/stores';
 import { fail, onMock, run } from './support/connect.js';
 
 const scan = { action: 'malwareScan', value: 'start' } as const;
 
 await run(async (msp) => {
-  const { ok, results, error } = await runBulk({
-    name: `first scan of ${msp.workspace}`,
+  const { ok, results, error } = await actOnDevices(msp, listDevices(msp), scan, {
     store: fileStore('state'),
-    items: listAcross(msp, (customer) => customer.devices.list()),
-    key: ({ workspace, record }) => `${workspace.id}/${record.enrollmentCode}`,
-    run: ({ workspace, record }, options) =>
-      msp.forWorkspace(workspace.id).devices.performAction(record.enrollmentCode, scan, options),
+    job: 'first-scan',
     dryRun: !onMock, // Remove this line to scan real devices.
   });
-  for (const { key, status } of results) console.log(key, status);
+  for (const { record, status } of results) console.log(record.hostname, status);
   if (!ok) fail(error ?? 'Not every device was scanned.');
 });

@@ -1,5 +1,11 @@
 import type { SecurityApiClient } from '../../index.js';
-import type { ActionOptions, ActionReport, ListAcrossOptions, RecordList, Records } from '../../msp/index.js';
+import type {
+  ActionOptions,
+  ActionReport,
+  ListAcrossOptions,
+  RecordList,
+  RecordsToActOn,
+} from '../../msp/index.js';
 import type { ActionFlags } from '../flags/actions.js';
 import type { GlobalFlags } from '../flags/global.js';
 import type { FilterFlags } from '../flags/records.js';
@@ -24,7 +30,7 @@ export interface Kind<Item> {
 /** One thing that a command does to many records. */
 export interface Action<Item> {
   kind: Kind<Item>;
-  act(records: Records<Item>, options: ActionOptions<Item>): Promise<ActionReport<Item>>;
+  act(records: RecordsToActOn<Item>, options: ActionOptions<Item>): Promise<ActionReport<Item>>;
   /** What it does, such as "restart", if a terminal should ask first. */
   harm?: string | undefined;
   /** The action's name in `jobs`, if it can take a record off the list. */

@@ -3,7 +3,7 @@ import { type Device, DeviceAction, type SecurityApiClient } from '../../index.j
 import { checkInput } from '../../schema/check.js';
 import { strictObject } from '../../schema/validation.js';
 import { actOnRecords } from './act-on-records.js';
-import type { ActionOptions, ActionReport, Records } from './options.js';
+import type { ActionOptions, ActionReport, RecordsToActOn } from './options.js';
 import { declined, type RecordAction, type RecordKind } from './record-change.js';
 
 const operation = 'actOnDevices';
@@ -59,7 +59,7 @@ function sendOf(action: ActionOnDevices): RecordAction<Device>['send'] {
  */
 export async function actOnDevices(
   client: SecurityApiClient,
-  devices: Records<Device>,
+  devices: RecordsToActOn<Device>,
   action: ActionOnDevices,
   options: ActionOptions<Device>,
 ): Promise<ActionReport<Device>> {

@@ -11,14 +11,14 @@ import { Items, workspaceOf } from '../job/options.js';
 import { readToEnd } from '../records/record-list.js';
 import type { WorkspaceRecord } from '../workspaces/list-across.js';
 import { JobChoice } from './job-choice.js';
-import { ActionOptions, type ActionReport, checkOneChoice, type Records } from './options.js';
+import { ActionOptions, type ActionReport, checkOneChoice, type RecordsToActOn } from './options.js';
 import { type RecordAction, RecordChange, WorkspaceList } from './record-change.js';
 
 /** Does one action on many records, in a job. It rejects only before anything is sent. */
 export async function actOnRecords<Item>(
   operation: string,
   client: SecurityApiClient,
-  records: Records<Item>,
+  records: RecordsToActOn<Item>,
   action: RecordAction<Item>,
   options: ActionOptions<Item>,
 ): Promise<ActionReport<Item>> {

@@ -3,7 +3,7 @@ import { checkInput, invalidInput } from '../../schema/check.js';
 import { contentHash } from '../../state/content-hash.js';
 import type { Look } from '../apply/change.js';
 import { actOnRecords } from './act-on-records.js';
-import type { ActionOptions, ActionReport, Records } from './options.js';
+import type { ActionOptions, ActionReport, RecordsToActOn } from './options.js';
 import type { RecordAction, RecordKind } from './record-change.js';
 
 const operation = 'actOnTickets';
@@ -34,7 +34,7 @@ function nameOf(body: TicketAction): string {
  */
 export async function actOnTickets(
   client: SecurityApiClient,
-  tickets: Records<Ticket>,
+  tickets: RecordsToActOn<Ticket>,
   action: 'close' | TicketAction,
   options: ActionOptions<Ticket>,
 ): Promise<ActionReport<Ticket>> {

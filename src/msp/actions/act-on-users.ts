@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { SecurityApiClient } from '../../index.js';
 import { checkInput } from '../../schema/check.js';
 import { actOnRecords } from './act-on-records.js';
-import type { ActionOptions, ActionReport, Records } from './options.js';
+import type { ActionOptions, ActionReport, RecordsToActOn } from './options.js';
 import { USER_ACTIONS, type UserActionName, type UserToActOn } from './user-actions.js';
 
 const operation = 'actOnUsers';
@@ -15,7 +15,7 @@ const Action = z.enum(['add', 'protect', 'unprotect', 'remove']);
  */
 export async function actOnUsers(
   client: SecurityApiClient,
-  users: Records<UserToActOn>,
+  users: RecordsToActOn<UserToActOn>,
   action: UserActionName,
   options: ActionOptions<UserToActOn>,
 ): Promise<ActionReport<UserToActOn>> {

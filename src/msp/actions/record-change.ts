@@ -1,6 +1,6 @@
 import type * as z from 'zod';
 import type { CallOptions, SecurityApiClient } from '../../index.js';
-import type { Attempt } from '../apply/attempt.js';
+import { type Attempt, mayHold } from '../apply/attempt.js';
 import type { BulkCallOptions, Change, Look, Looking, Sent } from '../apply/change.js';
 import { sharedReading } from '../apply/shared-reading.js';
 
@@ -75,7 +75,7 @@ export class RecordChange<Item> implements Change {
   readonly key: string;
   /** What the last look found. */
   listed: Item[] = NOT_LISTED;
-  /** What another job has sent, which counts until this job has an attempt of its own. */
+  /** What another job has sent, which counts unless this job took the record up later. */
   sentEarlier: Attempt | undefined;
   /** When an opposite was last sent. Nothing from before then counts, and the list may not show it yet. */
   undoneAt: number | undefined;
@@ -102,9 +102,7 @@ export class RecordChange<Item> implements Change {
 
   recall(latest: Attempt | undefined): Attempt | undefined {
     const { sentEarlier, undoneAt = -1 } = this;
-    const hasTried =
-      latest && latest.status !== 'not_attempted' && latest.startedAt >= (sentEarlier?.startedAt ?? 0);
-    const attempt = hasTried ? latest : sentEarlier;
+    const attempt = latest && latest.startedAt >= (sentEarlier?.startedAt ?? 0) ? latest : sentEarlier;
     return attempt && attempt.startedAt > undoneAt ? attempt : undefined;
   }
 
@@ -115,7 +113,7 @@ export class RecordChange<Item> implements Change {
   async #look(looking: Looking): Promise<Look> {
     this.listed = (await this.list.read(looking)).get(this.does.kind.idOf(this.record)) ?? NOT_LISTED;
     const look = this.does.look?.(this.listed) ?? 'unknown';
-    return look === 'holds' && this.undoneAt !== undefined && !looking.attempt ? 'due' : look;
+    return look === 'holds' && this.undoneAt !== undefined && !mayHold(looking.attempt) ? 'due' : look;
   }
 }
 

@@ -12,7 +12,6 @@ export const Attempt = z.object({
     'still_protected',
     'unconfirmed',
     'uncertain',
-    'refused',
     'not_attempted',
   ]),
   /** The run that made it. A run makes at most one attempt at a change. */

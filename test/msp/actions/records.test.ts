@@ -67,7 +67,7 @@ test('with wrong credentials an action is not ok', async () => {
 const joiner = (address) => [{ workspace: { id: 'customer-1' }, record: { email: address } }];
 
 test.each([
-  ['store is required', (msp) => actOnDevices(msp, listDevices(msp), RESTART, {})],
+  ['store must be a store', (msp) => actOnDevices(msp, listDevices(msp), RESTART, {})],
   [
     'cannot be used with again',
     (msp, store) => actOnDevices(msp, [], RESTART, { store, resume: true, again: true }),

@@ -45,6 +45,15 @@ test('after again on one device, the old job still counts for the others', async
   expect([(await restart({ resume: true })).ok, counts()]).toEqual([true, [3, 1, 1]]);
 });
 
+test('resuming a job that was started with again does the rest, whatever the old one did', async () => {
+  const { restart, refuse, counts } = fleet();
+  refuse('d3');
+  await restart();
+  const stop = new AbortController();
+  await restart({ again: true, concurrency: 1, signal: stop.signal, onProgress: () => stop.abort() });
+  expect([(await restart({ resume: true })).ok, counts()]).toEqual([true, [2, 2, 1]]);
+});
+
 test('resume skips what either of two unfinished jobs has done, and ends both', async () => {
   const { restart, counts, jobStatuses } = fleet();
   for (const name of ['d1', 'd2']) expect((await restart({ hostname: [name, 'typo'] })).ok).toBe(false);

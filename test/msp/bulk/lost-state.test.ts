@@ -43,7 +43,7 @@ test('a run whose store is emptied says so, and repeats nothing that an earlier 
   });
   expect([report.ok, statuses(report), sent]).toEqual([
     false,
-    ['done', 'not_attempted', 'not_attempted'],
+    ['done', 'already_done', 'not_attempted'],
     ['d1', 'd0'],
   ]);
   expect(report.error.message).toMatch(/lost.*repeat/);
