@@ -1,4 +1,4 @@
-// Changes a customer's seats and bundles. New bundles bring their own modules, in place of today's.
+// Changes a customer's seats and bundles. A bundle that is left out is removed, which discards its modules' data.
 // The rules of the channels above a customer can limit the bundles on offer.
 import type { Bundle } from 'workspace-security-sdk';
 import { onMock, run } from './support/connect.js';
@@ -9,9 +9,8 @@ await run(async (msp) => {
   // This bills. Name your own customer above before you remove this line.
   if (!onMock) return console.log('Nothing was changed.');
 
-  const { modules } = await customer.subscriptions.bundleInfo({ bundles });
   await customer.workspaces.update({ maxProtectedUsers: 120 });
-  await customer.subscriptions.replace({ modules, bundles });
+  await customer.subscriptions.update({ bundles });
 
   console.log('Seats:', (await customer.workspaces.get()).maxProtectedUsers);
   console.log('Bundles:', (await customer.subscriptions.get()).bundles?.join(', '));

@@ -38,7 +38,7 @@ test("a spreadsheet's customers are checked, created once, and then have no drif
   );
 });
 
-test('it says how it read a CSV of customers, remarks included', async () => {
+test('it says how it read a CSV of customers, and names the columns that it did not use', async () => {
   const { cli, file } = await tenant();
   const csv = 'Domain,Max users,Notes\ncustomer-1.example,50,Renews in May\n,,Ask about the rest\n';
   const { code, stderr } = await cli(`baseline ${file('customers.csv', csv)}`);
@@ -209,4 +209,42 @@ test('apply says that the notes of a saved plan need a new plan', async () => {
     code: 1,
     stderr: expect.stringContaining('run baseline'),
   });
+});
+
+test('a downgrade is refused until --other-bundles says what to do, and a terminal asks before it removes', async () => {
+  const { cli, json, env, file, mock } = await tenant();
+  for (const id of ['customer-1', 'customer-2']) mock.workspace(id).bundles = ['coroComplete'];
+  const line = `baseline ${file('c.csv', 'Domain,Bundles\ncustomer-1.example,coroEssentials\ncustomer-2.example,sase\n')} --skip-customer customer-2`;
+  const bundles = () => ['customer-1', 'customer-2'].map((id) => mock.workspace(id).bundles.join());
+  expect(await json(`${line} --apply`)).toMatchObject({
+    code: 1,
+    records: [
+      { action: 'add_bundles', status: 'refused', note: expect.stringContaining('--other-bundles remove') },
+    ],
+  });
+  expect(await cli(`${line} --check`)).toMatchObject({
+    code: 3,
+    stdout: expect.stringContaining('--other-bundles keep'),
+  });
+
+  const answering = (answer) =>
+    cli(`${line} --other-bundles remove --apply`, { ...terminal(answer), env: { ...env, TERM: 'dumb' } });
+  expect([await answering('n\n'), bundles()]).toMatchObject([
+    { code: 1, stderr: expect.stringMatching(/discards.*Customers: 1/) },
+    ['coroComplete', 'coroComplete'],
+  ]);
+  expect([(await answering('y\n')).code, bundles()]).toEqual([0, ['coroEssentials', 'coroComplete']]);
+});
+
+test("a saved plan's question counts only what is still due", async () => {
+  const { cli, env, file } = await tenant();
+  const [state, plan] = [
+    file('b.json', '{"baseline":{"admins":["ops@msp.example"]}}'),
+    file('plan.json', ''),
+  ];
+  await cli(`baseline ${state} --save ${plan}`);
+  await cli(`baseline ${state} --customer customer-1 --apply`);
+  const apply = () => cli(`apply ${plan}`, { ...terminal('y\n'), env: { ...env, TERM: 'dumb' } });
+  expect((await apply()).stderr).toContain('Admin invitations: 2.');
+  expect((await apply()).stderr).not.toContain('[y/N]');
 });

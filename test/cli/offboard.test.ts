@@ -114,7 +114,7 @@ test('if a list, the folder or the name cannot be saved, nothing changes', async
   atRequest(mock, 'users.list', 1, () => file('former', 'a file, where the folder should be'));
   expect(await cli(line())).toMatchObject({ code: 2, stderr: expect.stringContaining('former') });
 
-  for (const name of ['former', 'state']) rmSync(join(folder, name), { recursive: true });
+  for (const name of ['former', 'state']) rmSync(join(folder, name), { recursive: true, force: true });
   file('state', 'a file, where the folder should be');
   expect(await cli(line())).toMatchObject({
     code: expect.toBeOneOf([1, 2]),
@@ -124,22 +124,47 @@ test('if a list, the folder or the name cannot be saved, nothing changes', async
 });
 
 test('after a refused archive, the rerun keeps the first copy and stops nothing twice', async () => {
-  const { mock, customer, offboard, sent } = await setUp();
+  const { mock, keep, customer, offboard, sent } = await setUp();
   mock.inject({ operation: ARCHIVE, status: 403 });
   const first = await offboard();
   expect(first).toMatchObject({ code: 1, status: 'failed' });
   customer.devices = [];
 
   const second = await offboard();
-  expect(second).toMatchObject({ code: 0, status: 'done', stderr: expect.stringContaining(first.savedTo) });
-  expect([first, second].map(({ savedTo }) => read(savedTo, 'devices').length)).toEqual([4, 0]);
+  expect(second).toMatchObject({ code: 0, status: 'done', savedTo: first.savedTo });
+  expect([read(first.savedTo, 'devices').length, readdirSync(keep).length]).toEqual([4, 2]);
   expect([sent(), (await offboard()).savedTo]).toEqual([[STOP, ARCHIVE, ARCHIVE], first.savedTo]);
+});
+
+test('with the state lost, savedTo still names the copy from before the stop', async () => {
+  const { mock, folder, offboard } = await setUp();
+  mock.inject({ operation: ARCHIVE, status: 403 });
+  const { savedTo } = await offboard();
+  for (const status of ['done', 'already_done']) {
+    rmSync(join(folder, 'state'), { recursive: true });
+    expect(await offboard()).toMatchObject({ code: 0, status, savedTo });
+  }
+});
+
+test('a baseline creates an offboarded customer again only with --recreate', async () => {
+  const { json, file, offboard, sent } = await setUp();
+  await offboard();
+  const line = `baseline ${file('c.csv', 'Domain,Company,Admin email\ncustomer-1.example,Harbor,it@h.example\n')} --apply`;
+  expect(await json(line)).toMatchObject({
+    code: 1,
+    records: [{ action: 'create_workspace', status: 'refused' }],
+    stderr: expect.stringContaining('--recreate customer-1.example'),
+  });
+  expect([(await json(`${line} --recreate customer-1.example`)).code, sent()]).toEqual([
+    0,
+    [STOP, ARCHIVE, 'workspaces.create'],
+  ]);
 });
 
 test('a lost reply is settled by looking, in this run or the next', async () => {
   const { mock, offboard, sent } = await setUp();
   for (const operation of [STOP, ARCHIVE]) mock.inject({ operation, network: 'reset', afterActing: true });
-  mock.inject({ operation: 'workspaces.search', skip: 1, status: 403 });
+  mock.inject({ operation: 'workspaces.search', when: () => sent().length > 0, status: 403 });
   expect(await offboard()).toMatchObject({ code: 1, status: 'uncertain' });
   expect(await offboard()).toMatchObject({ code: 0, status: 'already_done' });
   expect(sent()).toEqual([STOP, ARCHIVE]);
@@ -159,9 +184,8 @@ test('Ctrl-C lets the stop finish and sends no archive, and the rerun finishes',
 test('a saved customer is not taken for archived while its channel cannot be searched', async () => {
   const { mock, cli, line } = await setUp({ customers: 5, channels: 1 });
   const words = line('customer-5', 'customer-5.example');
-  mock.inject({ operation: STOP, status: 403 });
-  expect((await cli(words)).code).toBe(1);
-  mock.inject({ operation: 'workspaces.search', workspace: 'channel-1', status: 403 });
+  expect((await cli(words)).code).toBe(0);
+  mock.inject({ operation: 'workspaces.search', workspace: 'channel-1', status: 403, times: Infinity });
   expect((await cli(words)).code).toBe(1);
 });
 

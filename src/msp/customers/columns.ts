@@ -1,3 +1,4 @@
+import { distance } from 'fastest-levenshtein';
 import { NotificationsLevel } from '../../index.js';
 import { plain } from '../../table/rows.js';
 import type { DesiredCustomer } from './desired-state.js';
@@ -83,6 +84,21 @@ export const COLUMNS: Record<Column, Cell & { alsoTitled: string[] }> = {
   overCapacityAllowance: column(fraction, 'allowance'),
 };
 
-/** In `plain` form. Such a column is for people, and states nothing. */
-export const REMARKS_TITLE =
-  /^(internal|our|my)?((note|remark|comment|memo|remarque|commentaire)s?|(bemerkung|anmerkung|notiz)(en)?|kommentare?)\d*$/;
+export const FIELDS = Object.keys(COLUMNS) as Column[];
+
+/** Taken for the domain where no column has that very title. They are compared in `plain` form. */
+export const DOMAIN_TITLES = [
+  /^(customers?|clients?|company|primary|main|e?mail|web|kunden|firmen|haupt|nomde)?(domain|domaine|domae?ne)(name|duclient|principal)?$/,
+  /^(customers?|clients?|company|kunden|firmen)?(website|webseite|homepage|siteweb|siteinternet|url)$/,
+];
+
+// Two swapped letters are two edits. In a title as short as Type, that many make another word.
+const maxEdits = (known: string): number => (known.length > 4 ? 2 : 1);
+
+/** The field whose title this is, or nearly is. */
+export const nearestField = (title: string): Column | undefined =>
+  FIELDS.find((field) =>
+    [field, ...COLUMNS[field].alsoTitled]
+      .map(plain)
+      .some((known) => distance(known, plain(title)) <= maxEdits(known)),
+  );

@@ -1,4 +1,4 @@
-// Stored data: any change but a new optional field needs a new version, and must still read this one.
+// Stored data: any change but a new action or optional field needs a new version, and must still read this one.
 import * as z from 'zod';
 import { NewPortalUser, NotificationsLevel } from '../../index.js';
 import { clip, rule, Text } from '../../schema/validation.js';
@@ -11,6 +11,13 @@ const customerShape = {
   name: z.string(),
   /** Absent for a customer that does not exist yet. */
   workspaceId: z.optional(Text),
+};
+
+const bundlesShape = {
+  ...customerShape,
+  bills: z.literal(true),
+  before: z.array(Text),
+  after: z.array(Text),
 };
 
 const Settings = z
@@ -52,6 +59,8 @@ const CustomerChange = z.discriminatedUnion('action', [
       notificationsLevel: z.optional(NotificationsLevel),
       parent: z.object(customerShape),
     }),
+    /** The `recreate` option named it, so it is created even if it was archived. */
+    recreate: z.literal(true).optional(),
   }),
   z.object({
     action: z.literal('update_settings'),
@@ -62,10 +71,12 @@ const CustomerChange = z.discriminatedUnion('action', [
   }),
   z.object({
     action: z.literal('add_bundles'),
-    ...customerShape,
-    bills: z.literal(true),
-    before: z.array(Text),
-    after: z.array(Text),
+    ...bundlesShape,
+  }),
+  z.object({
+    /** It removes a bundle, which **discards the data** that depends on its modules. */
+    action: z.literal('replace_bundles'),
+    ...bundlesShape,
   }),
   z.object({
     action: z.literal('start_subscription'),
@@ -102,6 +113,23 @@ export type CustomerRef = z.infer<z.ZodObject<typeof customerShape>>;
 const CustomerNote = z.object({
   ...customerShape,
   message: z.string(),
+  /** The same with the options that it names kept apart, so that the command can call them by their flags. */
+  messageParts: z
+    .array(
+      z.union([
+        z.string(),
+        z.object({
+          option: Text,
+          value: z
+            .union([z.literal(true), z.string(), z.number(), z.record(z.string(), z.string())])
+            .optional(),
+          inCode: Text,
+        }),
+      ]),
+    )
+    .optional(),
+  /** On an error: this change would bill, so it needs `otherBundles` or `recreate`. */
+  refused: z.enum(['create_workspace', 'add_bundles']).optional(),
   /**
    * On drift: something that is stated does not hold, such as the parent, the type, an enabled webhook or
    * `subscribed: false`. Other drift is an admin or a bundle beyond those stated.
@@ -147,8 +175,8 @@ const CustomerPlan = z.object({
    * was not found is here, and is not created.
    */
   errors: z.array(CustomerNote),
-  /** What to know before applying. They stop nothing. Present if there are any. */
-  warnings: z.optional(z.array(CustomerNote)),
+  /** What to know before applying. They stop nothing. */
+  warnings: z.array(CustomerNote).default([]),
 });
 /** What `applyCustomerPlan` would do. It is plain JSON with no secret in it: save it, review it, apply it later. */
 export interface CustomerPlan extends z.infer<typeof CustomerPlan> {}
@@ -159,11 +187,3 @@ export const openCustomerPlan = (operation: string, plan: unknown): CustomerPlan
 
 /** What tells one customer of a plan from another. */
 export const customerKey = ({ workspaceId, domain }: CustomerRef): string => workspaceId ?? `new ${domain}`;
-
-/** Groups entries by customer, in order. */
-export function byCustomer<Entry extends CustomerRef>(entries: readonly Entry[]): Map<string, Entry[]> {
-  const groups = new Map<string, Entry[]>();
-  for (const entry of entries)
-    groups.set(customerKey(entry), [...(groups.get(customerKey(entry)) ?? []), entry]);
-  return groups;
-}

@@ -17,6 +17,9 @@ const noRepeats = <Item>(field: string, identify: (item: Item) => string) =>
     return item && { path: [index, field], message: `repeats ${clip(identify(item))}. State each once` };
   });
 
+const WEBSITE = /^(?:https?:\/\/)?(?:www\.(?=[^/]+\.[^/]))?([^/?#:]+)(?::\d+)?(?:[/?#].*)?$/i;
+const domainOf = (text: string): string => WEBSITE.exec(text)?.[1] ?? text;
+
 const FRACTION = 'must be a fraction from 0 to 1, such as 0.1 for 10%';
 
 const baselineShape = {
@@ -25,7 +28,7 @@ const baselineShape = {
    * An open invitation counts. Any other admin, apart from the first, is reported as drift.
    */
   admins: z.optional(z.readonly(z.array(Email))),
-  /** **Changes billing.** A missing bundle is added, and any other is reported as drift. Modules that are on stay on. */
+  /** **Changes billing.** A missing bundle is added. If the customer has another, `otherBundles` says what becomes of it. */
   bundles: z.optional(z.readonly(z.array(Text as z.ZodType<string, Bundle | (string & {})>))),
   /**
    * **Changes billing.** `true` starts the subscription, also after a stop. With `false`, a running one is reported
@@ -64,10 +67,10 @@ export interface CustomerBaseline extends z.input<typeof CustomerBaseline> {}
 
 export const DesiredCustomer = strictObject({
   /**
-   * Identifies the customer anywhere below your workspace: in any letter case, in Unicode or Punycode, and with or
-   * without `www.`. Two matches are an error for that customer.
+   * Identifies the customer anywhere below your workspace: in any letter case, in Unicode or Punycode, or as a
+   * website's URL. Two matches are an error for that customer.
    */
-  domain: z.string().check(z.trim(), z.regex(DOMAIN, 'must be a bare domain, such as acme.example')),
+  domain: z.string().trim().overwrite(domainOf).regex(DOMAIN, 'must be a domain, such as acme.example'),
   /** Needed to create the customer. */
   companyName: z.optional(Name),
   /**
@@ -102,6 +105,10 @@ export const DesiredCustomers = strictObject({
   z.refine(
     ({ baseline, customers, self }) => baseline || customers || self,
     'must have baseline, customers or both, or self',
+  ),
+  z.refine(
+    ({ baseline, customers }) => !baseline || customers?.length !== 0,
+    'has an empty list of customers, so its baseline covers nobody. List some, or leave the list out to cover all',
   ),
 );
 /** The state that `planCustomers` compares the service with. */

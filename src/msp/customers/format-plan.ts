@@ -1,10 +1,10 @@
 import { clip } from '../../schema/validation.js';
 import {
-  byCustomer,
   type ChangeOf,
   type CustomerChange,
   type CustomerPlan,
   type CustomerRef,
+  customerKey,
   openCustomerPlan,
 } from './customer-plan.js';
 
@@ -47,6 +47,7 @@ function linesOf(change: CustomerChange): string[] {
         ([name, value]) => `~ ${name}: ${formatValue(change.before[name])} -> ${formatValue(value)}`,
       );
     case 'add_bundles':
+    case 'replace_bundles':
       return [`~ bundles: ${formatValue(change.before)} -> ${formatValue(change.after)}`];
     case 'start_subscription':
       return [`~ subscription: ${change.before}${change.asOf ? ` (as of ${change.asOf})` : ''} -> started`];
@@ -58,6 +59,7 @@ function linesOf(change: CustomerChange): string[] {
 }
 
 function markOf(change: CustomerChange): string {
+  if (change.action === 'replace_bundles') return ' [BILLS] [DISCARDS DATA]';
   if ('bills' in change) return ' [BILLS]';
   return 'grantsAdmin' in change ? ' [GRANTS ADMIN]' : '';
 }
@@ -68,14 +70,7 @@ export const summaryOf = (change: CustomerChange): string =>
 
 /** A plan, or its saved JSON, as text to review: customer by customer, with before and after. */
 export function formatCustomerPlan(plan: CustomerPlan | string | Uint8Array): string {
-  const {
-    tenant,
-    changes,
-    drift,
-    unknown,
-    errors,
-    warnings = [],
-  } = openCustomerPlan('formatCustomerPlan', plan);
+  const { tenant, changes, drift, unknown, errors, warnings } = openCustomerPlan('formatCustomerPlan', plan);
   // Every line is clipped, so that no text can move the cursor, fake a line or push a mark away.
   const entries = [
     ...changes.map((change) => ({
@@ -88,15 +83,21 @@ export function formatCustomerPlan(plan: CustomerPlan | string | Uint8Array): st
       'x error': errors,
       '* warning': warnings,
     }).flatMap(([label, notes]) =>
-      notes.map((note) => ({ ...note, lines: [clip(`${label}: ${note.message}`, MAX_LINE)] })),
+      notes.map((note) => ({
+        ...note,
+        lines: [clip(`${note.refused ? 'x refused' : label}: ${note.message}`, MAX_LINE)],
+      })),
     ),
   ];
   const marked = (mark: string): number => changes.filter((change) => mark in change).length;
   const counts = `${changes.length} to change (${marked('bills')} billing, ${marked('grantsAdmin')} granting admin rights), ${drift.length} to fix by hand, ${unknown.length} unknown, ${errors.length} not planned`;
-  const customers = [...byCustomer(entries).values()].map((group) =>
-    [titleOf(group[0] as CustomerRef), ...group.flatMap(({ lines }) => lines)].join('\n  '),
-  );
-  return [`Customers of ${clip(tenant.workspace)} at ${clip(tenant.baseUrl)}: ${counts}`, ...customers].join(
-    '\n\n',
-  );
+  const customers = new Map<string, string>();
+  for (const entry of entries) {
+    const above = customers.get(customerKey(entry)) ?? titleOf(entry);
+    customers.set(customerKey(entry), [above, ...entry.lines].join('\n  '));
+  }
+  return [
+    `Customers of ${clip(tenant.workspace)} at ${clip(tenant.baseUrl)}: ${counts}`,
+    ...customers.values(),
+  ].join('\n\n');
 }

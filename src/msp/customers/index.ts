@@ -1,7 +1,7 @@
-export type { CustomerChangeResult } from './apply-change.js';
 export {
   type ApplyCustomerPlanOptions,
   applyCustomerPlan,
+  type CustomerChangeResult,
   type CustomerPlanReport,
 } from './apply-customer-plan.js';
 export type { CustomerChange, CustomerNote, CustomerPlan } from './customer-plan.js';

@@ -1,43 +1,40 @@
-import type { SecurityApiClient, Workspace } from '../../index.js';
+import type { SecurityApiClient } from '../../index.js';
 import { emailKey } from '../../names/email-key.js';
 import type { DesiredCustomer } from './desired-state.js';
-import type { Journal } from './journal.js';
+import type { History } from './history.js';
 import { type PlannedChannel, planAdmins } from './parts/admins.js';
-import { planBundles } from './parts/bundles.js';
-import type { Channel, ChannelAdmins } from './parts/channel-admins.js';
+import { type BundleRules, planBundles } from './parts/bundles.js';
+import type { Channel, ChannelsUpFrom } from './parts/channel-admins.js';
 import { consoleWarnings } from './parts/console-rules.js';
 import type { Findings, Planning } from './parts/part.js';
 import { planSettings } from './parts/settings.js';
 import { planSubscription } from './parts/subscription.js';
 import { planWebhooks } from './parts/webhooks.js';
-import { parentRef, placeDrift, planCreation, type Stated } from './parts/workspace.js';
+import { type CreationRules, parentRef, placeDrift, planCreation } from './parts/workspace.js';
+import { readOnce } from './read-once.js';
 import { refOfSubject, type Subject } from './subjects.js';
-import type { WorkspaceTree } from './tree.js';
 
-export interface PlanRun {
+export interface PlanRun extends BundleRules, CreationRules {
   client: SecurityApiClient;
-  tree: WorkspaceTree;
-  stated: Stated;
   /** Those of the stated customers that this plan covers. */
   planned: Set<DesiredCustomer>;
-  journal: Journal;
-  channels: ChannelAdmins;
+  history: History;
+  channelsUpFrom: ChannelsUpFrom;
   signal: AbortSignal | undefined;
   retryUncertain: boolean;
   inviteInheritedAdmins: boolean;
-  checkBundleNames: (bundles: string[]) => Promise<unknown>;
 }
 
 /** Each part reads only if something is stated for it. The changes come in the order to apply them in. */
 export async function planCustomer(run: PlanRun, subject: Subject): Promise<Required<Findings>> {
-  const { tree, stated, inviteInheritedAdmins } = run;
+  const { tree, inviteInheritedAdmins } = run;
   if (subject.problem) throw subject.problem;
   const { wanted, placed } = subject;
   const planning = { ref: refOfSubject(subject), wanted, live: placed && liveOf(run, placed.workspace.id) };
   const parts = [
-    placed ? placeDrift(tree, placed, wanted) : planCreation(tree, stated, wanted),
+    placed ? placeDrift(tree, placed, wanted) : await planCreation(wanted, run),
     await planSettings(planning),
-    await planBundles(planning, run.checkBundleNames),
+    await planBundles(planning, run),
     await planSubscription(planning),
     await planAdmins(planning, { channelsAbove: () => channelsAbove(run, subject), inviteInheritedAdmins }),
     await planWebhooks(planning),
@@ -54,15 +51,11 @@ export async function planCustomer(run: PlanRun, subject: Subject): Promise<Requ
   };
 }
 
-function liveOf({ client: root, journal, signal, retryUncertain }: PlanRun, id: string): Planning['live'] {
+function liveOf({ client: root, history, signal, retryUncertain }: PlanRun, id: string): Planning['live'] {
   const client = root.forWorkspace(id);
   // The search gave this record too, but a search can lag.
-  let record: Promise<Workspace> | undefined;
-  const workspace = (): Promise<Workspace> => {
-    record ??= client.workspaces.get({ signal });
-    return record;
-  };
-  return { client, id, journal, retryUncertain, options: { signal }, workspace };
+  const read = readOnce(() => client.workspaces.get({ signal }));
+  return { client, id, history, retryUncertain, options: { signal }, workspace: () => read(id) };
 }
 
 /** The channels above a customer, those that are still to be created included, with the admins stated for them. */
@@ -75,7 +68,7 @@ async function channelsAbove(run: PlanRun, { wanted, placed }: Subject): Promise
     toCreate.set(parent.domain, { ref: parent, admins: new Set([emailKey(channel.adminEmail ?? '')]) });
     parent = parentRef(tree, stated, channel);
   }
-  const existing = await run.channels.upFrom(placed?.parentId ?? parent?.workspaceId);
+  const existing = await run.channelsUpFrom(placed?.parentId ?? parent?.workspaceId);
 
   return [...toCreate.values(), ...existing].map(({ ref, admins }) => {
     const channel = stated.byDomain.get(ref.domain);

@@ -1,12 +1,10 @@
 // Whom a plan covers.
 
-import { CustomerIndex, type CustomerNames, labelOf } from '../../names/customer-index.js';
-import { invalidInput } from '../../schema/check.js';
-import { clip } from '../../schema/validation.js';
+import { CustomerIndex, type CustomerNames } from '../../names/customer-index.js';
+import { findEach } from '../../names/customer-list.js';
 import { isChannel } from '../../schema/workspace-type.js';
 import type { CustomerRef } from './customer-plan.js';
 import { type DesiredCustomer, type DesiredCustomers, withBaseline } from './desired-state.js';
-import { CustomerProblem } from './parts/part.js';
 import { customerWithDomain, newRef } from './parts/workspace.js';
 import { type Placed, refOf, type WorkspaceTree } from './tree.js';
 
@@ -34,16 +32,10 @@ export function customersOf(tree: WorkspaceTree, { baseline, customers }: Desire
       }));
   }
 
-  const statedAs = new Map<Placed | undefined, string>();
   return customers.map((customer) => {
     const wanted = withBaseline(baseline, customer);
     try {
-      const placed = customerWithDomain(tree, wanted.domain);
-      // Such as acme.example and www.acme.example.
-      if (placed && statedAs.has(placed))
-        throw new CustomerProblem(`It is the same workspace as ${statedAs.get(placed)}. State each once.`);
-      statedAs.set(placed, wanted.domain);
-      return { wanted, placed };
+      return { wanted, placed: customerWithDomain(tree, wanted.domain) };
     } catch (problem) {
       return { wanted, problem };
     }
@@ -58,27 +50,19 @@ export function selfOf(tree: WorkspaceTree, { self }: DesiredCustomers): Subject
 const namesOf = ({ wanted, placed }: Subject): CustomerNames =>
   placed?.workspace ?? { ...wanted, id: wanted.domain };
 
-/** Those that `only` names, by id, domain or name. It throws rather than guess. */
-export function choose(subjects: Subject[], only: readonly string[]): Subject[] {
-  const index = new CustomerIndex(namesOf, subjects);
-  const labels = (list: Subject[]): string => list.map((each) => clip(labelOf(namesOf(each)))).join(', ');
+interface Choice {
+  only?: readonly string[] | undefined;
+  skipCustomers?: readonly string[] | undefined;
+}
 
-  function named(text: string): Subject[] {
-    const fitting = index.matching(text);
-    if (fitting.length === 1) return fitting;
-    // A list of ids or domains. PowerShell can turn its commas into spaces.
-    const parts = text.split(/[,\s]+/);
-    if (parts.length > 1 && parts.every((part) => index.withId(part) ?? index.withDomain(part)[0]))
-      return parts.flatMap(named);
-    const nearest = labels(index.nearest(text));
-    const cure = nearest ? `The nearest: ${nearest}` : 'Check its id, domain or name';
-    const message =
-      fitting.length > 1
-        ? `fits ${labels(fitting)}. Use the id`
-        : `is not one of the customers that this is for. ${cure}`;
-    throw invalidInput('planCustomers', [{ path: [], message }], `"${clip(text)}"`);
-  }
-
-  const chosen = new Set(only.flatMap(named));
-  return subjects.filter((subject) => chosen.has(subject));
+/** It throws rather than guess. A customer to skip may also be one that is not stated. */
+export function choose(
+  tree: WorkspaceTree,
+  subjects: Subject[],
+  { only, skipCustomers = [] }: Choice,
+): Subject[] {
+  const known = [...tree.index.all().map(({ workspace }) => workspace), ...subjects.map(namesOf)];
+  const skipped = findEach(new CustomerIndex((names) => names, known), skipCustomers).map(({ id }) => id);
+  const chosen = new Set(only ? findEach(new CustomerIndex(namesOf, subjects), only) : subjects);
+  return subjects.filter((subject) => chosen.has(subject) && !skipped.includes(namesOf(subject).id));
 }

@@ -23,9 +23,16 @@ export const refOf = (workspace: Workspace): CustomerRef => ({
 });
 
 /** What the service may answer for a workspace that is archived or never was. */
-export const isAbsent = (error: unknown): boolean =>
+const isAbsent = (error: unknown): boolean =>
   error instanceof SecurityApiError &&
   ['bad_request', 'permission_denied', 'not_found', 'configuration'].includes(error.code);
+
+/** Whether the client's own workspace can be read. */
+export const exists = (client: SecurityApiClient, signal: AbortSignal): Promise<boolean> =>
+  client.workspaces.get({ signal }).then(
+    () => true,
+    (error: unknown) => !isAbsent(error) && Promise.reject(error),
+  );
 
 /** The items of `children` are undocumented. */
 const childIds = ({ children }: Workspace): string[] =>
@@ -83,15 +90,9 @@ export class WorkspaceTree {
     return this;
   }
 
-  /** Whether a channel's own record names its children by id, and so shows a new one at once. */
-  namesChildren(channelId: string): boolean {
-    const channel = this.index.withId(channelId)?.workspace;
-    if (!channel?.children) return false;
-    const named = new Set(childIds(channel));
-    const known = this.index.all().filter(({ parentId }) => parentId === channelId);
-    return known.length > 0
-      ? known.every(({ workspace }) => named.has(workspace.id))
-      : channel.children.length === 0;
+  /** Whether a channel's own record names it as a child, though it may be neither listed nor readable. */
+  isNamedAsChild(id: string): boolean {
+    return this.index.all().some(({ workspace }) => childIds(workspace).includes(id));
   }
 
   async #read(id: string, parentId: string | undefined): Promise<Workspace[]> {

@@ -1,71 +1,121 @@
 import * as z from 'zod';
 import { InputValidationError } from '../../errors/classes.js';
+import { withWords, wordsOf } from '../../errors/words.js';
 import type { SecurityApiClient, Workspace } from '../../index.js';
-import { checkInput } from '../../schema/check.js';
-import { callback, clip, rule, strictObject } from '../../schema/validation.js';
-import { hasCustomerType } from '../../schema/workspace-type.js';
+import { checkInput, invalidOption } from '../../schema/check.js';
+import { callback, strictObject } from '../../schema/validation.js';
+import { type Store, StoreOption } from '../../state/store.js';
+import { type ChangeStatus, isOk } from '../apply/change.js';
+import { SettleMs } from '../apply/options.js';
+import { type Offboarding, offboardingKey, readOffboarding } from '../customers/former-customers.js';
+import { readHistory, wasSentLately } from '../customers/history.js';
 import { jobShape, workspaceOf } from '../job/options.js';
-import { type CustomerRecords, readRecords } from './read-records.js';
+import { RememberedNames } from '../usage/remembered-names.js';
+import { findLeaver } from './find-leaver.js';
+import { type CustomerRecords, readRecords, wasLastSeenStopped } from './read-records.js';
 import { stopAndArchive } from './stop-and-archive.js';
 
+const OPERATION = 'offboardCustomer';
+
 const OffboardOptions = strictObject({
+  /** The store of `usageReport` and `planCustomers`. Billing then keeps the name, and no baseline creates it again. */
+  store: StoreOption,
   /**
-   * Takes the records before anything changes. Resolve only once they are safe. Each run calls it, and a stopped
-   * workspace has fewer records, so never overwrite an earlier copy. Only a dry run may leave it out.
+   * Saves the records before anything changes, and may give back where, for `savedTo`. Resolve only once they are
+   * safe. A rerun calls it again, and a stopped workspace has fewer records, so never overwrite an earlier copy.
+   * Only a dry run may leave it out.
    */
-  keep: z.optional(callback<(records: CustomerRecords) => unknown>()),
+  keep: callback<(records: CustomerRecords, state: { isStopped: boolean }) => unknown>().optional(),
   /** Reads the records, and neither calls `keep` nor changes anything. */
-  dryRun: z._default(z.boolean(), false),
+  dryRun: z.boolean().default(false),
+  /** How long to wait for the service to show the archive, before it is `unconfirmed`. The default is 10,000. */
+  settleMs: SettleMs,
   signal: jobShape.signal,
-}).check(
-  rule(({ keep, dryRun }) =>
-    keep || dryRun
-      ? undefined
-      : { path: ['keep'], message: 'is required: pass a function that saves the records' },
-  ),
-);
+});
+/** The options of `offboardCustomer`. */
 export interface OffboardOptions extends z.input<typeof OffboardOptions> {}
 
+/** What `offboardCustomer` did. */
 export interface OffboardResult {
-  /** `false` only for a dry run. */
-  archived: boolean;
-  records: CustomerRecords;
+  /** The customer is archived, or in a dry run would be. Otherwise it may still be billed: call again. */
+  ok: boolean;
+  status: ChangeStatus;
+  /** As this call read them. */
+  records?: CustomerRecords;
+  /** What `keep` gave back for the copy from before the stop, which an earlier call may have made. */
+  savedTo?: string | undefined;
+  /** Why it is not archived. */
+  message?: string;
+  error?: unknown;
 }
+
+const Customer = z.union(
+  [z.string().trim().min(1), z.looseObject({ id: z.string() })],
+  "must be a domain, an id or a workspace, as in offboardCustomer(client, 'acme.example', { store, keep })",
+);
 
 /**
  * Hands a customer's last records to `keep`, stops its subscription and archives it. **Destructive, and changes
  * billing**: monitoring ends, cloud applications are disconnected, admins are locked out, and the API cannot undo it.
+ * If reading or `keep` fails, nothing is changed. It is safe to call again.
  *
- * It resolves only when the customer is archived. If reading or `keep` fails, nothing is changed. After any other
- * error, whose `operation` and `outcome` say how far it came, it is safe to call again. For a customer that is
- * already archived, expect a rejection. So that billing keeps its name, first run `usageReport` with a `store`.
- *
- * @param customer - The customer's client, from `forWorkspace`. A channel that still has customers is refused.
+ * @param client - Your own workspace's client.
+ * @param customer - A domain, an id or a workspace. Your own, or a channel that still has customers, is rejected.
  */
 export async function offboardCustomer(
-  customer: SecurityApiClient,
+  client: SecurityApiClient,
+  customer: string | Workspace,
   options: OffboardOptions,
 ): Promise<OffboardResult> {
-  workspaceOf(customer, 'offboardCustomer');
-  const { keep, dryRun, signal } = checkInput('offboardCustomer', OffboardOptions, options ?? {});
-  const workspace = await customer.workspaces.get({ signal });
-  await refuseIfItHasCustomers(customer, workspace, signal);
-  const records = await readRecords(customer, workspace, signal);
-  if (dryRun) return { archived: false, records };
-  await keep?.(records);
-  await stopAndArchive(customer, records, signal);
-  return { archived: true, records };
+  workspaceOf(client, OPERATION);
+  const named = checkInput(OPERATION, Customer, customer, 'the customer');
+  const { keep, ...settings } = checkInput(OPERATION, OffboardOptions, options ?? {});
+  const { store, dryRun, signal } = settings;
+  if (!keep && !dryRun)
+    throw invalidOption(OPERATION, 'keep', 'is required: pass a function that saves the records');
+
+  const found: Pick<OffboardResult, 'records' | 'savedTo'> = {};
+  async function offboard(): Promise<{ status: ChangeStatus; error?: unknown }> {
+    const history = readHistory(OPERATION, client, store);
+    const { workspace, parentId, isArchived } = await findLeaver(client, named, { store, history, signal });
+    const { id } = workspace;
+    const noted = await readOffboarding(client, store, workspace.domain || id);
+    const earlierCopy = noted?.workspaceId === id ? noted.savedTo : undefined;
+    if (isArchived) {
+      found.savedTo = earlierCopy;
+      // It may have been archived in the console, or with another store.
+      if (!dryRun) await remember(client, store, workspace, earlierCopy);
+      return { status: 'already_done' };
+    }
+
+    const records = await readRecords(client.forWorkspace(id), signal);
+    found.records = records;
+    if (dryRun) return { status: 'planned' };
+    const isStopped = wasLastSeenStopped(records) || wasSentLately(await history(`stop_subscription:${id}`));
+    const copy = await keep?.(records, { isStopped });
+    found.savedTo = (isStopped && earlierCopy) || (typeof copy === 'string' ? copy : undefined);
+    await remember(client, store, records.workspace, found.savedTo);
+    return stopAndArchive(client, { id, parentId, isStopped }, { ...settings, operation: OPERATION });
+  }
+
+  const { status, error } = await offboard().catch((thrown: unknown) => {
+    if (thrown instanceof InputValidationError) throw thrown;
+    return { status: signal?.aborted ? 'not_attempted' : 'failed', error: thrown } as const;
+  });
+  const result = { ok: isOk({ status }), status, ...found };
+  return result.ok
+    ? result
+    : withWords({ ...result, message: String(wordsOf(error)), error }, wordsOf(error));
 }
 
-async function refuseIfItHasCustomers(
+/** What billing and baselines need once the service no longer shows the customer. */
+async function remember(
   client: SecurityApiClient,
+  store: Store,
   workspace: Workspace,
-  signal: AbortSignal | undefined,
+  savedTo: string | undefined,
 ): Promise<void> {
-  if (hasCustomerType(workspace)) return;
-  const { id, displayName } = workspace;
-  const below = (await client.workspaces.search({}, { signal }).toArray()).filter((each) => each.id !== id);
-  if (below.length === 0) return;
-  const message = `${clip(displayName || id)} is a channel with workspaces below it (${below.length}). Offboard those first.`;
-  throw new InputValidationError(message, { operation: 'offboardCustomer', issues: [{ path: [], message }] });
+  await new RememberedNames(store, client, undefined).remember([workspace]);
+  const offboarding: Offboarding = { version: 1, workspaceId: workspace.id, ...(savedTo && { savedTo }) };
+  await store.set(offboardingKey(client, workspace.domain || workspace.id), offboarding);
 }

@@ -22,13 +22,13 @@ export interface CustomerRecords {
 
 export async function readRecords(
   customer: SecurityApiClient,
-  workspace: Workspace,
   signal: AbortSignal | undefined,
 ): Promise<CustomerRecords> {
   const now = new Date();
   // The end lies ahead, in case the service's clock does.
   const month = { start: Date.UTC(now.getUTCFullYear(), now.getUTCMonth()), end: now.getTime() + DAY_MS };
-  const [users, devices, tickets, auditLogs, usage] = await Promise.all([
+  const [workspace, users, devices, tickets, auditLogs, usage] = await Promise.all([
+    customer.workspaces.get({ signal }),
     customer.users.list({}, { signal }).toArray(),
     customer.devices.list({}, { signal }).toArray(),
     customer.tickets.list({}, { signal }).toArray(),
@@ -36,4 +36,11 @@ export async function readRecords(
     customer.usage.list(month, { signal }).toArray(),
   ]);
   return { workspace, users, devices, tickets, auditLogs, usage };
+}
+
+export function wasLastSeenStopped({ workspace, usage }: CustomerRecords): boolean {
+  const [newest] = usage
+    .filter(({ workspaceId }) => workspaceId === workspace.id)
+    .sort((a, b) => b.time - a.time);
+  return newest?.subscriptionType?.toLowerCase() === 'freeze';
 }

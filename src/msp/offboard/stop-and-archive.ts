@@ -1,69 +1,62 @@
 import { isSecurityApiError } from '../../errors/is-error.js';
-import type { SecurityApiClient, SecurityApiError, Workspace } from '../../index.js';
-import type { CustomerRecords } from './read-records.js';
+import type { SecurityApiClient } from '../../index.js';
+import { type ApplySettings, applyChanges } from '../apply/apply-changes.js';
+import type { Change, ChangeResult } from '../apply/change.js';
+import { journalOf, wasAccepted } from '../customers/history.js';
+import { exists } from '../customers/tree.js';
 
-/** Gives the service's error, if there was one. An abort still rejects. */
-const errorOf = (write: Promise<void>): Promise<SecurityApiError | undefined> =>
-  write.then(
-    () => undefined,
-    (error: unknown) => (isSecurityApiError(error) ? error : Promise.reject(error)),
-  );
+type Settings = Pick<ApplySettings<Change>, 'operation' | 'store' | 'signal' | 'settleMs'>;
 
-const isRefusal = (error: SecurityApiError | undefined): boolean => error?.code === 'bad_request';
+const ONE_AT_A_TIME = { concurrency: 1, maxOutageMs: 0, dryRun: false, retryUncertain: false };
 
-function wasLastSeenStopped({ workspace, usage }: CustomerRecords): boolean {
-  const [newest] = usage
-    .filter(({ workspaceId }) => workspaceId === workspace.id)
-    .sort((a, b) => b.time - a.time);
-  return newest?.subscriptionType?.toLowerCase() === 'freeze';
-}
-
-/** A workspace has no status field. That its channel no longer lists it is the one documented sign of an archive. */
-async function isUnlisted(
-  customer: SecurityApiClient,
-  { id, parentWorkspaceId }: Workspace,
-  signal: AbortSignal | undefined,
-): Promise<boolean> {
-  if (!parentWorkspaceId) return false;
-  const listing = customer.forWorkspace(parentWorkspaceId).workspaces.search({}, { signal }).toArray();
-  return listing.then(
-    (listed) => listed.every((workspace) => workspace.id !== id),
-    () => false,
-  );
-}
+const isBadRequest = (error: unknown): boolean => isSecurityApiError(error) && error.code === 'bad_request';
 
 /**
- * Resolves once the workspace is known to be archived. Whether a subscription runs shows only in usage, which lags.
- * But the service archives only an inactive workspace, so its answer to the archive settles any doubt about the stop.
+ * Whether a subscription runs shows only in usage, which lags. But the service archives only an inactive workspace, so
+ * the archive settles any doubt about the stop.
  */
 export async function stopAndArchive(
-  customer: SecurityApiClient,
-  records: CustomerRecords,
-  signal: AbortSignal | undefined,
-): Promise<void> {
-  const { workspace } = records;
-  // A write that is on its way is left to finish, so that its outcome is known.
-  const options = { stopSignal: signal };
-
-  async function archive(): Promise<SecurityApiError | undefined> {
-    const error = await errorOf(customer.workspaces.archive({ confirm: workspace.id }, options));
-    if (!error || error.outcome === 'not_applied') return error;
-    return (await isUnlisted(customer, workspace, signal)) ? undefined : error;
+  client: SecurityApiClient,
+  { id, parentId, isStopped }: { id: string; parentId: string; isStopped: boolean },
+  settings: Settings,
+): Promise<ChangeResult<Change>> {
+  const customer = client.forWorkspace(id);
+  // The console can restart and restore a workspace, so no earlier attempt keeps these from being sent.
+  const everyTime = { isRepeatable: true, recall: () => undefined };
+  const stop: Change = {
+    ...everyTime,
+    key: `stop_subscription:${id}`,
+    send: (options) => customer.subscriptions.stop(options),
+  };
+  const archive: Change = {
+    ...everyTime,
+    key: `archive_workspace:${id}`,
+    // A workspace has no status field. That its channel no longer lists it is the one documented sign of an archive.
+    async look({ attempt, signal }) {
+      if (!attempt) return 'due';
+      const listed = await client.forWorkspace(parentId).workspaces.search({}, { signal }).toArray();
+      if (listed.some((workspace) => workspace.id === id)) return 'due';
+      // A search can drop a workspace for other reasons, so after a lost reply its own record must be gone too.
+      return wasAccepted(attempt) || !(await exists(customer, signal)) ? 'holds' : 'due';
+    },
+    send: (options) => customer.workspaces.archive({ confirm: id }, options),
+  };
+  async function send(change: Change): Promise<ChangeResult<Change>> {
+    const { results } = await applyChanges([change], {
+      ...ONE_AT_A_TIME,
+      ...settings,
+      ...journalOf(client),
+    });
+    return results[0] as ChangeResult<Change>;
   }
 
-  if (wasLastSeenStopped(records)) {
-    const error = await archive();
-    if (!error) return;
-    if (!isRefusal(error)) throw error;
+  if (isStopped) {
+    const archived = await send(archive);
+    if (!isBadRequest(archived.error)) return archived;
   }
-
+  const stopped = await send(stop);
   // A refusal may only mean that an earlier run stopped it.
-  const stopError = await errorOf(customer.subscriptions.stop(options));
-  if (stopError?.outcome === 'not_applied' && !isRefusal(stopError)) throw stopError;
-
-  const archiveError = await archive();
-  if (!archiveError) return;
-  if (!stopError || !isRefusal(archiveError)) throw archiveError;
-  stopError.message += ` Then ${archiveError.message}`;
-  throw stopError;
+  if (stopped.status === 'failed' && !isBadRequest(stopped.error)) return stopped;
+  const archived = await send(archive);
+  return stopped.error && isBadRequest(archived.error) ? stopped : archived;
 }

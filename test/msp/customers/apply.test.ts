@@ -3,10 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { SecurityApiClient } from 'workspace-security-sdk';
-import { applyCustomerPlan, planCustomers } from 'workspace-security-sdk/msp';
+import { planCustomers } from 'workspace-security-sdk/msp';
 import { fileStore } from 'workspace-security-sdk/stores';
 import { failure, HOOK, NEW_WORKSPACE, times } from '../../support/setup.js';
-import { ACME, clockedStore, OPS, statuses, tenant } from './support.js';
+import { ACME, apply, clockedStore, OPS, statuses, tenant } from './support.js';
 
 const FULL = {
   ...ACME,
@@ -30,7 +30,7 @@ test('creates a customer under a parent that it creates too, and then has nothin
     customers: [{ ...FULL, overCapacityAllowance: 0.1, parent: 'Reseller.example' }, reseller],
   };
   const plan = await planCustomers(msp, desired);
-  const report = await applyCustomerPlan(msp, plan, { concurrency: 1 });
+  const report = await apply(msp, plan, { concurrency: 1 });
 
   const [[parent], [acme]] = [withDomain('reseller.example'), withDomain('acme.example')];
   expect(report).toMatchObject({ ok: true, results: times(7, () => ({ status: 'done' })) });
@@ -52,9 +52,7 @@ test('creates a customer under a parent that it creates too, and then has nothin
     unknown: [],
     errors: [],
   });
-  expect((await applyCustomerPlan(msp, plan)).results).toMatchObject(
-    times(7, () => ({ status: 'already_done' })),
-  );
+  expect((await apply(msp, plan)).results).toMatchObject(times(7, () => ({ status: 'already_done' })));
   expect(writes()).toHaveLength(7);
 });
 
@@ -65,7 +63,7 @@ test('changing one setting keeps the others, and enableLimits: false lifts the l
     { domain: 'customer-4.example', maxProtectedUsers: 40 },
     { domain: 'customer-8.example', enableLimits: false },
   ];
-  expect((await applyCustomerPlan(msp, await planCustomers(msp, { customers }))).ok).toBe(true);
+  expect((await apply(msp, await planCustomers(msp, { customers }))).ok).toBe(true);
   expect(mock.workspace('customer-4')).toMatchObject({
     maxProtectedUsers: 40,
     maxDevicesLimit,
@@ -79,7 +77,7 @@ test('adding a bundle keeps a module that was switched on apart from it', async 
   const { mock, msp } = tenant();
   const customer = mock.workspace('customer-1');
   Object.assign(customer, { bundles: [], modules: { mdm: { enabled: true } } });
-  await applyCustomerPlan(msp, await planCustomers(msp, { customers: [{ ...ONE, bundles: ['sase'] }] }));
+  await apply(msp, await planCustomers(msp, { customers: [{ ...ONE, bundles: ['sase'] }] }));
   const enabled = Object.keys(customer.modules).filter((name) => customer.modules[name].enabled);
   expect(enabled.sort()).toEqual(['mdm', 'network', 'secureWebGateway']);
 });
@@ -98,10 +96,10 @@ test.each([
   [FULL, ({ msp }) => msp.forWorkspace('channel-2').workspaces.create(NEW_WORKSPACE)],
 ])('refuses a change whose before no longer holds: %j', async (customer, meddle) => {
   const world = tenant();
-  const plan = await planCustomers(world.msp, { customers: [customer] });
+  const plan = await planCustomers(world.msp, { customers: [customer] }, { otherBundles: 'keep' });
   await meddle(world);
   const sent = world.writes().length;
-  const { ok, results } = await applyCustomerPlan(world.msp, plan, { store: clockedStore() });
+  const { ok, results } = await apply(world.msp, plan, { store: clockedStore() });
   expect(results[0]).toMatchObject({ status: 'refused', message: expect.stringContaining('Plan again') });
   expect([ok, world.writes().length]).toEqual([false, sent]);
 });
@@ -111,9 +109,7 @@ test('refuses a plan made for another tenant', async () => {
   const plan = await planCustomers(msp, { customers: [ACME] });
   const elsewhere = new SecurityApiClient({ ...mock.clientOptions, baseUrl: 'https://other.invalid' });
   for (const client of [elsewhere, msp.forWorkspace('channel-1')])
-    expect((await failure(applyCustomerPlan(client, plan))).message).toContain(
-      'tenant is msp at https://api.mock',
-    );
+    expect((await failure(apply(client, plan))).message).toContain('tenant is msp at https://api.mock');
   expect(writes()).toEqual([]);
 });
 
@@ -126,9 +122,9 @@ test('a saved plan asks for its secrets before it changes anything', async () =>
     [{ customers: [ACME] }, 'desired lacks the webhook billing of acme.example'],
     [{ customers: [moved] }, 'desired differs from the plan'],
   ])
-    expect((await failure(applyCustomerPlan(msp, saved, { desired }))).message).toContain(cause);
+    expect((await failure(apply(msp, saved, { desired }))).message).toContain(cause);
   expect(writes()).toEqual([]);
-  expect((await applyCustomerPlan(msp, saved, { desired: { customers: [FULL] } })).ok).toBe(true);
+  expect((await apply(msp, saved, { desired: { customers: [FULL] } })).ok).toBe(true);
   expect(withDomain('acme.example')[0].webhooks).toMatchObject([{ secret: HOOK.secret }]);
 });
 
@@ -139,7 +135,7 @@ test('repairs a webhook, and turns a disabled one on when told to', async () => 
   const hook = { ...HOOK, secret: 'rotated', status: 'enabled', triggers: ['protectedDevicesAdded'] };
   const desired = { customers: [{ ...ONE, webhooks: [hook] }] };
   const saved = JSON.stringify(await planCustomers(msp, desired));
-  expect(statuses(await applyCustomerPlan(msp, saved, { desired }))).toEqual(['set_webhook done']);
+  expect(statuses(await apply(msp, saved, { desired }))).toEqual(['set_webhook done']);
   expect(mock.workspace('customer-1').webhooks).toMatchObject([{ secret: 'rotated', status: 'enabled' }]);
   expect((await planCustomers(msp, desired)).changes).toEqual([]);
 });
@@ -150,7 +146,7 @@ describe('a failure', () => {
     mock.inject({ operation: 'subscriptions.replace', status: 400 });
     const plan = await planCustomers(msp, { customers: [FULL, { ...ONE, admins: [OPS] }] });
     const progress = [];
-    const report = await applyCustomerPlan(msp, plan, { onProgress: (each) => progress.push(each) });
+    const report = await apply(msp, plan, { onProgress: (each) => progress.push(each) });
     expect(statuses(report).slice(2)).toEqual([
       'add_bundles failed',
       'start_subscription not_attempted',
@@ -158,32 +154,31 @@ describe('a failure', () => {
       'set_webhook done',
       'invite_admin done',
     ]);
-    expect([report.ok, progress.at(-1)]).toEqual([false, { done: 2, failed: 1, total: 2 }]);
+    expect([report.ok, progress.at(-1)]).toEqual([false, { done: 7, failed: 2, total: 7 }]);
   });
 
   test('to create a parent leaves its customers unattempted', async () => {
     const { mock, msp } = tenant();
     mock.inject({ operation: 'workspaces.create', status: 400 });
     const child = { ...ACME, domain: 'child.example', parent: 'acme.example', admins: [OPS] };
-    expect(
-      statuses(await applyCustomerPlan(msp, await planCustomers(msp, { customers: [ACME, child] }))),
-    ).toEqual(['create_workspace failed', 'create_workspace not_attempted', 'invite_admin not_attempted']);
+    expect(statuses(await apply(msp, await planCustomers(msp, { customers: [ACME, child] })))).toEqual([
+      'create_workspace failed',
+      'create_workspace not_attempted',
+      'invite_admin not_attempted',
+    ]);
   });
 
   test('to search a channel at the time of the apply creates nothing', async () => {
     const { mock, msp, writes } = tenant();
     const plan = await planCustomers(msp, { customers: [ACME] });
     mock.inject({ operation: 'workspaces.search', workspace: 'channel-1', status: 403 });
-    expect([statuses(await applyCustomerPlan(msp, plan)), writes()]).toEqual([
-      ['create_workspace failed'],
-      [],
-    ]);
+    expect([statuses(await apply(msp, plan)), writes()]).toEqual([['create_workspace failed'], []]);
   });
 
   test('to plan a customer makes the apply not ok', async () => {
     const { msp } = tenant();
     const plan = await planCustomers(msp, { customers: [{ domain: 'typo.example' }] });
-    expect(await applyCustomerPlan(msp, plan)).toMatchObject({
+    expect(await apply(msp, plan)).toMatchObject({
       ok: false,
       notPlanned: [{ domain: 'typo.example' }],
     });
@@ -195,7 +190,7 @@ test('every lost reply is resolved by looking, and nothing is sent twice', async
   const plan = await planCustomers(msp, { customers: [{ ...FULL, maxProtectedUsers: undefined }] });
   const when = ({ method, operation }) => method !== 'GET' && !operation.includes('bundleInfo');
   mock.inject({ when, network: 'reset', afterActing: true, times: Infinity });
-  expect([(await applyCustomerPlan(msp, plan)).ok, writes().length]).toEqual([true, 5]);
+  expect([(await apply(msp, plan)).ok, writes().length]).toEqual([true, 5]);
 });
 
 test('an abort lets the write on the wire finish, and reports the rest', async () => {
@@ -203,8 +198,8 @@ test('an abort lets the write on the wire finish, and reports the rest', async (
   const plan = await planCustomers(msp, { baseline: { admins: [OPS, 'two@msp.example'] } });
   const stop = new AbortController();
   mock.inject({ operation: 'portalUsers.add', when: () => !stop.abort(), delayMs: 1 });
-  const { results } = await applyCustomerPlan(msp, plan, { signal: stop.signal, concurrency: 1 });
-  expect(results.map(({ status }) => status)).toEqual(['done', ...times(17, () => 'not_attempted')]);
+  const { results } = await apply(msp, plan, { signal: stop.signal, concurrency: 1 });
+  expect(results.map(({ status }) => status)).toEqual(['unconfirmed', ...times(17, () => 'not_attempted')]);
   expect(writes()).toHaveLength(1);
 });
 
@@ -216,8 +211,8 @@ test('an abort does not wait out a rate limit, and the next apply may send that 
   const plan = await planCustomers(msp, { customers: [{ domain: 'customer-7.example', subscribed: true }] });
   const headers = { 'x-rate-limit-retry-after-seconds': '50' };
   mock.inject({ operation: 'subscriptions.start', status: 429, headers });
-  const stopped = await applyCustomerPlan(msp, plan, { store, signal: stop.signal });
-  const resumed = await applyCustomerPlan(new SecurityApiClient(mock.clientOptions), plan, { store });
+  const stopped = await apply(msp, plan, { store, signal: stop.signal });
+  const resumed = await apply(new SecurityApiClient(mock.clientOptions), plan, { store });
   expect([stopped, resumed].flatMap(statuses)).toEqual([
     'start_subscription not_attempted',
     'start_subscription done',
@@ -230,35 +225,31 @@ test('applies that run side by side on one store send each write once', async ()
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const desired = { customers: [FULL, { domain: 'customer-7.example', subscribed: true, admins: [OPS] }] };
   const plan = await planCustomers(msp, desired);
-  const apply = () =>
-    applyCustomerPlan(new SecurityApiClient(mock.clientOptions), plan, { store: fileStore(folder) });
-  await Promise.all(times(3, apply));
-  expect([(await apply()).ok, writes().length]).toEqual([true, 8]);
+  const run = () => apply(new SecurityApiClient(mock.clientOptions), plan, { store: fileStore(folder) });
+  await Promise.all(times(3, run));
+  expect([(await run()).ok, writes().length]).toEqual([true, 8]);
 });
 
-test.each([
-  ['with', clockedStore()],
-  ['without', undefined],
-])('planning and creating 20 customers reads the tree three times, %s a store', async (_, store) => {
+test('planning and creating 20 customers reads the tree twice', async () => {
   const { msp, sent } = tenant();
+  const store = clockedStore();
   const customers = times(20, (n) => ({ ...ACME, domain: `new-${n}.example` }));
   const plan = await planCustomers(msp, { customers }, { store });
   const oneReading = sent('workspaces.search').length;
-  expect((await applyCustomerPlan(msp, plan, { store })).ok).toBe(true);
-  expect(sent('workspaces.search').length).toBe(3 * oneReading);
+  expect((await apply(msp, plan, { store })).ok).toBe(true);
+  expect(sent('workspaces.search').length).toBe(2 * oneReading);
 });
 
 test('a write that may not have arrived is held back, until retryUncertain sends it', async () => {
   const { mock, msp, withDomain } = tenant();
   const plan = await planCustomers(msp, { customers: [ACME] });
   const store = clockedStore();
-  const apply = async (options) =>
-    statuses(await applyCustomerPlan(msp, plan, { store, settleMs: 0, ...options }));
+  const run = async (options) => statuses(await apply(msp, plan, { store, settleMs: 0, ...options }));
   mock.inject({ operation: 'workspaces.create', status: 504 });
   for (const options of [{}, {}, { dryRun: true }])
-    expect(await apply(options)).toEqual(['create_workspace uncertain']);
+    expect(await run(options)).toEqual(['create_workspace uncertain']);
   expect(withDomain(ACME.domain)).toEqual([]);
-  expect(await apply({ retryUncertain: true })).toEqual(['create_workspace done']);
+  expect(await run({ retryUncertain: true })).toEqual(['create_workspace done']);
 });
 
 test('settings whose outcome is not known are simply sent again', async () => {
@@ -267,7 +258,7 @@ test('settings whose outcome is not known are simply sent again', async () => {
   const options = { store: clockedStore(), settleMs: 0 };
   mock.inject({ operation: 'workspaces.replace', status: 504 });
   for (const status of ['uncertain', 'done'])
-    expect(statuses(await applyCustomerPlan(msp, plan, options))).toEqual([`update_settings ${status}`]);
+    expect(statuses(await apply(msp, plan, options))).toEqual([`update_settings ${status}`]);
 });
 
 test.each([
@@ -279,7 +270,7 @@ test.each([
   const { msp } = tenant();
   const plan = await planCustomers(msp, { customers: [{ domain: 'customer-3.example', ...stated }] });
   expect(plan.drift).not.toEqual([]);
-  expect(await applyCustomerPlan(msp, plan)).toMatchObject({ ok, unresolved: ok ? [] : plan.drift });
+  expect(await apply(msp, plan)).toMatchObject({ ok, unresolved: ok ? [] : plan.drift });
 });
 
 test("self sets a webhook on your own workspace, which gets none of the baseline's", async () => {
@@ -287,34 +278,37 @@ test("self sets a webhook on your own workspace, which gets none of the baseline
   const desired = {
     self: { webhooks: [HOOK] },
     baseline: { webhooks: [{ ...HOOK, secret: 'other' }] },
-    customers: [],
+    customers: [ONE],
   };
   const saved = JSON.stringify(await planCustomers(msp, desired));
-  expect((await applyCustomerPlan(msp, saved, { desired })).ok).toBe(true);
-  expect([mock.workspace('msp').webhooks, writes().length]).toMatchObject([[{ secret: HOOK.secret }], 1]);
+  expect((await apply(msp, saved, { desired })).ok).toBe(true);
+  expect([mock.workspace('msp').webhooks, writes().length]).toMatchObject([[{ secret: HOOK.secret }], 2]);
   expect((await planCustomers(msp, { self: desired.self })).changes).toEqual([]);
 });
 
-test('a write that waits for the rate limit has no record, so a kill then leaves no doubt', async () => {
+test('a write that waits for the rate limit leaves no doubt if it is killed then', async () => {
   const stop = new AbortController();
   const store = clockedStore();
-  const recorded = ['started', 'claim:start_subscription'].map(
-    (kind) => `customers:https%3A%2F%2Fapi.mock.invalid:msp:${kind}:customer-7`,
-  );
-  const seen = {};
-  const onEvent = ({ type, operation }) => {
-    if (operation !== 'subscriptions.start') return;
-    seen[type] = Promise.all(recorded.map((key) => store.get(key)));
-    if (type === 'retry') stop.abort();
-  };
-  const { mock, msp } = tenant({}, { onEvent });
+  let isDead = false;
+  const whileAlive =
+    (call) =>
+    (...args) =>
+      isDead ? Promise.reject(new Error('dead')) : call(...args);
+  const mortal = Object.fromEntries(Object.entries(store).map(([name, call]) => [name, whileAlive(call)]));
+  function kill() {
+    isDead = true;
+    stop.abort();
+  }
+  const { mock, msp } = tenant({}, { onEvent: ({ status }) => status === 429 && setTimeout(kill, 100) });
   const plan = await planCustomers(msp, { customers: [{ domain: 'customer-7.example', subscribed: true }] });
   mock.inject({
     operation: 'subscriptions.start',
     status: 429,
     headers: { 'x-rate-limit-retry-after-seconds': '50' },
   });
-  await applyCustomerPlan(msp, plan, { store, signal: stop.signal });
-  expect(await seen.request).toMatchObject([{ version: 1 }, { version: 1 }]);
-  expect(await seen.retry).toEqual([undefined, undefined]);
+  await apply(msp, plan, { store: mortal, signal: stop.signal });
+  store.passMinutes(1);
+  expect(statuses(await apply(new SecurityApiClient(mock.clientOptions), plan, { store }))).toEqual([
+    'start_subscription done',
+  ]);
 });

@@ -64,73 +64,70 @@ function mortal(mock, store, lifetime) {
   const fetch = whileAlive(mock.clientOptions.fetch);
   return {
     client: new SecurityApiClient({ ...mock.clientOptions, fetch, maxRetries: 0 }),
-    store: store && Object.fromEntries(Object.entries(store).map(([name, call]) => [name, whileAlive(call)])),
+    store: Object.fromEntries(Object.entries(store).map(([name, call]) => [name, whileAlive(call)])),
   };
 }
 
-test.each(['with', 'without'])(
-  'under any faults and crashes, %s a store, no write is made twice',
-  async (mode) => {
-    const property = fc.asyncProperty(fc.array(attempt, { minLength: 1, maxLength: 3 }), async (attempts) => {
-      const { mock, msp, withDomain, writes } = tenant({ customers: 7, channels: 0 });
-      const store = mode === 'with' ? clockedStore() : undefined;
-      const seeded = new Set(mock.workspaces.keys());
-      // With a store, usage never catches up, so a start never shows. Without one, only usage can tell of it.
-      const usage = await msp.usage.list({ start: 0, end: Date.now() }).toArray();
-      const staleUsage = (fresh, { workspace }) =>
-        store ? page(usage.filter(({ workspaceId }) => workspaceId === workspace)) : fresh;
-      const page = (items) => ({ items, totalElements: items.length });
-      const staleSearch = ({ items }) => page(items.filter(({ id }) => seeded.has(id)));
-      const lag = (operation, rewrite) => mock.inject({ operation, rewrite, times: Infinity });
-      const options = { desired: DESIRED, settleMs: 0, maxOutageMs: 0 };
+test('under any faults and crashes, no write is made twice', async () => {
+  const property = fc.asyncProperty(fc.array(attempt, { minLength: 1, maxLength: 3 }), async (attempts) => {
+    const { mock, msp, withDomain, writes } = tenant({ customers: 7, channels: 0 });
+    const store = clockedStore();
+    const plan = () => planCustomers(msp, DESIRED, { store, otherBundles: 'keep' });
+    const seeded = new Set(mock.workspaces.keys());
+    // Usage never catches up, so a start never shows.
+    const usage = await msp.usage.list({ start: 0, end: Date.now() }).toArray();
+    const staleUsage = (_, { workspace }) =>
+      page(usage.filter(({ workspaceId }) => workspaceId === workspace));
+    const page = (items) => ({ items, totalElements: items.length });
+    const staleSearch = ({ items }) => page(items.filter(({ id }) => seeded.has(id)));
+    const lag = (operation, rewrite) => mock.inject({ operation, rewrite, times: Infinity });
+    const options = { desired: DESIRED, settleMs: 0, maxOutageMs: 0 };
 
-      let saved = JSON.stringify(await planCustomers(msp, DESIRED));
-      for (const { faults, lifetime, searchLags, plansAgain } of attempts) {
-        const lags = () => [
-          lag('usage.list', staleUsage),
-          ...(searchLags ? [lag('workspaces.search', staleSearch)] : []),
-        ];
-        const lifts = lags();
-        if (plansAgain) saved = JSON.stringify(await planCustomers(msp, DESIRED, { store }));
-        for (const lift of lifts) lift();
+    let saved = JSON.stringify(await plan());
+    for (const { faults, lifetime, searchLags, plansAgain } of attempts) {
+      const lags = () => [
+        lag('usage.list', staleUsage),
+        ...(searchLags ? [lag('workspaces.search', staleSearch)] : []),
+      ];
+      const lifts = lags();
+      if (plansAgain) saved = JSON.stringify(await plan());
+      for (const lift of lifts) lift();
 
-        const undo = [...faults.map(([where, how]) => mock.inject({ ...where, ...how })), ...lags()];
-        const process = mortal(mock, store, lifetime);
-        await applyCustomerPlan(process.client, saved, { ...options, store: process.store });
-        for (const lift of undo) lift();
-        // A dead process leaves its leases behind.
-        store?.passMinutes(1);
-      }
+      const undo = [...faults.map(([where, how]) => mock.inject({ ...where, ...how })), ...lags()];
+      const process = mortal(mock, store, lifetime);
+      await applyCustomerPlan(process.client, saved, { ...options, store: process.store });
+      for (const lift of undo) lift();
+      // A dead process leaves its leases behind.
+      store.passMinutes(1);
+    }
 
-      store?.passMinutes(16);
-      lag('usage.list', staleUsage);
-      const last = await applyCustomerPlan(msp, await planCustomers(msp, DESIRED, { store }), {
-        ...options,
-        store,
-      });
-      const unfinished = last.results
-        .filter(({ status }) => status !== 'done')
-        .map(({ change }) => change.action);
-      const left = (await planCustomers(msp, DESIRED, { store })).changes.map(({ action }) => action);
-      expect([unfinished, left]).toEqual([[], []]);
-
-      const made = writes()
-        .filter(({ operation }) => ONCE_ONLY.includes(operation))
-        .filter(({ acted }) => acted)
-        .map(({ operation, workspace, body }) => `${operation} ${workspace} ${body?.domain ?? ''}`);
-      expect(made).toEqual([...new Set(made)]);
-      // The mock refuses a second invitation, so the last that was sent must be the one that it took.
-      const invitations = writes().filter(({ operation }) => operation === 'portalUsers.add');
-      for (const { domain } of DESIRED.customers) {
-        expect(withDomain(domain)).toMatchObject([
-          { bundles: expect.arrayContaining(['sase']), webhooks: [{}] },
-        ]);
-        expect(invitations.findLast(({ workspace }) => workspace === withDomain(domain)[0].id).acted).toBe(
-          true,
-        );
-      }
+    store.passMinutes(16);
+    lag('usage.list', staleUsage);
+    const last = await applyCustomerPlan(msp, await plan(), {
+      ...options,
+      store,
     });
-    await fc.assert(property, { seed: 14, numRuns: 12 });
-  },
-  120_000,
-);
+    const unfinished = last.results
+      .filter(({ status }) => status !== 'done')
+      .map(({ change }) => change.action);
+    const left = (await plan()).changes.map(({ action }) => action);
+    expect([unfinished, left]).toEqual([[], []]);
+
+    const made = writes()
+      .filter(({ operation }) => ONCE_ONLY.includes(operation))
+      .filter(({ acted }) => acted)
+      .map(({ operation, workspace, body }) => `${operation} ${workspace} ${body?.domain ?? ''}`);
+    expect(made).toEqual([...new Set(made)]);
+    // The mock refuses a second invitation, so the last that was sent must be the one that it took.
+    const invitations = writes().filter(({ operation }) => operation === 'portalUsers.add');
+    for (const { domain } of DESIRED.customers) {
+      expect(withDomain(domain)).toMatchObject([
+        { bundles: expect.arrayContaining(['sase']), webhooks: [{}] },
+      ]);
+      expect(invitations.findLast(({ workspace }) => workspace === withDomain(domain)[0].id).acted).toBe(
+        true,
+      );
+    }
+  });
+  await fc.assert(property, { seed: 14, numRuns: 24 });
+}, 120_000);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { applyCustomerPlan, planCustomers } from 'workspace-security-sdk/msp';
-import { ACME, OPS, OWN_ADMIN, statuses, tenant } from './support.js';
+import { planCustomers } from 'workspace-security-sdk/msp';
+import { ACME, apply, OPS, OWN_ADMIN, statuses, tenant } from './support.js';
 
 const RESELLER_ADMIN = 'admin@channel-1.example';
 const ONE = { domain: 'customer-1.example' };
@@ -22,7 +22,7 @@ test('inviteInheritedAdmins invites them all the same, also from a saved plan', 
   const { mock, msp } = tenant();
   const desired = { customers: [{ ...ONE, admins: [OWN_ADMIN] }] };
   const plan = await planCustomers(msp, desired, { inviteInheritedAdmins: true });
-  expect(statuses(await applyCustomerPlan(msp, JSON.stringify(plan)))).toEqual(['invite_admin done']);
+  expect(statuses(await apply(msp, JSON.stringify(plan)))).toEqual(['invite_admin done']);
   expect(mock.workspace('customer-1').admins.at(-1).email).toBe(OWN_ADMIN);
 });
 
@@ -30,9 +30,9 @@ test('an earlier plan does not invite someone who inherits by now', async () => 
   const { msp, sent } = tenant();
   const plan = await planCustomers(msp, { customers: [{ domain: 'customer-5.example', admins: [OPS] }] });
   await msp.portalUsers.add({ email: OPS });
-  expect(await applyCustomerPlan(msp, plan)).toMatchObject({
+  expect(await apply(msp, plan)).toMatchObject({
     ok: true,
-    results: [{ status: 'already_done', message: expect.stringContaining(OPS) }],
+    results: [{ status: 'already_done' }],
   });
   expect(sent('portalUsers.add')).toHaveLength(1);
 });
@@ -53,7 +53,7 @@ test('whoever the plan makes an admin of a channel is not invited below it too',
   ]);
 
   const pilot = await planCustomers(msp, desired, { only: ['customer-5'] });
-  expect([invitations(pilot), (await applyCustomerPlan(msp, pilot)).ok]).toEqual([[], false]);
+  expect([invitations(pilot), (await apply(msp, pilot)).ok]).toEqual([[], false]);
 });
 
 test('nobody is invited while the admins above cannot be read', async () => {
@@ -76,7 +76,7 @@ test('a first admin from the MSP gives a warning, and no drift when the service 
   expect(plan.warnings).toMatchObject([
     { domain: ACME.domain, message: expect.stringContaining('adminEmail') },
   ]);
-  expect((await applyCustomerPlan(msp, plan)).ok).toBe(true);
+  expect((await apply(msp, plan)).ok).toBe(true);
   expect(withDomain(ACME.domain)[0].admins).toEqual([]);
   expect(await planCustomers(msp, desired)).toMatchObject({ changes: [], drift: [] });
 });

@@ -1,8 +1,8 @@
 // A service that keeps to the documentation, and otherwise differs from the mock wherever it can.
 import { describe, expect, test } from 'vitest';
-import { applyCustomerPlan, planCustomers } from 'workspace-security-sdk/msp';
+import { planCustomers } from 'workspace-security-sdk/msp';
 import { HOOK, json, onSockets } from '../../support/setup.js';
-import { ACME, clockedStore, notes, OPS, statuses } from './support.js';
+import { ACME, apply, clockedStore, notes, OPS, statuses } from './support.js';
 
 const DAY_MS = 86_400_000;
 const OLD = { domain: 'old.example' };
@@ -86,43 +86,29 @@ test('a new customer is set up once, and the next plan has no changes', async ()
   const desired = {
     customers: [{ ...ACME, ...limits, bundles: ['sase'], subscribed: true, admins: [OPS], webhooks: [HOOK] }],
   };
-  const plan = await planCustomers(client, desired);
-  expect((await applyCustomerPlan(client, plan, { settleMs: 60_000, store: clockedStore() })).ok).toBe(true);
+  const store = clockedStore();
+  const plan = await planCustomers(client, desired, { store });
+  expect((await apply(client, plan, { store })).ok).toBe(true);
   expect(all.get('new-2')).toMatchObject({ record: limits, admins: [ACME.adminEmail, OPS], webhooks: [{}] });
 
-  const next = await planCustomers(client, desired);
-  expect(next.changes).toEqual([]);
-  expect(notes(next.unknown)).toEqual([
-    expect.stringContaining('no recent snapshot'),
-    expect.stringContaining('secret'),
-  ]);
-  expect(statuses(await applyCustomerPlan(client, plan))).toContain('start_subscription uncertain');
+  const next = await planCustomers(client, desired, { store });
+  expect([next.changes, notes(next.unknown)]).toEqual([[], [expect.stringContaining('secret')]]);
+  // Another store knows nothing of the start, and usage does not show it.
+  expect(statuses(await apply(client, plan))).toContain('start_subscription refused');
   expect([all.size, all.get('new-2').admins.length, all.get('new-2').webhooks.length, starts()]).toEqual([
     3, 2, 1, 1,
   ]);
 });
 
 describe('a search that lags behind a create', () => {
-  test('is waited for without a store, in case a run has just crashed', async () => {
-    const { client, all } = await otherService({ searchLag: 1 });
-    const plan = await planCustomers(client, { customers: [ACME] });
-    await client.workspaces.create({ ...ACME, displayName: 'Acme', type: 'child' });
-    expect(statuses(await applyCustomerPlan(client, plan, { settleMs: 1 }))).toEqual([
-      'create_workspace already_done',
-    ]);
-    expect(all.size).toBe(3);
-  });
-
   test.each([undefined, 'POST /v1/workspaces'])(
     'gives no second workspace with a store (lost: %s)',
     async (loses) => {
       const service = Object.assign(await otherService({ searchLag: Infinity }), { loses });
       const options = { store: clockedStore(), settleMs: 0 };
       const plan = await planCustomers(service.client, { customers: [ACME] });
-      for (const _ of [1, 2])
-        expect(statuses(await applyCustomerPlan(service.client, plan, options))).toEqual([
-          'create_workspace uncertain',
-        ]);
+      for (const status of loses ? ['uncertain', 'uncertain'] : ['done', 'already_done'])
+        expect(statuses(await apply(service.client, plan, options))).toEqual([`create_workspace ${status}`]);
       expect(service.all.size).toBe(3);
       const { changes } = await planCustomers(
         service.client,
@@ -137,29 +123,14 @@ describe('a search that lags behind a create', () => {
 describe('usage that lags behind a start', () => {
   const desired = { customers: [{ ...OLD, subscribed: true }] };
 
-  test.each([
-    [undefined, 'done', 'already_done'],
-    ['PUT /v1/subscriptions/start', 'uncertain', 'uncertain'],
-  ])('gives one start from one client with no store (lost: %s)', async (loses, ...expected) => {
-    const { client, starts } = Object.assign(await otherService(), { loses });
-    const saved = JSON.stringify(await planCustomers(client, desired));
-    for (const status of expected)
-      expect(statuses(await applyCustomerPlan(client, saved, { settleMs: 0 }))).toEqual([
-        `start_subscription ${status}`,
-      ]);
-    expect([(await planCustomers(client, desired)).changes, starts()]).toEqual([[], 1]);
-  });
-
   test('gives one start with a store, whether the plan is old or new', async () => {
     const { client, starts } = await otherService();
     const store = clockedStore();
     const plan = await planCustomers(client, desired, { store });
     expect(plan.changes).toMatchObject([{ before: 'trial', bills: true }]);
-    expect(statuses(await applyCustomerPlan(client, plan, { store }))).toEqual(['start_subscription done']);
+    expect(statuses(await apply(client, plan, { store }))).toEqual(['start_subscription done']);
     store.passMinutes(24 * 60);
-    expect(statuses(await applyCustomerPlan(client, plan, { store }))).toEqual([
-      'start_subscription already_done',
-    ]);
+    expect(statuses(await apply(client, plan, { store }))).toEqual(['start_subscription already_done']);
     expect(await planCustomers(client, desired, { store })).toMatchObject({ changes: [], unknown: [] });
     expect(starts()).toBe(1);
   });
@@ -169,26 +140,24 @@ describe('usage that lags behind a start', () => {
     const store = clockedStore();
     const plan = await planCustomers(client, desired, { store });
     for (const _ of [1, 2]) {
-      const report = await applyCustomerPlan(client, plan, { store, settleMs: 0 });
+      const report = await apply(client, plan, { store, settleMs: 0 });
       expect(statuses(report)).toEqual(['start_subscription uncertain']);
       store.passMinutes(12 * 60);
     }
     const next = await planCustomers(client, desired, { store });
     expect(next).toMatchObject({ changes: [], unknown: [{ ...OLD, uncertain: true }] });
-    expect([(await applyCustomerPlan(client, next, { store })).ok, starts()]).toEqual([false, 1]);
+    expect([(await apply(client, next, { store })).ok, starts()]).toEqual([false, 1]);
   });
 
   test('sends a start that may not have arrived again with retryUncertain, once', async () => {
     const service = Object.assign(await otherService(), { loses: 'PUT /v1/subscriptions/start' });
     const { client, starts } = service;
     const options = { store: clockedStore(), retryUncertain: true };
-    await applyCustomerPlan(client, await planCustomers(client, desired), { ...options, settleMs: 0 });
+    await apply(client, await planCustomers(client, desired), { ...options, settleMs: 0 });
     service.loses = undefined;
     const plan = await planCustomers(client, desired, options);
     for (const status of ['done', 'already_done'])
-      expect(statuses(await applyCustomerPlan(client, plan, options))).toEqual([
-        `start_subscription ${status}`,
-      ]);
+      expect(statuses(await apply(client, plan, options))).toEqual([`start_subscription ${status}`]);
     expect(starts()).toBe(2);
   });
 
@@ -198,7 +167,7 @@ describe('usage that lags behind a start', () => {
     const [store, state] = [clockedStore(), { customers: [{ ...ACME, subscribed: true }] }];
     const run = async () =>
       statuses(
-        await applyCustomerPlan(client, await planCustomers(client, state, { store }), {
+        await apply(client, await planCustomers(client, state, { store }), {
           store,
           settleMs: 0,
         }),
@@ -228,8 +197,12 @@ test('a limit that is off does not count, and a setting that is not sent is unkn
 describe('adding a bundle', () => {
   async function add(bundle, subscription, needs) {
     const { client } = await otherService({ subscription, needs });
-    const plan = await planCustomers(client, { customers: [{ ...OLD, bundles: [bundle] }] });
-    return applyCustomerPlan(client, plan);
+    const plan = await planCustomers(
+      client,
+      { customers: [{ ...OLD, bundles: [bundle] }] },
+      { otherBundles: 'keep' },
+    );
+    return apply(client, plan);
   }
 
   test.each([
@@ -271,7 +244,7 @@ describe('adding a bundle', () => {
     const subscription = { bundles: ['SOLD_LATER'], modules: {}, addons: { dns: true } };
     const { client, calls } = await otherService({ subscription });
     const desired = { customers: [{ ...OLD, bundles: ['soldLater', 'AI_ENDPOINT'] }] };
-    await applyCustomerPlan(client, await planCustomers(client, desired));
+    await apply(client, await planCustomers(client, desired));
     expect(calls.find(({ method }) => method === 'PUT').body).toEqual({
       bundles: ['soldLater', 'aiEndpoint'],
       modules: {},

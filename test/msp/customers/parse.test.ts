@@ -38,7 +38,9 @@ test.each([
 });
 
 test.each([
-  ['domain,Max usres\na.example,5', /"Max usres".*"Notes"/],
+  ['domain,Max usres\na.example,5', /"Max usres", which looks like maxProtectedUsers/],
+  ['domain,Bundels\na.example,sase', /"Bundels", which looks like bundles/],
+  ['domain,Company,Company name\na.example,A,B', /"Company", which looks like companyName/],
   ['domain,,company\na.example,,A\nb.example,50,B', 'line 3 has a value in column 2, which has no title'],
   ['company\nAcme', 'needs a column titled "domain"'],
   ['domain\n', 'has no customers'],
@@ -68,13 +70,31 @@ test('an error in JSON does not quote the secret beside it', () => {
   expect(() => parseCustomers(file)).toThrow(/^(?!.*hush).*is not valid JSON/);
 });
 
-test('columns of remarks state nothing, and the reading says so', () => {
+test('unknown columns state nothing, and the reading names them', () => {
   const onRead = vi.fn();
-  const file = 'Notes,Domain,Bemerkung\n"renew, then call",a.example,x\nmore to come,,';
+  const file =
+    'Notes,Domain,Phone,Website,Company size\n"renew, then call",a.example,555,b.example,9\nmore to come,,';
   expect(parseCustomers(file, { onRead })).toStrictEqual({ customers: [{ domain: 'a.example' }] });
   expect(onRead.mock.calls).toMatchObject([
-    [{ columns: { domain: ['Domain'], remarks: ['Notes', 'Bemerkung'] }, used: 1 }],
+    [{ columns: { domain: ['Domain'], nothing: ['Notes', 'Phone', 'Website', 'Company size'] }, used: 1 }],
   ]);
+});
+
+test.each(['Customer domain', 'Website', 'Domäne', 'Nom de domaine', 'Site web'])(
+  '%s holds the domain, which may be a URL',
+  (title) => {
+    expect(parseCustomers(`${title}\nhttps://www.café.example:8443/menu?a=b\nb.example/`)).toStrictEqual({
+      customers: [{ domain: 'café.example' }, { domain: 'b.example' }],
+    });
+  },
+);
+
+test("a webhook's variables are filled in, and one that is missing is never sent as it stands", () => {
+  const file = JSON.stringify({ self: { webhooks: [{ ...HOOK, secret: `\${${'PSA_SECRET'}}` }] } });
+  expect(parseCustomers(file, { env: { PSA_SECRET: 'hush' } }).self.webhooks).toMatchObject([
+    { secret: 'hush' },
+  ]);
+  expect(() => parseCustomers(file)).toThrow('needs the variable PSA_SECRET');
 });
 
 test.each([

@@ -16,11 +16,13 @@ describe('finding a customer', () => {
     ]);
   });
 
-  test('takes www for the same customer, and never plans it twice', async () => {
-    const customers = [{ domain: 'www.customer-1.example' }, { domain: 'customer-1.example' }];
-    const plan = await planCustomers(tenant().msp, { baseline: { notificationsLevel: 'none' }, customers });
-    expect(plan).toMatchObject({ changes: [{ workspaceId: 'customer-1' }], errors: [customers[1]] });
-  });
+  test.each(['www.customer-1.example', 'https://www.Customer-1.example/about?us'])(
+    'takes %s for the same customer',
+    async (domain) => {
+      const plan = await planCustomers(tenant().msp, { customers: [{ domain, notificationsLevel: 'none' }] });
+      expect(plan).toMatchObject({ changes: [{ workspaceId: 'customer-1' }], errors: [] });
+    },
+  );
 
   test('two matches are an error for that customer alone', async () => {
     const { mock, msp } = tenant();
@@ -55,11 +57,10 @@ describe('finding a customer', () => {
     });
   });
 
-  test('a baseline alone is for every customer, and an empty list is nobody', async () => {
+  test('a baseline alone is for every customer', async () => {
     const { msp } = tenant();
     const baseline = { notificationsLevel: 'none' };
     expect((await planCustomers(msp, { baseline })).changes).toHaveLength(9);
-    expect((await planCustomers(msp, { baseline, customers: [] })).changes).toEqual([]);
   });
 });
 
@@ -149,7 +150,9 @@ test.each([
 test.each([
   [{}, 'must have baseline, customers or both'],
   [{ customers: [ACME, { domain: 'ACME.example' }] }, 'customers.1.domain repeats acme.example'],
-  [{ customers: [{ domain: 'https://acme.example' }] }, 'must be a bare domain'],
+  [{ customers: [ACME, { domain: 'https://www.acme.example' }] }, 'customers.1.domain repeats acme.example'],
+  [{ customers: [{ domain: 'https://me@acme.example' }] }, 'must be a domain'],
+  [{ baseline: {}, customers: [] }, 'covers nobody'],
   [{ customers: [{ ...ACME, seats: 3 }] }, 'unknown key seats'],
   [{ customers: [{ ...ACME, companyName: 'Acme\u001b[0m' }] }, 'must be one line of plain text'],
   [{ baseline: { overCapacityAllowance: 10 } }, '0.1 for 10%'],
@@ -188,7 +191,9 @@ test("the service's text cannot move the cursor or fake a line", async () => {
   const nasty = 'Evil\u001b[2J\u009b1A\r\n  + admin x\u2028';
   Object.assign(mock.workspace('customer-1'), { displayName: nasty, companyName: nasty, bundles: [nasty] });
   const customer = { domain: 'customer-1.example', companyName: 'Good', bundles: ['sase'] };
-  const text = formatCustomerPlan(await planCustomers(msp, { customers: [customer] }));
+  const text = formatCustomerPlan(
+    await planCustomers(msp, { customers: [customer] }, { otherBundles: 'keep' }),
+  );
   expect(text.split('\n')).toHaveLength(6);
   expect(text.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\u2028]/u);
 });
@@ -223,6 +228,17 @@ describe('a pilot', () => {
   });
 });
 
+test('skipCustomers leaves out a customer that exists, is new or is not stated, and refuses a typo', async () => {
+  const { msp } = tenant();
+  const customers = [ACME, { domain: 'customer-1.example' }, { domain: 'customer-2.example' }];
+  const plan = (...skipCustomers) =>
+    planCustomers(msp, { baseline: { notificationsLevel: 'none' }, customers }, { skipCustomers });
+  expect((await plan('Harbor Dental', 'acme.example,customer-5')).changes).toMatchObject([
+    { workspaceId: 'customer-2' },
+  ]);
+  expect((await failure(plan('Harbour Dental'))).message).toContain('Harbor Dental');
+});
+
 test.each([
   [{ ...ACME, companyName: 'x'.repeat(31) }, /31.*30.*displayName/],
   [{ domain: 'customer-1.example', displayName: 'é'.repeat(31) }, /31.*30.*displayName/],
@@ -231,5 +247,7 @@ test.each([
 ])('a rule of the console warns, and refuses nothing: %j', async (customer, warning) => {
   const plan = await planCustomers(tenant().msp, { customers: [customer] });
   expect([plan.changes.length > 0, plan.errors]).toEqual([true, []]);
-  expect(plan.warnings?.map(({ message }) => message)).toEqual(warning && [expect.stringMatching(warning)]);
+  expect(plan.warnings.map(({ message }) => message)).toEqual(
+    warning ? [expect.stringMatching(warning)] : [],
+  );
 });

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { applyCustomerPlan, formatCustomerPlan, planCustomers } from 'workspace-security-sdk/msp';
 import { HOOK, NEW_WORKSPACE } from '../../support/setup.js';
-import { ACME, clockedStore, statuses, tenant } from './support.js';
+import { ACME, clockedStore, setClock, statuses, tenant } from './support.js';
 
 const SAVED = readFileSync(new URL('plan-v1.json', import.meta.url), 'utf8');
 const TEXT = `Customers of msp at https://api.mock.invalid: 6 to change (2 billing, 2 granting admin rights), 1 to fix by hand, 1 unknown, 1 not planned
@@ -32,7 +32,10 @@ test.each([
   expect(formatCustomerPlan(plan)).toBe(TEXT);
 });
 
+const PLANNED_AT = Date.parse(JSON.parse(SAVED).createdAt);
+
 test('plan 1 applies', async () => {
+  setClock(PLANNED_AT + 60_000);
   const { mock, msp } = tenant();
   const hook = {
     ...HOOK,
@@ -61,25 +64,46 @@ test.each([
   expect(() => formatCustomerPlan(plan)).toThrow(message);
 });
 
-test('store entries 1 are understood, and a later version is refused', async () => {
-  const { mock, msp } = tenant();
+test('notes and leases 1 are understood, and a later version is refused', async () => {
+  setClock(1790000060000);
+  const { msp, writes } = tenant();
   const { id } = await msp.workspaces.create(NEW_WORKSPACE);
   const store = clockedStore();
-  const put = (key, entry) => store.set(`customers:https%3A%2F%2Fapi.mock.invalid:msp:${key}`, entry, 1000);
+  const put = (key, entry) => store.set(`customers:https%3A%2F%2Fapi.mock.invalid:msp:${key}`, entry, 60_000);
   await put('created:acme.example', { version: 1, at: 1790000000000, workspaceId: id });
   await put(`claim:start_subscription:${id}`, { version: 1, at: 1790000000000 });
-  await put('started:customer-7', { version: 1, at: Date.now(), accepted: true });
+  await put(`claim:invite_admin:${id}:ops@msp.example`, { version: 1, at: 1790000000000 });
+  await put(`lease:invite_admin:${id}:ops@msp.example`, {
+    version: 1,
+    holder: '0b0e6f0c-5d0b-4a53-9c4e-2f1d7a6b8c90',
+  });
+  await put('started:customer-7', { version: 1, at: 1790000000000, accepted: true });
   await put('started:customer-9', { version: 2 });
 
-  const customers = [ACME, { domain: 'customer-7.example' }, { domain: 'customer-9.example' }];
+  const customers = [
+    { ...ACME, admins: ['ops@msp.example'] },
+    { domain: 'customer-7.example' },
+    { domain: 'customer-9.example' },
+  ];
   const plan = await planCustomers(msp, { baseline: { subscribed: true }, customers }, { store });
-  expect(plan.errors).toMatchObject([
-    { workspaceId: 'customer-9', message: expect.stringContaining('format 2') },
-  ]);
+  expect(plan).toMatchObject({
+    unknown: [{ workspaceId: id, uncertain: true }],
+    errors: [{ workspaceId: 'customer-9', message: expect.stringContaining('format 2') }],
+  });
   expect(statuses(await applyCustomerPlan(msp, plan, { store, settleMs: 0 }))).toEqual([
-    'start_subscription uncertain',
+    'invite_admin uncertain',
   ]);
-  expect(mock.workspace(id).subscriptionType).toBe('initial');
+  expect(writes()).toHaveLength(1);
+});
+
+test('the note 1 of an offboarding keeps the customer from being created again', async () => {
+  const store = clockedStore();
+  const note = { version: 1, workspaceId: 'w9', savedTo: 'former/2026-12-01-acme.example-Ab3dEf' };
+  await store.set('customers:https%3A%2F%2Fapi.mock.invalid:msp:offboarded:acme.example', note);
+  expect(await planCustomers(tenant().msp, { customers: [ACME] }, { store })).toMatchObject({
+    changes: [],
+    errors: [{ refused: 'create_workspace' }],
+  });
 });
 
 test('a damaged note of a start makes it uncertain, and retryUncertain replaces the note', async () => {
@@ -97,6 +121,7 @@ test('a damaged note of a start makes it uncertain, and retryUncertain replaces 
 });
 
 test('the note of a create that got no reply makes its workspace one to start', async () => {
+  setClock(1790000060000);
   const { mock, msp } = tenant();
   await msp.workspaces.create(NEW_WORKSPACE);
   mock.inject({ operation: 'usage.list', rewrite: () => ({ items: [], totalElements: 0 }), times: Infinity });

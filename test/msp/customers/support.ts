@@ -1,3 +1,5 @@
+import { onTestFinished, vi } from 'vitest';
+import { applyCustomerPlan } from 'workspace-security-sdk/msp';
 import { onMock } from '../../support/setup.js';
 
 export const ACME = { domain: 'acme.example', companyName: 'Acme Ltd', adminEmail: 'it@acme.example' };
@@ -20,22 +22,30 @@ export function tenant(mockOptions = {}, clientOptions = {}) {
   };
 }
 
-/** A store whose clock the test moves. */
+/** A store in memory. Its `passMinutes` moves the clock for everything. */
 export function clockedStore() {
   const entries = new Map();
-  let now = 0;
-  const read = (key) => (entries.get(key)?.until > now ? JSON.parse(entries.get(key).json) : undefined);
-  const write = (key, value, ttlMs) => entries.set(key, { json: JSON.stringify(value), until: now + ttlMs });
+  const read = (key) =>
+    entries.get(key)?.until > Date.now() ? JSON.parse(entries.get(key).json) : undefined;
+  const write = (key, value, ttlMs = Infinity) =>
+    entries.set(key, { json: JSON.stringify(value), until: Date.now() + ttlMs });
   return {
     get: async (key) => read(key),
     set: async (key, value, ttlMs) => void write(key, value, ttlMs),
     delete: async (key) => void entries.delete(key),
     setIfAbsent: async (key, value, ttlMs) => read(key) === undefined && Boolean(write(key, value, ttlMs)),
-    passMinutes(minutes) {
-      now += minutes * 60_000;
-    },
+    passMinutes: (minutes) => setClock(Date.now() + minutes * 60_000),
   };
 }
+
+export function setClock(time) {
+  vi.useFakeTimers({ toFake: ['Date'], now: time });
+  onTestFinished(() => vi.useRealTimers());
+}
+
+/** An apply with a store of its own, unless it is given one. */
+export const apply = (client, plan, options) =>
+  applyCustomerPlan(client, plan, { store: clockedStore(), ...options });
 
 export const statuses = ({ results }) => results.map(({ change, status }) => `${change.action} ${status}`);
 export const notes = (list) => list.map(({ domain, message }) => `${domain}: ${message}`);

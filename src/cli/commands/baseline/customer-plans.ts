@@ -1,16 +1,17 @@
+import { Words } from '../../../errors/words.js';
 import {
   applyCustomerPlan,
   type CustomerChange,
-  type CustomerChangeResult,
   type CustomerNote,
   type CustomerPlan,
   type DesiredCustomers,
   formatCustomerPlan,
 } from '../../../msp/index.js';
-import { holds } from '../../../msp/job/status.js';
-import { flagFor } from '../../errors.js';
+import { explain, withFileName } from '../../errors.js';
+import type { FileFlags } from '../../flags/shared.js';
 import { summarize } from '../../output/summary.js';
 import type { Session } from '../../session.js';
+import { readBaseline } from './baseline-file.js';
 
 const COLUMNS = [
   'customer',
@@ -28,24 +29,31 @@ const COLUMNS = [
 /** After an apply, a table has these, since `before` and `after` are for programs. */
 const TABLE_COLUMNS = ['customer', 'domain', 'status', 'details'];
 
-const WAITING =
-  'Still working. The run waits for any other run on the same change, and until the service shows each change.';
+const WAITING = 'Waiting for another run that is working on the same changes.';
 
-/** The library's notes name its options. */
-const withFlags = (text: string): string =>
-  text.replace(/\b(retryUncertain|inviteInheritedAdmins)\b/g, flagFor);
+/** The same plan, with notes that name flags in place of the library's options. */
+function withFlags(plan: CustomerPlan): CustomerPlan {
+  const reworded = (notes: CustomerNote[] = []): CustomerNote[] =>
+    notes.map((note) => ({ ...note, message: explain(new Words(note.messageParts ?? [note.message])) }));
+  const { unknown, errors, warnings } = plan;
+  return { ...plan, unknown: reworded(unknown), errors: reworded(errors), warnings: reworded(warnings) };
+}
 
 const subjectOf = ({ name, domain }: CustomerNote | CustomerChange): string =>
   !domain || name === domain ? name : `${name} (${domain})`;
 
-/** A change, or a note on a customer, which has no action. */
+/** A change, or a note on a customer. */
 function recordOf(
   entry: CustomerChange | CustomerNote,
   status: string,
   note?: string,
   workspaceId = entry.workspaceId,
 ) {
-  const { action = null, before = null, after = null } = 'action' in entry ? entry : {};
+  const {
+    action = null,
+    before = null,
+    after = null,
+  } = 'action' in entry ? entry : { action: entry.refused };
   return {
     customer: entry.name,
     domain: entry.domain,
@@ -56,87 +64,105 @@ function recordOf(
     grantsAdmin: 'grantsAdmin' in entry,
     before,
     after,
-    note: note ? withFlags(note) : null,
+    note: note ?? null,
   };
 }
 
 /** What an apply leaves as it is. */
 const noteRecords = ({ drift, unknown, errors }: CustomerPlan) =>
   Object.entries({ drift, unknown, not_planned: errors }).flatMap(([status, notes]) =>
-    notes.map((note) => recordOf(note, note.uncertain ? 'uncertain' : status, note.message)),
+    notes.map((note) =>
+      recordOf(note, note.refused ? 'refused' : note.uncertain ? 'uncertain' : status, note.message),
+    ),
   );
 
 function failEach({ messages }: Session, notes: CustomerNote[]): void {
   for (const note of notes) messages.fail(note.message, subjectOf(note));
 }
 
-function printWarnings({ messages }: Session, { warnings = [] }: CustomerPlan): void {
-  for (const note of warnings) messages.tell(`${subjectOf(note)}: warning: ${withFlags(note.message)}`);
+function printWarnings({ messages }: Session, { warnings }: CustomerPlan): void {
+  for (const note of warnings) messages.tell(`${subjectOf(note)}: warning: ${note.message}`);
 }
 
 export async function printCustomerPlan(
   session: Session,
-  plan: CustomerPlan,
-  { check }: { check?: boolean },
+  planned: CustomerPlan,
+  check = false,
 ): Promise<void> {
   const { results, messages } = session;
-  const { changes, drift, unknown, errors } = plan;
-  if (!results.takesText) printWarnings(session, plan);
-  failEach(session, errors);
-  if (!check)
-    failEach(
-      session,
-      unknown.filter(({ uncertain }) => uncertain),
-    );
-  else if (changes.length + drift.length + unknown.length > 0) messages.noteDrift();
-
+  const plan = withFlags(planned);
+  const { changes, unknown, errors } = plan;
   const records = [...changes.map((change) => recordOf(change, 'planned')), ...noteRecords(plan)];
+  if (!results.takesText) printWarnings(session, plan);
+  // To a check, what is refused or uncertain is one more difference.
+  const needDecision = [...errors, ...unknown].filter(({ refused, uncertain }) => refused ?? uncertain);
+  failEach(session, [...errors.filter(({ refused }) => !refused), ...(check ? [] : needDecision)]);
+  if (check && records.length > 0) messages.noteDrift();
+
   messages.tell(summarize(records));
-  await (results.takesText
-    ? results.text(`${withFlags(formatCustomerPlan(plan))}\n`)
-    : results.write(records, COLUMNS));
+  await (results.takesText ? results.text(`${formatCustomerPlan(plan)}\n`) : results.write(records, COLUMNS));
 }
 
-async function confirmAdminRights(session: Session, { changes }: CustomerPlan): Promise<void> {
+/** Why a terminal must ask before these changes, if it must. */
+function harmOf(changes: CustomerChange[]): string | undefined {
   const count = (action: CustomerChange['action']): number =>
     changes.filter((change) => change.action === action).length;
-  const [invitations, creates] = [count('invite_admin'), count('create_workspace')];
-  if (invitations + creates === 0) return;
+  const [invitations, creates, removals] = [
+    count('invite_admin'),
+    count('create_workspace'),
+    count('replace_bundles'),
+  ];
+  const harms = [
+    invitations + creates > 0 &&
+      `This grants admin rights, which only the console can take back. Admin invitations: ${invitations}. New customers, each with a first admin: ${creates}.`,
+    removals > 0 &&
+      `This removes bundles, which discards the data that depends on their modules. Customers: ${removals}.`,
+  ].filter(Boolean);
   const billing = changes.filter((change) => 'bills' in change).length;
-  await session.confirm(
-    `This grants admin rights, which only the console can take back. Admin invitations: ${invitations}. New customers, each with a first admin: ${creates}. Billing changes: ${billing}.`,
-  );
+  return harms.length > 0 ? `${harms.join(' ')} Billing changes: ${billing}.` : undefined;
 }
 
-function reportFailure({ messages, signal }: Session, result: CustomerChangeResult): void {
-  const { change, status, message, due } = result;
-  if (holds(result) || due || (status === 'not_attempted' && signal.aborted)) return;
-  messages.fail(message ?? 'Run the command again.', `${subjectOf(change)}: ${change.action}: ${status}`);
+interface ApplyFlags {
+  retryUncertain?: boolean;
+  dryRun?: boolean;
 }
 
 /** Applies a plan, and prints what came of it. */
 export async function applyCustomers(
   session: Session,
-  plan: CustomerPlan,
+  planned: CustomerPlan,
   desired: DesiredCustomers | undefined,
-  { retryUncertain, dryRun }: { retryUncertain?: boolean; dryRun?: boolean },
+  { retryUncertain, dryRun }: ApplyFlags,
 ): Promise<void> {
-  const { client, job, messages } = session;
-  const options = { ...job, desired, store: session.store, retryUncertain, dryRun };
+  const { client, job, store, messages, signal, ask } = session;
+  const plan = withFlags(planned);
   printWarnings(session, plan);
-  if (!dryRun) await confirmAdminRights(session, plan);
-  const applying = applyCustomerPlan(client, plan, options);
-  const {
-    results,
-    notPlanned,
-    unresolved = [],
-  } = await (dryRun ? applying : messages.during(WAITING, applying));
-  for (const result of results) reportFailure(session, result);
+  async function confirm(due: CustomerChange[]): Promise<void> {
+    const harm = harmOf(due);
+    if (harm) await session.confirm(harm);
+  }
+  // With nobody to ask, it only checks for piped input, so it need not learn what is still due.
+  if (!ask && !dryRun) await confirm(plan.changes);
+  const { results, notPlanned, unresolved } = await applyCustomerPlan(client, plan, {
+    ...job,
+    desired,
+    store,
+    retryUncertain,
+    dryRun,
+    onWait: (ended) => messages.during(WAITING, ended),
+    confirm: ask && harmOf(plan.changes) ? confirm : undefined,
+  });
+  for (const result of results)
+    if (result.message && !(result.status === 'not_attempted' && signal.aborted))
+      messages.fail(
+        explain(result),
+        `${subjectOf(result.change)}: ${result.change.action}: ${result.status}`,
+      );
   failEach(session, [...unresolved, ...notPlanned]);
 
   const records = [
-    ...results.map(({ change, status, due, message, workspaceId }) =>
-      recordOf(change, due ? 'planned' : status, message, workspaceId),
+    ...results.map((result) =>
+      recordOf(result.change, result.status, result.message && explain(result), result.workspaceId),
     ),
     ...noteRecords(plan),
   ];
@@ -147,4 +173,24 @@ export async function applyCustomers(
     details: [results[at]?.summary, record.note].filter(Boolean).join(': '),
   }));
   await session.results.write(rows, TABLE_COLUMNS);
+}
+
+/** The same for what `file` holds, which is not yet checked. */
+export async function applySavedCustomers(
+  session: Session,
+  flags: ApplyFlags & FileFlags & { baseline?: string[] },
+  file: string,
+  saved: unknown,
+): Promise<void> {
+  const plan = saved as CustomerPlan;
+  const desired = flags.baseline && (await readBaseline(session, flags.baseline, flags));
+  await withFileName(file, () => {
+    // It throws unless the plan is sound.
+    formatCustomerPlan(plan);
+    return applyCustomers(session, plan, desired, flags);
+  });
+  if (noteRecords(plan).length > 0)
+    session.messages.tell(
+      'What the plan has no change for is shown as it was when the plan was made. To check it again, run baseline.',
+    );
 }

@@ -8,7 +8,7 @@ export const command = () =>
     .requiredOption('--customer <customer>', 'an id, a domain or a name')
     .option('--keep <folder>', 'where the records are saved; needed with --apply')
     .option('--confirm <domain>', "the customer's domain; needed with --apply")
-    .addOption(applyFlag('offboard the customer, which cannot be undone'))
+    .addOption(applyFlag('offboard the customer, which the API cannot undo'))
     .addOption(yesFlag());
 
 export const examples = [

@@ -1,8 +1,9 @@
+import { option, words } from '../../../errors/words.js';
 import { emailKey } from '../../../names/email-key.js';
 import type { ChangeOf } from '../customer-plan.js';
 import { distinct } from '../desired-state.js';
-import { adminsOf, type Channel, type ChannelAdmins } from './channel-admins.js';
-import { ALREADY_DONE, type Findings, type Live, type Planning, unmet, type Verdict } from './part.js';
+import { adminsOf, type Channel, type ChannelsUpFrom } from './channel-admins.js';
+import { type Findings, type Live, noteOf, type Planning, unmet, type Write } from './part.js';
 
 /** A channel above, as it will be once the desired state holds. */
 export interface PlannedChannel extends Channel {
@@ -67,27 +68,24 @@ export async function planAdmins(
       const message = `${email} is to inherit rights from ${channel.ref.name}, and is not an admin there yet. Include that channel in the run.`;
       findings.drift.push(unmet(message));
     } else {
-      const message = `${email} is an admin here, inherits those rights in the customers below, and is not invited to them. A local role would override the inherited one; inviteInheritedAdmins invites all the same.`;
-      findings.warnings.push({ about: channel.ref, message });
+      const message = words`${email} is an admin here, inherits those rights in the customers below, and is not invited to them. A local role would override the inherited one. To invite them anyway, pass ${option('inviteInheritedAdmins', true)}.`;
+      findings.warnings.push({ about: channel.ref, ...noteOf(message) });
     }
   }
   return findings;
 }
 
-export async function checkAdmin(
+export const adminWrite = (
   { after: email, inherited }: ChangeOf<'invite_admin'>,
   live: Live,
-  channels: ChannelAdmins,
-): Promise<Verdict> {
-  const workspace = await live.client.workspaces.get(live.options);
-  if ((await adminsOf(workspace, live)).has(emailKey(email))) return ALREADY_DONE;
-  // An invitation cannot be taken back, and the plan may be older than this person's rights above.
-  const above = inherited ? [] : await channels.upFrom(workspace.parentWorkspaceId);
-  const channel = above.find(({ admins }) => admins.has(emailKey(email)));
-  if (channel)
-    return {
-      status: 'already_done',
-      message: `${email} inherits rights from ${channel.ref.name}, and was not invited.`,
-    };
-  return { status: 'due', write: (options) => live.client.portalUsers.add({ email }, options) };
-}
+  channelsUpFrom: ChannelsUpFrom,
+): Write => ({
+  async look() {
+    const workspace = await live.client.workspaces.get(live.options);
+    if ((await adminsOf(workspace, live)).has(emailKey(email))) return 'holds';
+    // An invitation cannot be taken back, and the plan may be older than this person's rights above.
+    const above = inherited ? [] : await channelsUpFrom(workspace.parentWorkspaceId);
+    return above.some(({ admins }) => admins.has(emailKey(email))) ? 'holds' : 'due';
+  },
+  send: async (call) => void (await live.client.portalUsers.add({ email }, call)),
+});

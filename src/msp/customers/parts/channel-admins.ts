@@ -1,6 +1,7 @@
 import type { SecurityApiClient, Workspace } from '../../../index.js';
 import { emailKey } from '../../../names/email-key.js';
 import type { CustomerRef } from '../customer-plan.js';
+import { readOnce } from '../read-once.js';
 import { refOf } from '../tree.js';
 import type { Live } from './part.js';
 
@@ -22,41 +23,28 @@ export async function adminsOf(
   return new Set(emails.flat().map(emailKey));
 }
 
+/** Gives this channel and those above it, up to your own workspace. */
+export type ChannelsUpFrom = (channelId: string | null | undefined) => Promise<Channel[]>;
+
 /** Reads each channel's admins once in a run. */
-export class ChannelAdmins {
-  readonly #root: SecurityApiClient;
-  readonly #rootId: string;
-  readonly #options: Live['options'];
-  readonly #reads = new Map<string, Promise<Channel & { parentId: string }>>();
-
-  constructor(root: SecurityApiClient, rootId: string, signal: AbortSignal | undefined) {
-    this.#root = root;
-    this.#rootId = rootId;
-    this.#options = { signal };
-  }
-
-  /** This channel and those above it, up to your own workspace. */
-  async upFrom(channelId: string | null | undefined): Promise<Channel[]> {
+export function channelReader(
+  root: SecurityApiClient,
+  rootId: string,
+  options: Live['options'],
+): ChannelsUpFrom {
+  const read = readOnce(async (id) => {
+    const client = root.forWorkspace(id);
+    const workspace = await client.workspaces.get(options);
+    const admins = await adminsOf(workspace, { client, options });
+    return { ref: refOf(workspace), admins, parentId: workspace.parentWorkspaceId ?? rootId };
+  });
+  return async (channelId) => {
     const channels = new Map<string, Channel>();
-    for (let id = channelId ?? this.#rootId; !channels.has(id); ) {
-      const channel = await this.#readOnce(id);
+    for (let id = channelId ?? rootId; !channels.has(id); ) {
+      const channel = await read(id);
       channels.set(id, channel);
-      if (id !== this.#rootId) id = channel.parentId;
+      if (id !== rootId) id = channel.parentId;
     }
     return [...channels.values()];
-  }
-
-  #readOnce(id: string): Promise<Channel & { parentId: string }> {
-    const read = this.#reads.get(id) ?? this.#read(id);
-    this.#reads.set(id, read);
-    read.catch(() => this.#reads.delete(id));
-    return read;
-  }
-
-  async #read(id: string): Promise<Channel & { parentId: string }> {
-    const client = this.#root.forWorkspace(id);
-    const workspace = await client.workspaces.get(this.#options);
-    const admins = await adminsOf(workspace, { client, options: this.#options });
-    return { ref: refOf(workspace), admins, parentId: workspace.parentWorkspaceId ?? this.#rootId };
-  }
+  };
 }

@@ -1,16 +1,18 @@
-// Each part of a customer (settings, bundles and so on) has a function that plans it, and one that looks at it
-// again just before a change. This file holds what they have in common.
-import type { CallOptions, SecurityApiClient, Workspace } from '../../../index.js';
+// Each part of a customer (settings, bundles and so on) has a function that plans it, and one that describes its
+// change to the engine. This file holds what they have in common.
+import { type Message, Words, withWords } from '../../../errors/words.js';
+import type { SecurityApiClient, Workspace } from '../../../index.js';
+import type { Change, Look } from '../../apply/change.js';
 import type { CustomerChange, CustomerNote, CustomerRef } from '../customer-plan.js';
 import type { DesiredCustomer } from '../desired-state.js';
-import type { Fact, Journal } from '../journal.js';
+import type { History } from '../history.js';
 
 /** A customer that exists. */
 export interface Live {
   /** A client of the customer's own workspace. */
   client: SecurityApiClient;
   id: string;
-  journal: Journal;
+  history: History;
   retryUncertain: boolean;
   options: { signal: AbortSignal | undefined };
 }
@@ -25,6 +27,12 @@ export interface Planning {
 /** A note on the customer that is being planned. */
 export type Note = Omit<CustomerNote, keyof CustomerRef>;
 
+export const noteOf = (message: Message): Note =>
+  message instanceof Words ? { message: String(message), messageParts: [...message.parts] } : { message };
+
+/** Drift in which something that is stated does not hold. */
+export const unmet = (message: string): Note => ({ message, unmet: true });
+
 export interface Findings {
   changes?: CustomerChange[];
   drift?: Note[];
@@ -33,37 +41,22 @@ export interface Findings {
   warnings?: (Note & { about?: CustomerRef })[];
 }
 
-/** Drift in which something that is stated does not hold. */
-export const unmet = (message: string): Note => ({ message, unmet: true });
+export type Write = Required<Pick<Change, 'look' | 'send'>>;
 
-export interface Applying extends Live {
-  /** This run created it, so whatever the service gave it counts as its "before". */
-  isNew: boolean;
-}
-
-export interface DueWrite {
-  status: 'due';
-  write: (options: CallOptions) => Promise<unknown>;
-  /** A second write would change nothing more, so one with an unknown outcome does not hold it back. */
-  isRepeatable?: boolean;
-  /** Noted before the write is sent, so that a run which is killed leaves word of it. */
-  fact?: [Fact, string];
-  /** What to add to the service's refusal. */
-  adviceIfRefused?: string;
-}
-
-/** What a fresh look says about a change. */
-export type Verdict =
-  | { status: 'already_done'; message?: string }
-  | { status: 'refused' | 'uncertain'; message: string }
-  | DueWrite;
-
-export const ALREADY_DONE: Verdict = { status: 'already_done' };
-
-export const changedSince = (what: string): Verdict => ({
-  status: 'refused',
-  message: `${what}, which is not what the plan saw. Plan again.`,
+export const changedSince = (what: string): Look => ({
+  refused: `${what}, which is not what the plan saw. Plan again.`,
 });
 
 /** What keeps one customer from being planned. */
 export class CustomerProblem extends Error {}
+
+/** A change that would bill, and that nobody clearly asked for. */
+export class Refusal extends CustomerProblem {
+  constructor(
+    readonly action: NonNullable<CustomerNote['refused']>,
+    message: Message,
+  ) {
+    super(String(message));
+    withWords(this, message);
+  }
+}

@@ -5,13 +5,12 @@ import type { ChangeOf } from '../customer-plan.js';
 import { hasLimit } from '../desired-state.js';
 import { formatValue } from '../format-plan.js';
 import {
-  ALREADY_DONE,
-  type Applying,
   CustomerProblem,
   changedSince,
   type Findings,
+  type Live,
   type Planning,
-  type Verdict,
+  type Write,
 } from './part.js';
 
 type Change = ChangeOf<'update_settings'>;
@@ -65,15 +64,18 @@ export async function planSettings({ ref, wanted, live }: Planning): Promise<Fin
   return { unknown, changes: [{ action: 'update_settings', ...ref, before, after }] };
 }
 
-export async function checkSettings({ before, after }: Change, live: Applying): Promise<Verdict> {
-  const current = settingsOf(await live.client.workspaces.get(live.options));
-  const due = EVERY_SETTING.filter((name) => name in after && current[name] !== rounded(after[name]));
-  if (due.length === 0) return ALREADY_DONE;
-  const moved = due.find((name) => current[name] !== before[name]);
-  if (moved && !live.isNew) return changedSince(`${moved} is now ${formatValue(current[moved])}`);
-  return {
-    status: 'due',
-    isRepeatable: true,
-    write: (options) => live.client.workspaces.update(after, options),
-  };
-}
+/** If this run created the customer, whatever the service gave it counts as its "before". */
+export const settingsWrite = (
+  { before, after }: Change,
+  { client, options }: Live,
+  isNew: boolean,
+): Write => ({
+  async look() {
+    const current = settingsOf(await client.workspaces.get(options));
+    const due = EVERY_SETTING.filter((name) => name in after && current[name] !== rounded(after[name]));
+    if (due.length === 0) return 'holds';
+    const moved = due.find((name) => current[name] !== before[name]);
+    return moved && !isNew ? changedSince(`${moved} is now ${formatValue(current[moved])}`) : 'due';
+  },
+  send: async (call) => void (await client.workspaces.update(after, call)),
+});

@@ -1,17 +1,18 @@
+import { option, words } from '../../../errors/words.js';
 import type { UsageItem, Workspace } from '../../../index.js';
 import { DAY_MS } from '../../../platform/time.js';
+import type { Attempt } from '../../apply/attempt.js';
 import type { ChangeOf } from '../customer-plan.js';
-import { USAGE_WINDOW_MS } from '../journal.js';
+import { USAGE_WINDOW_MS, wasAccepted, wasSentLately } from '../history.js';
 import {
-  ALREADY_DONE,
-  type Applying,
   changedSince,
   type Findings,
   type Live,
   type Note,
+  noteOf,
   type Planning,
   unmet,
-  type Verdict,
+  type Write,
 } from './part.js';
 
 type Change = ChangeOf<'start_subscription'>;
@@ -27,13 +28,11 @@ const unknown = (why: string): State => ({
   },
 });
 
-const UNCERTAIN: State = {
-  type: 'unknown',
-  note: {
-    message:
-      'A start of the subscription was sent, and may not have arrived. Check it in the console. If it does not run, plan and apply with retryUncertain.',
-    uncertain: true,
-  },
+const UNCERTAIN: Note = {
+  ...noteOf(
+    words`A start of the subscription was sent, and may not have arrived. Check it in the console. If it does not run, plan and apply with ${option('retryUncertain', true)}.`,
+  ),
+  uncertain: true,
 };
 
 async function newestSnapshot({ client, id, options }: Live): Promise<UsageItem | undefined> {
@@ -43,21 +42,29 @@ async function newestSnapshot({ client, id, options }: Live): Promise<UsageItem 
   return snapshots.filter(({ workspaceId }) => workspaceId === id).sort((a, b) => b.time - a.time)[0];
 }
 
-/** Usage lags by up to a day, so it is weighed against what applies have noted. */
-async function stateOf(domain: string, live: Live, workspace: () => Promise<Workspace>): Promise<State> {
+/** Usage lags by up to a day, so it is weighed against the latest attempt at a start. */
+async function stateOf(
+  domain: string,
+  live: Live,
+  start: Attempt | undefined,
+  workspace: () => Promise<Workspace>,
+): Promise<State> {
   const snapshot = await newestSnapshot(live);
   const type = snapshot?.subscriptionType?.toLowerCase();
   if (type === 'subscription') return { type };
 
-  const started = await live.journal.recall('started', live.id);
-  if (started?.accepted && (snapshot?.time ?? 0) < started.at + DAY_MS) return { type: 'subscription' };
-  if (started?.accepted)
-    return unknown(`that does not show the start that was accepted at ${iso(started.at)}`);
-  if (started && !live.retryUncertain) return UNCERTAIN;
+  if (wasSentLately(start) && wasAccepted(start)) {
+    // The attempt's note is the state that it started from.
+    const wasStoppedSince = type === 'freeze' && (start.note ?? type) !== type;
+    if (!wasStoppedSince && (snapshot?.time ?? 0) < start.startedAt + DAY_MS) return { type: 'subscription' };
+    return unknown(
+      `that shows ${type ?? 'no state'}, though a start was accepted at ${iso(start.startedAt)}`,
+    );
+  }
 
   // A create whose reply never came has no id. The domain was free when it was sent, so this is its workspace.
-  const created = await live.journal.recall('created', domain);
-  const isOurs = started || (created && (created.workspaceId ?? live.id) === live.id);
+  const created = await live.history(`create_workspace:${domain}`);
+  const isOurs = wasSentLately(start) || (wasSentLately(created) && (created.note ?? live.id) === live.id);
   if (!snapshot) return isOurs ? { type: 'initial' } : unknown('there is no recent snapshot');
   if (type !== 'initial' && type !== 'trial' && type !== 'freeze')
     return unknown(`the newest snapshot has the state ${type ?? 'missing'}`);
@@ -69,11 +76,12 @@ async function stateOf(domain: string, live: Live, workspace: () => Promise<Work
 
 export async function planSubscription({ ref, wanted, live }: Planning): Promise<Findings> {
   if (wanted.subscribed === undefined) return {};
+  const start = await live?.history(`start_subscription:${live.id}`);
+  const state: State = live ? await stateOf(ref.domain, live, start, live.workspace) : { type: 'initial' };
   // Only sending the start again ends the doubt about it.
-  const retryUncertain = wanted.subscribed && live?.retryUncertain === true;
-  const state: State = live
-    ? await stateOf(ref.domain, { ...live, retryUncertain }, live.workspace)
-    : { type: 'initial' };
+  const isInDoubt =
+    wasSentLately(start) && !wasAccepted(start) && !(wanted.subscribed && live?.retryUncertain);
+  if (isInDoubt && state.type !== 'subscription') return { unknown: [UNCERTAIN] };
   if (state.type === 'unknown') return { unknown: [state.note] };
   if (state.type === 'subscription')
     return wanted.subscribed
@@ -90,20 +98,17 @@ export async function planSubscription({ ref, wanted, live }: Planning): Promise
   };
 }
 
-export async function checkSubscription({ domain, before }: Change, live: Applying): Promise<Verdict> {
-  const state = await stateOf(domain, live, () => live.client.workspaces.get(live.options));
-  if (state.type === 'subscription') return ALREADY_DONE;
-  if (state.type === 'unknown') return { status: 'uncertain', message: state.note.message };
-  // A trial begins by itself, with the first device or application.
-  if (state.type !== before && !(before === 'initial' && state.type === 'trial'))
-    return changedSince(`The subscription's state is now ${state.type}`);
-  const { client, id, journal } = live;
-  return {
-    status: 'due',
-    fact: ['started', id],
-    async write(options) {
-      await client.subscriptions.start(options);
-      await journal.note('started', id, { accepted: true });
-    },
-  };
-}
+export const subscriptionWrite = ({ domain, before }: Change, live: Live): Write => ({
+  async look({ attempt }) {
+    const state = await stateOf(domain, live, attempt, () => live.client.workspaces.get(live.options));
+    if (state.type === 'subscription') return 'holds';
+    if (state.type === 'unknown') return { refused: state.note.message };
+    // A trial begins by itself, with the first device or application.
+    const isAsPlanned = state.type === before || (before === 'initial' && state.type === 'trial');
+    return isAsPlanned ? 'due' : changedSince(`The subscription's state is now ${state.type}`);
+  },
+  async send(call) {
+    await live.client.subscriptions.start(call);
+    return { note: before };
+  },
+});

@@ -8,15 +8,7 @@ import {
   type WebhookConfig,
   writeWebhook,
 } from '../ensure-webhook.js';
-import {
-  ALREADY_DONE,
-  changedSince,
-  type Findings,
-  type Live,
-  type Planning,
-  unmet,
-  type Verdict,
-} from './part.js';
+import { changedSince, type Findings, type Live, type Planning, unmet, type Write } from './part.js';
 
 type Change = ChangeOf<'set_webhook'>;
 
@@ -71,18 +63,20 @@ export async function planWebhooks({ ref, wanted, live }: Planning): Promise<Fin
   return findings;
 }
 
-export async function checkWebhook(change: Change, live: Live, config: WebhookConfig): Promise<Verdict> {
-  const webhooks = await live.client.webhooks.list(live.options);
-  const existing = findWebhook('applyCustomerPlan', webhooks, live.id, config.name);
-  const changed = existing ? changedFields(existing, config) : [];
-  if (existing && changed.length === 0) return ALREADY_DONE;
-  if (
-    JSON.stringify([outlineOfExisting(existing), changed]) !== JSON.stringify([change.before, change.changed])
-  )
-    return changedSince(`The webhook ${config.name} is ${existing ? 'different now' : 'gone'}`);
+export function webhookWrite(change: Change, { client, id, options }: Live, config: WebhookConfig): Write {
+  let existing: Webhook | undefined;
   return {
-    status: 'due',
-    isRepeatable: existing !== undefined,
-    write: (options) => writeWebhook(live.client, existing, config, options),
+    async look() {
+      existing = findWebhook('applyCustomerPlan', await client.webhooks.list(options), id, config.name);
+      const changed = existing ? changedFields(existing, config) : [];
+      if (existing && changed.length === 0) return 'holds';
+      const [now, planned] = [
+        [outlineOfExisting(existing), changed],
+        [change.before, change.changed],
+      ];
+      if (JSON.stringify(now) === JSON.stringify(planned)) return 'due';
+      return changedSince(`The webhook ${config.name} is ${existing ? 'different now' : 'gone'}`);
+    },
+    send: async (call) => void (await writeWebhook(client, existing, config, call)),
   };
 }

@@ -3,8 +3,9 @@ import { normalizeDomain } from '../../../names/domain.js';
 import { isChannel } from '../../../schema/workspace-type.js';
 import type { CustomerRef } from '../customer-plan.js';
 import type { DesiredCustomer } from '../desired-state.js';
+import { notRecreated } from '../former-customers.js';
 import { type Placed, refOf, type WorkspaceTree } from '../tree.js';
-import { CustomerProblem, type Findings, type Note, unmet } from './part.js';
+import { CustomerProblem, type Findings, type Note, Refusal, unmet } from './part.js';
 
 const idsOf = (matches: Placed[]): string => matches.map(({ workspace }) => workspace.id).join(', ');
 
@@ -81,13 +82,28 @@ export function parentRef(
   throw new CustomerProblem(`Its parent ${parent} was not found. State a channel's domain or id.`);
 }
 
-export function planCreation(tree: WorkspaceTree, stated: Stated, wanted: DesiredCustomer): Findings {
+export interface CreationRules {
+  tree: WorkspaceTree;
+  stated: Stated;
+  /** Whether the domain is one of those to create though they were archived. */
+  mayRecreate: (domain: string) => boolean;
+  /** The workspace that had a domain which the tree lacks. */
+  formerIdOf: (domain: string) => Promise<string | undefined>;
+}
+
+export async function planCreation(
+  wanted: DesiredCustomer,
+  { tree, stated, mayRecreate, formerIdOf }: CreationRules,
+): Promise<Findings> {
+  const ref = newRef(wanted);
+  const recreate = mayRecreate(ref.domain);
+  const formerId = !recreate && (await formerIdOf(ref.domain));
+  if (formerId) throw new Refusal('create_workspace', notRecreated(ref.domain, formerId));
   const { companyName, adminEmail, notificationsLevel } = wanted;
   if (!companyName || !adminEmail)
     throw new CustomerProblem(
       'No workspace has this domain. To create one, state companyName and adminEmail.',
     );
-  const ref = newRef(wanted);
   const after = {
     companyName,
     displayName: ref.name,
@@ -96,5 +112,6 @@ export function planCreation(tree: WorkspaceTree, stated: Stated, wanted: Desire
     ...(notificationsLevel && { notificationsLevel }),
     parent: parentRef(tree, stated, wanted),
   };
-  return { changes: [{ action: 'create_workspace', ...ref, grantsAdmin: true, before: null, after }] };
+  const change = { action: 'create_workspace', ...ref, grantsAdmin: true, before: null, after } as const;
+  return { changes: [{ ...change, ...(recreate && { recreate }) }] };
 }
