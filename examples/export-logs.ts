@@ -1,5 +1,5 @@
 // Appends the audit records that are new since the last run to audit.jsonl. Its checkpoints are kept in ./state.
-import { appendFile } from 'node:fs/promises';
+import { appendFileSync } from 'node:fs';
 import { exportNew } from 'workspace-security-sdk/msp';
 import { fileStore } from 'workspace-security-sdk/stores';
 import { fail, run } from './support/connect.js';
@@ -11,7 +11,9 @@ await run(async (msp) => {
     destination: 'audit.jsonl',
     // The checkpoint moves only after this resolves, so a crash repeats a batch and loses none.
     write: (batch) =>
-      appendFile('audit.jsonl', batch.map((each) => `${JSON.stringify(each)}\n`).join(''), { flush: true }),
+      appendFileSync('audit.jsonl', batch.map((each) => `${JSON.stringify(each)}\n`).join(''), {
+        flush: true,
+      }),
   });
   console.log(`${exported} new records`);
   for (const { workspace, status, error } of results) {

@@ -24,7 +24,7 @@ export async function checkDestination(key: string, settings: ExportSettings): P
     const earlier = (await readStored(store, key, FORMAT).catch(ifDamaged(undefined)))?.destination;
     if (name || earlier === undefined || earlier === destination) return earlier === destination;
     throw new ConfigurationError(
-      words`exportNew: this export goes to ${earlier}, which would never get the records that are sent to ${destination}. To look, pass ${option('preview', true)}. For a second destination, pass ${named('NAME')}. To move this one, pass ${named(DEFAULT_NAME)} once.`,
+      words`exportNew: This export goes to ${earlier}, which would never get the records that are sent to ${destination}. To look, pass ${option('preview', true)}. For a second destination, pass ${named('NAME')}. To move this one, pass ${named(DEFAULT_NAME)} once.`,
       { operation: 'exportNew' },
     );
   }

@@ -9,7 +9,7 @@ const DAILY_MS = 22 * 3_600_000;
 /** A checkpoint is saved whole, so a long one waits for this share of new records. That keeps a first export linear. */
 const SAVE_AFTER_SHARE = 1 / 10;
 /** The fingerprints of a list are held in memory. */
-const MAX_RECORDS = 2_000_000;
+const MAX_RECORDS = 1_000_000;
 const TOO_LONG = `An export takes lists of at most ${MAX_RECORDS} records. Skip this customer, and list its records instead.`;
 
 /** One list of one workspace, and where its records and checkpoint go. */

@@ -141,12 +141,12 @@ test('a ticket comes when it is new and at each change, also back to an earlier 
   expect([(await run({ full: true })).length, kept(service.written).length]).toEqual([1200, 1202]);
 });
 
-test('a list of more than two million records is refused at its first page', async () => {
-  const service = logService({ serve: () => ({ items: entries(500), totalElements: 2_000_001 }) });
+test('a list of more than a million records is refused at its first page', async () => {
+  const service = logService({ serve: () => ({ items: entries(500), totalElements: 1_000_001 }) });
   expect(await service.run()).toMatchObject({
     ok: false,
     exported: 0,
-    error: { message: expect.stringContaining('2000000') },
+    error: { message: expect.stringContaining('1000000') },
   });
 });
 

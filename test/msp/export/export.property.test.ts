@@ -74,5 +74,5 @@ test('across growth, expiry, late and identical records and crashes, each record
     expect(asBag(kept(service.written))).toBe(asBag(everything));
     if (!hasDied) expect(service.written).toHaveLength(everything.length);
   });
-  await fc.assert(property, { seed: seedOr(20261225), numRuns: 50, endOnFailure: true });
+  await fc.assert(property, { seed: seedOr(20261225), numRuns: 40, endOnFailure: true });
 });

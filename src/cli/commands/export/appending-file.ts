@@ -10,6 +10,7 @@ import {
   readSync,
   statSync,
   truncateSync,
+  writeFileSync,
   writeSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
@@ -52,7 +53,9 @@ export function appendingFile(path: string, layout: FileLayout): Destination {
     try {
       checkOpening(path, bytesAt(fd, 0, CHUNK_BYTES), layout);
       if (await repairLastLine(fd, path, layout)) wasCut = true;
-      const bytes = Buffer.from((sizeOf(fd) === 0 ? layout.header : '') + layout.asLines(text));
+      // At offset 0, not appended: two runs that both find the file empty then write the same bytes.
+      if (sizeOf(fd) === 0) writeFileSync(path, layout.header, { flag: 'r+' });
+      const bytes = Buffer.from(layout.asLines(text));
       if (writeSync(fd, bytes) < bytes.length) throw new Error(`${path} has no room for more`);
       await promisify(fsync)(fd);
     } finally {
