@@ -15,7 +15,7 @@ test.each([
   [SCAN, 0, true],
   [`${SCAN} --apply`, 2, true],
   ['baseline BASELINE --apply', 1, true],
-  ['export audit-logs', 1, true],
+  ['export audit-logs', 2, true],
   ['jobs', 2, true],
 ])('with a state folder that cannot be read, %s exits with %s', async (line, exit, namesFlag) => {
   const { env, file, writes } = await tenant();

@@ -131,3 +131,8 @@ test('a --skip-customer that fits nobody changes nothing', async () => {
   const { code } = await cli('devices malwareScan start --all --skip-customer Acmee --apply');
   expect([code, writes()]).toEqual([2, []]);
 });
+
+test("a customer's name is quoted as it was typed, even if it holds an option's name", async () => {
+  const { chosen } = await tree();
+  expect((await chosen('--customer', 'The timeZone Company')).stderr).toContain('"The timeZone Company"');
+});

@@ -28,7 +28,7 @@ const layerOf = (path) => LAYERS.findIndex((pattern) => pattern.test(path));
 
 // Beside its own folder and the lowest layer, each of these may use only what is named here.
 const ALLOWED = {
-  cli: [/^src\/(\w+\/)?index\.ts$/, /^src\/(msp|paging)\//],
+  cli: [/^src\/(\w+\/)?index\.ts$/, /^src\/paging\//],
   msp: [/^src\/index\.ts$/],
   diagnostics: [/^src\/index\.ts$/],
   stores: [/^src\/limit\//],

@@ -1,5 +1,5 @@
-import { type Command, Option, type OptionValues } from 'commander';
-import { allFlag, applyFlag, belowFlag, customerFlag, skipCustomerFlag, yesFlag } from './shared.js';
+import type { Command, OptionValues } from 'commander';
+import { allFlag, belowFlag, customerFlag, skipCustomerFlag } from './shared.js';
 import { anEndTime, aPastTime, aVersion, nameList, oneAddress, repeated } from './values.js';
 
 // `list` and the commands that act share these, so that what is listed is what is acted on.
@@ -33,22 +33,6 @@ export const withUserFilters = <Args extends unknown[], Flags extends OptionValu
     .option('--email <text>', 'only people with this address, or with this text in theirs', oneAddress)
     .option('--unprotected', 'only unprotected users');
 
-export const withActionFlags = <Args extends unknown[], Flags extends OptionValues>(
-  command: Command<Args, Flags>,
-) =>
-  command
-    .addOption(
-      new Option('--from <file>', 'act on the records that list wrote to this file').conflicts([
-        'customer',
-        'all',
-        'below',
-      ]),
-    )
-    .option('--job <name>', 'a job with a name acts on each record once, however often it is run')
-    .option('--retry-uncertain', 'send again where the first may have arrived, which can act twice')
-    .addOption(applyFlag('do it'))
-    .addOption(yesFlag());
-
 export interface FilterFlags {
   os?: string[];
   hostname?: string[];
@@ -60,11 +44,4 @@ export interface FilterFlags {
   timeField?: string;
   email?: string;
   unprotected?: true;
-}
-
-export interface ActionFlags {
-  from?: string;
-  job?: string;
-  retryUncertain?: true;
-  apply?: boolean;
 }

@@ -20,7 +20,7 @@ const OWNER = ['customer', 'workspaceId'];
 /** Gives how many records it printed. */
 async function print<Item extends object>(
   { results }: Session,
-  kind: Pick<Kind<Item>, 'columns' | 'show'>,
+  kind: Kind<Item>,
   list: AsyncIterable<WorkspaceRecord<Item>>,
 ): Promise<number> {
   let count = 0;

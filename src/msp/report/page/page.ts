@@ -39,8 +39,8 @@ export function renderPage(review: Review): string {
   <section><h2>What was caught and dealt with</h2>${activity(review)}</section>
   <section><h2>Coverage today</h2>${coverage(review)}</section>
   <section><h2>Next steps</h2>${nextSteps(steps, withLists, review)}</section>
-  <footer>An event is a ticket that the security service raised and still has on record. An agent is the security software on a device, and is current if no device of yours with the same system has a newer one. Dates are in UTC.</footer>
   ${withLists.length > 0 && html`<div class="appendix">${withLists.map(appendix)}</div>`}
+  <footer>An event is a ticket that the security service raised and still has on record. An agent is the security software on a device, and is current if no device of yours with the same system has a newer one. Dates are in UTC.</footer>
 </main>
 </body>
 </html>

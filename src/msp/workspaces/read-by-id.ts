@@ -1,1 +1,0 @@
-export { readById } from '../../names/read-by-id.js';
