@@ -1,7 +1,11 @@
 import { normalizeDomain } from './domain.js';
 
 /** The domain of an address, in one spelling. */
-export const domainOf = (email: string): string => normalizeDomain(email.slice(email.lastIndexOf('@') + 1));
+export function domainOf(email: string): string {
+  const domain = email.slice(email.lastIndexOf('@') + 1);
+  // Most are spelt so already, and the URL parser is slow over a large roster.
+  return /^[a-z0-9.-]+\.[a-z]+$/.test(domain) ? domain : normalizeDomain(domain);
+}
 
 /** Equal for two spellings of one address: in any letter case, with its domain in Unicode or Punycode. */
 export function emailKey(email: string): string {
