@@ -30,14 +30,18 @@ export async function limit() {
   target('percent refused (at most 15)', (100 * refused) / requests, (x) => x <= 15);
 }
 
-/** Every case, in simulated time. It needs redis-server on the PATH. About 70 s. */
-export async function limitGrid() {
+export const limitLearnt = () => runGrid(/^learnt$|workspace/);
+export const limitUneven = () => runGrid(/replies/);
+export const limitStated = () => runGrid(/^stated/);
+
+/** The grid's cases of some kinds, in simulated time. It needs redis-server on the PATH. About 30 s. */
+async function runGrid(kinds) {
   const { GRID, measure } = await fromTests('limit/grid');
   const { address, close } = await (await fromTests('support/redis-server')).startRedis();
   const redis = new Redis(address);
   try {
     await redis.ping();
-    for (const [kind, cases] of Object.entries(GRID)) {
+    for (const [kind, cases] of Object.entries(GRID).filter(([kind]) => kinds.test(kind))) {
       const results = {};
       for (const each of cases) {
         const name = `${each.rate}, ${each.algorithm}, rounded ${each.rounding}`;

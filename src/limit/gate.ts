@@ -15,6 +15,8 @@ import { WaitingCalls } from './waiting-calls.js';
 // own is cancelled as hung. So there the gate sets none, and each waiting call polls.
 const mustPoll = (): boolean => globalThis.navigator?.userAgent === 'Cloudflare-Workers';
 const POLL_MS = 10;
+// Not a time: the end of a request lets the next one in.
+const UNTIL_A_REPLY = -1;
 
 interface GateSettings {
   maxConcurrency: number;
@@ -24,7 +26,7 @@ interface GateSettings {
 }
 
 interface Attempt {
-  startedAt: number;
+  sentAt: number;
   ticket: string | undefined;
   /** Set by a 429. `tooLong` is there if the call may not wait. */
   refusal?: { waitMs: number; tooLong: Fault | undefined };
@@ -36,7 +38,7 @@ export class Gate {
   readonly #inFlight = new Map<ApiRequest, Attempt>();
   readonly #learnt = new LearntCap();
   readonly #pauses: Pauses;
-  /** For the stated cap, which counts refused requests too, as some services do. */
+  /** For the stated cap: when each request ended, since only that shows it has arrived. Refused ones count too. */
   readonly #sent: RequestLog;
   readonly #shared: SharedLimit | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
@@ -85,15 +87,12 @@ export class Gate {
   }
 
   leave(request: ApiRequest, wasAccepted: boolean): void {
-    const now = performance.now();
     const { ticket } = this.#inFlight.get(request) as Attempt;
     this.#inFlight.delete(request);
-    this.#sent.add(now);
+    this.#sent.add(performance.now());
     if (ticket) this.#shared?.write((record) => record.settle(ticket, true));
-    if (wasAccepted) {
-      this.#learnt.accepted.add(now);
-      this.#pauses.accept(request.workspace);
-    }
+    this.#learnt.room += wasAccepted ? 2 : 1;
+    if (wasAccepted) this.#pauses.accept(request.workspace);
     this.#admit();
   }
 
@@ -103,14 +102,15 @@ export class Gate {
 
   /** The service answered 429, with the wait and the limit that it stated. */
   refuse(request: ApiRequest, askedMs: number | undefined, limit: number | undefined): PauseResult {
-    const now = performance.now();
     const attempt = this.#inFlight.get(request) as Attempt;
+    const { sentAt } = attempt;
     const { workspace } = request;
-    const result = this.#pauses.refuse(workspace, attempt.startedAt, askedMs, now);
+    const result = this.#pauses.refuse(workspace, sentAt, askedMs, performance.now());
     const { waitMs, workspaceOnly, isRepeat, isTooLongFor } = result;
+    this.#learnt.starts.remove(sentAt);
     if (workspaceOnly) this.#learnt.forget(workspace);
     else if (waitMs <= this.settings.maxRateLimitWaitMs) {
-      this.#learnt.refusal = { workspace, at: now, waitMs, limit: limit && Math.floor(limit) };
+      this.#learnt.refusal ??= { workspace, sentAt, waitMs, limit: limit && Math.floor(limit) };
       // A workspace that is refused again may be broken, and must not stop the other processes each time.
       if (!isRepeat) this.#shared?.write((record) => record.pause(waitMs));
     }
@@ -132,9 +132,9 @@ export class Gate {
     const inFlight = this.#inFlight.size;
     const pausedMs = this.#pauses.everyoneMs(now);
     if (pausedMs > 0) return pausedMs;
-    const capMs =
-      (rateLimit && this.#sent.waitMs(rateLimit, inFlight, now)) || this.#learnt.waitMs(inFlight, now);
+    const capMs = (rateLimit && this.#sent.waitMs(rateLimit, inFlight, now)) || this.#learnt.waitMs(now);
     if (capMs > 0) return this.#reportCapWait(capMs);
+    if (this.#learnt.room === 0) return UNTIL_A_REPLY;
 
     let soonestMs = Number.POSITIVE_INFINITY;
     for (const { request, start } of this.#waiting.next()) {
@@ -142,7 +142,9 @@ export class Gate {
       if (soonestMs > 0) continue;
       const sharedMs = this.#shared?.waitMs(Math.min(this.#waiting.size, maxConcurrency - inFlight), now);
       if (sharedMs) return this.#reportCapWait(sharedMs);
-      this.#inFlight.set(request, { startedAt: now, ticket: this.#shared?.tickets.shift() });
+      this.#inFlight.set(request, { sentAt: now, ticket: this.#shared?.tickets.shift() });
+      this.#learnt.starts.add(now);
+      this.#learnt.room--;
       start();
       return 0;
     }

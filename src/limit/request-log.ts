@@ -1,6 +1,6 @@
 import type { RateLimit } from './limiter.js';
 
-/** When the latest requests ended, oldest first. Only its end shows that a request has reached the service. */
+/** The times of the latest requests, oldest first. */
 export class RequestLog {
   readonly #times: number[] = [];
 
@@ -15,8 +15,13 @@ export class RequestLog {
     return this.#times[this.#times.length - count] ?? Number.NEGATIVE_INFINITY;
   }
 
-  countSince(time: number): number {
-    return this.#times.length - 1 - this.#times.findLastIndex((each) => each < time);
+  remove(time: number): void {
+    const index = this.#times.lastIndexOf(time);
+    if (index >= 0) this.#times.splice(index, 1);
+  }
+
+  countAfter(time: number): number {
+    return this.#times.length - 1 - this.#times.findLastIndex((each) => each <= time);
   }
 
   /** How long until the cap has room. A request in flight may arrive at any moment, so it takes room too. */

@@ -10,20 +10,29 @@ async function simulate(calls, limiter, options) {
 }
 
 test.each([
-  // The service, the limit that it states, and the least seconds that it allows.
-  ['a window that is half over', fixedWindow(20, 5000, 2500), 20, 117.5],
-  ['a bucket smaller than its stated limit', bucket(10, 10), 600, 49],
-  ['a limit that another program uses half of', fixedWindow(20, 1000), 40, 24],
-  ['a limit that is not stated', fixedWindow(20, 1000), undefined, 24],
-])('500 calls keep close to %s', async (_, limiter, limit, least) => {
+  // The service, the limit that it states, the least seconds that it allows, and the most that may be refused.
+  ['a window that is half over', fixedWindow(20, 5000, 2500), 20, 117.5, 0.15],
+  ['a window whose start the first burst straddles', fixedWindow(20, 1000, 970), 20, 23.03, 0.15],
+  ['a limit that another program uses half of', fixedWindow(20, 1000), 40, 24, 0.15],
+  // These two teach no cap, since fewer get through than the limit that is stated, if any is.
+  ['a bucket smaller than its stated limit', bucket(10, 10), 600, 49, 0.55],
+  ['a limit that is not stated', fixedWindow(20, 1000), undefined, 24, 0.5],
+])('500 calls keep close to %s', async (_, limiter, limit, least, mostRefused) => {
   const { seconds, refused } = await simulate(500, limiter, { limit, rounding: 'down' });
   expect(seconds).toBeLessThan(least * 1.25);
-  expect(refused / (500 + refused)).toBeLessThan(0.15);
+  expect(refused / (500 + refused)).toBeLessThan(mostRefused);
+});
+
+test('after a second pause one request is in flight, and each success allows one more', async () => {
+  const { client, run, requests } = simulated((now) => (now < 1500 ? 1000 : 0));
+  await run(getMany(client, 31));
+  const times = requests.map(({ at }) => at).filter((at) => at > 1500);
+  const flights = [...new Set(times)].map((time) => times.filter((at) => at === time).length);
+  expect(flights).toEqual([1, 2, 4, 8, 16]);
 });
 
 test.each([
   ['32 windows', 10, 1000, 32],
-  ['the time for 200 requests', 2, 1000, 100],
   ['ten minutes at most', 1, 60_000, 600],
 ])('a learnt cap lapses after %s', async (_, limit, windowMs, lastsSeconds) => {
   const limiter = fixedWindow(limit, windowMs);

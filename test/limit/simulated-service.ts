@@ -1,17 +1,26 @@
-import { tooMany } from './services.js';
+import { seeded, tooMany } from './services.js';
 
 const USER = JSON.stringify({ id: 'u1', email: 'user1@acme.example' });
 
-/** A service that asks `limiter(ms, workspace)` about each request. `options` connect a client to it. */
-export function simulatedService(limiter, { limit, latencyMs = 20, rounding = 'up' }) {
+const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/**
+ * A service that asks `limiter(ms, workspace)` about each request. `options` connect a client to it. With
+ * `slowestMs`, a reply takes any time from `latencyMs` to that, and the request takes a tenth of it to arrive.
+ */
+export function simulatedService(limiter, { limit, latencyMs = 20, slowestMs, rounding = 'up' }) {
   const round = { up: Math.ceil, down: Math.floor }[rounding];
+  const random = seeded(1);
   const requests = [];
   const refusals = [];
   async function fetch(_url, { headers: { workspace } }) {
+    const replyMs = slowestMs ? latencyMs + random() * (slowestMs - latencyMs) : latencyMs;
+    const travelMs = slowestMs ? replyMs / 10 : 0;
+    if (travelMs) await sleep(travelMs);
     const request = { workspace, at: performance.now() };
     requests.push(request);
     const waitMs = limiter(request.at, workspace);
-    await new Promise((resolve) => setTimeout(resolve, latencyMs));
+    await sleep(replyMs - travelMs);
     if (waitMs === 0) return new Response(USER);
     refusals.push(request);
     return new Response(null, { status: 429, headers: tooMany(round(waitMs / 1000) * 1000, limit) });

@@ -1,6 +1,8 @@
 import { SecurityApiClient } from 'workspace-security-sdk';
 import { times } from './setup.js';
 
+export { seeded } from '../limit/services.js';
+
 export const user = (id) => ({ id: String(id), email: `user${id}@acme.example` });
 export const users = (count) => times(count, user);
 
@@ -11,15 +13,6 @@ export const pageOf = (records, page, size) => ({
 });
 
 export const badRequest = () => Response.json({ title: 'No such page' }, { status: 400 });
-
-/** Numbers from 0 up to 1, the same for each seed. */
-export function seeded(seed) {
-  let state = seed + 1;
-  return () => {
-    state = (state * 48271) % 2147483647;
-    return state / 2147483647;
-  };
-}
 
 /** Sorts by `rankOf`, and leaves ties to chance. */
 export const withTiesShuffled = (records, rankOf, random) =>
