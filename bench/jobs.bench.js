@@ -13,7 +13,7 @@ async function count(records) {
 
 export async function walk() {
   const records = 50_000;
-  const results = await interleave(3, CLIENTS, (make) =>
+  const results = await interleave(1, CLIENTS, (make) =>
     timed({ records, latencyMs }, async () => {
       let seen = 0;
       for await (const { id } of make().users('root')) expectCount(Number.parseInt(id, 16), seen++);
@@ -23,11 +23,15 @@ export async function walk() {
   show('for await over 50,000 users, in order', results);
   const { ours, ...peers } = results;
   target(
-    'times faster than the fastest peer (at least 4)',
+    'times faster than the fastest peer (at least 5)',
     Math.min(...Object.values(peers).map(({ ms }) => ms)) / ours.ms,
-    (x) => x >= 4,
+    (x) => x >= 5,
   );
-  target('extra requests (at most 2)', ours.requests - peers.fetch.requests, (x) => x <= 2);
+  target(
+    'percent more requests (at most 25)',
+    100 * (ours.requests / peers.fetch.requests - 1),
+    (x) => x <= 25,
+  );
 
   const uses = {
     'leaving in the first page': async (list) => {

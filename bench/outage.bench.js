@@ -36,7 +36,9 @@ async function runJob(isDown, options) {
   });
   const seconds = (performance.now() - start) / 1000;
   server.close();
-  const counts = Object.fromEntries(Object.entries(result).map(([name, list]) => [name, list.length]));
+  const counts = Object.fromEntries(
+    ['succeeded', 'failed', 'notAttempted'].map((name) => [name, result[name].length]),
+  );
   expectCount(counts.succeeded + counts.failed + counts.notAttempted, CUSTOMERS);
   return { ...counts, tokenRequests, seconds };
 }

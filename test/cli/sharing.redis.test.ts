@@ -61,7 +61,7 @@ test.each(['pa#ss', '12#ss', '12/ss', '12?ss', '100%'])(
 
 test.each([
   ['its lease', /"run".*NX/s],
-  ['a device', /"attempt".*NX/s],
+  ['a device', /journal.*entries.*NX/s],
 ])('a connection that drops as a run claims %s costs nothing', async (_, request) => {
   const proxy = await droppingProxy((await ownRedis()).address, request);
   const ours = await tenant();
