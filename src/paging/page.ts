@@ -23,7 +23,7 @@ export const pagingShape = {
   /** Records in a page, 10 to 500. The default is 500. To read on past the first page, a request may ask for up to 100. */
   pageSize: z.optional(z.int().check(z.gte(MIN_PAGE_SIZE), z.lte(MAX_PAGE_SIZE))),
   /**
-   * Pages read ahead of the loop once it is past the first, up to 64. The default is 8, and 0 turns it off. Leaving
+   * Pages read ahead of the loop once it is past the first, up to 64. The default is 12, and 0 turns it off. Leaving
    * the loop cancels them.
    */
   prefetch: z.optional(z.int().check(z.gte(0), z.lte(64))),

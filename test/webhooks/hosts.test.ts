@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { runInNewContext } from 'node:vm';
 import { build } from 'esbuild';
 import { pino } from 'pino';
@@ -20,10 +19,9 @@ test.each([
   expect(runInNewContext(`${outputFiles[0].text}; typeof entry.${name}`)).toBe('function');
 });
 
-test("the manual's pino setting hides a webhook's secrets, and leaves the record as it is", async () => {
-  const [, paths] = readFileSync('docs/webhooks.md', 'utf8').match(/redact: (\[.*\])/);
+test("pino with no setting logs none of a webhook's secrets, which stay readable", async () => {
   const lines = [];
-  const log = pino({ redact: JSON.parse(paths.replaceAll("'", '"')) }, { write: (line) => lines.push(line) });
+  const log = pino({}, { write: (line) => lines.push(line) });
   const { client } = onMock();
   const config = { ...HOOK, headers: { authorization: 'header-secret' } };
   const ensured = await ensureWebhook(client, config);
@@ -33,5 +31,5 @@ test("the manual's pino setting hides a webhook's secrets, and leaves the record
   for (const value of [webhook, { webhook }, ensured, { ensured }, webhooks, { webhooks }]) log.info(value);
   expect(lines.filter((line) => line.includes(HOOK.url))).toHaveLength(6);
   expect(lines.join()).not.toMatch(new RegExp(`${HOOK.secret}|header-secret`));
-  expect(webhook).toMatchObject({ secret: HOOK.secret, headers: config.headers });
+  expect([webhook.secret, webhook.headers]).toEqual([HOOK.secret, config.headers]);
 });
