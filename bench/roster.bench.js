@@ -1,59 +1,81 @@
-// Whether a roster of the largest size fits a small heap, in the library and in the command.
-import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+// Whether the command applies a roster of the largest size in a small heap.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { expectCount, here, inChild, show } from './harness.js';
+import { json } from 'node:stream/consumers';
+import { expectCount, here, show } from './harness.js';
 
-const MAX_BYTES = 50_000_000;
+// With the header, the most rows that are read.
+const PEOPLE = 199_999;
 const SMALL_HEAP = '--max-old-space-size=512';
 
-// Short lines give the most people, and one Š makes every character of the text take two bytes.
-const SHAPES = {
-  'a list of addresses': ['Email', (n) => `u${n}@acme.example`],
-  'names and statuses': ['Name,Email,Status', (n) => `Š ${n},u${n}@acme.example,Active`],
-};
+// Nearly 50 MB. One Š makes every character of the text take two bytes.
+const HEADER = 'Display name,User principal name,Proxy addresses,Status,Termination Date,Notes';
+const lineOf = (n) =>
+  `Š Person ${n},k${n}@tenant.example,SMTP:person.${n}@acme.example+smtp:old.${n}@acme.example,Active,,${'x'.repeat(125)}`;
 
-function fill(path, header, lineOf) {
-  const bytes = Buffer.alloc(MAX_BYTES);
-  let size = bytes.write(`${header}\r\n`);
-  let people = 0;
-  while (size < MAX_BYTES - 100) size += bytes.write(`${lineOf(people++)}\r\n`, size);
-  writeFileSync(path, bytes.subarray(0, size));
-  return people;
+/** One customer, who has no users yet. The mock takes longer over so many than the command does. */
+function answer(users, { pathname, searchParams }, body) {
+  if (pathname === '/oauth/token') return { access_token: 'token', token_type: 'Bearer', expires_in: 86_400 };
+  if (pathname === '/v1/workspaces') return { id: 'acme', domain: 'acme.example', type: 'child' };
+  if (body) {
+    const added = body.users.map((user) => ({ ...user, id: user.email, protectedUser: true }));
+    users.push(...added);
+    return { users: added };
+  }
+  const [page, size] = ['page', 'pageSize'].map((name) => Number(searchParams.get(name)));
+  return { items: users.slice(page * size, (page + 1) * size), totalElements: users.length };
 }
 
-/** Has the command plan the roster for a customer of the mock, who has none of its people. */
-function planWithCommand(path) {
-  const output = `${path}.txt`;
-  const flags = ['--mock', '--customer', 'customer-1', '--output', output];
-  const start = performance.now();
-  execFileSync(process.execPath, [SMALL_HEAP, here('../dist/cli.js'), 'roster', path, ...flags], {
-    stdio: 'ignore',
-  });
-  const ms = performance.now() - start;
-  return { people: readFileSync(output, 'latin1').match(/ planned$/gm).length, ms };
-}
-
-export function roster() {
+export async function roster() {
+  const users = [];
+  const server = createServer(async (request, response) => {
+    const body = request.method === 'POST' ? await json(request) : undefined;
+    response.setHeader('content-type', 'application/json');
+    response.end(JSON.stringify(answer(users, new URL(request.url, 'http://localhost'), body)));
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
   const folder = mkdtempSync(join(tmpdir(), 'roster-bench-'));
-  const path = join(folder, 'roster.csv');
+  const env = {
+    SECURITY_API_BASE_URL: `http://127.0.0.1:${server.address().port}`,
+    SECURITY_API_CLIENT_ID: 'id',
+    SECURITY_API_CLIENT_SECRET: 'secret',
+    SECURITY_API_WORKSPACE: 'acme',
+  };
   const results = {};
   try {
-    for (const [name, [header, lineOf]] of Object.entries(SHAPES)) {
-      const people = fill(path, header, lineOf);
-      // The target is that these end: they throw if the heap runs out.
-      const runs = {
-        parseRoster: inChild(SMALL_HEAP, '--expose-gc', here('roster-worker.js'), path),
-        'the command': planWithCommand(path),
-      };
-      for (const [reader, figures] of Object.entries(runs)) {
-        expectCount(figures.people, people);
-        results[`${name}, ${reader}`] = figures;
-      }
+    const lines = Array.from({ length: PEOPLE }, (_, n) => lineOf(n));
+    writeFileSync(join(folder, 'roster.csv'), [HEADER, ...lines].join('\r\n'));
+    const command = [
+      here('../dist/cli.js'),
+      'roster',
+      'roster.csv',
+      '--customer',
+      'acme',
+      '--state-dir',
+      'state',
+    ];
+    for (const [name, flag] of [
+      ['with all to add', '--apply'],
+      ['with nothing to do', '--check'],
+    ]) {
+      const start = performance.now();
+      const run = spawn(process.execPath, [SMALL_HEAP, ...command, flag], {
+        cwd: folder,
+        env,
+        stdio: 'ignore',
+      });
+      const [code, signal] = await once(run, 'exit');
+      if (code !== 0) throw new Error(`roster ${flag} ended with ${code ?? signal}.`);
+      expectCount(users.length, PEOPLE);
+      results[`${flag}, ${name}`] = { people: PEOPLE, ms: performance.now() - start };
     }
   } finally {
+    server.close();
     rmSync(folder, { recursive: true });
   }
-  show('A roster of 50 MB in a 512 MB heap, one run each', results);
+  show('A roster of 200,000 rows in a 512 MB heap, one run each', results);
 }
