@@ -109,3 +109,17 @@ test('the question counts only what is still due', async () => {
   const { code, stderr } = await cli(`apply ${plan}`, { ...terminal('n\n'), env: { ...env, TERM: 'dumb' } });
   expect([code, writes().length, stderr.includes('Go ahead')]).toEqual([0, 1, false]);
 });
+
+test('a mistaken unprotect is undone from its job, and the plan does not repeat it', async () => {
+  const { cli, json, file, mock, roster, plan } = await withRoster();
+  const leaver = mock.workspace('customer-1').users[4];
+  const { stderr } = await cli(`${roster} --save ${plan} --apply`);
+  expect(leaver.protectedUser).toBe(false);
+  const { stdout } = await cli(`${/jobs show --job \S+/.exec(stderr)} --format csv`);
+  expect((await cli(`users protect --from ${file('job.csv', stdout)} --apply`)).code).toBe(0);
+  expect(leaver.protectedUser).toBe(true);
+  expect(await json(`apply ${plan} --dry-run`)).toMatchObject({
+    code: 1,
+    records: [{ status: 'already_done' }, { status: 'refused' }],
+  });
+});

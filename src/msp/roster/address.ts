@@ -1,4 +1,3 @@
-import { emailKey } from '../../names/email-key.js';
 import type { RosterUser } from './roster-user.js';
 
 const ADDRESS =
@@ -23,6 +22,3 @@ export const primaryIn = (cell: string): string | undefined =>
 /** The mail addresses in such a list, or in a plain one. Those of SIP, SharePoint and X.500 are not. */
 export const addressesIn = (cell: string): string[] =>
   cell.split(/[\s,;|]+|\+(?=\w+:)/).flatMap((entry) => personIn(entry.replace(/^smtp:/i, ''))?.email ?? []);
-
-/** One spelling for a person's address. One in ASCII is its own key, which spares a large roster a copy of each. */
-export const addressKey = (email: string): string => (/^[ -~]*$/.test(email) ? email : emailKey(email));

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { option, words } from '../../errors/words.js';
+import { emailKey } from '../../names/email-key.js';
 import { checkInput, invalidInput } from '../../schema/check.js';
 import { Count, clip, strictObject, Text } from '../../schema/validation.js';
 import { statusShape } from '../../table/checks.js';
@@ -7,7 +8,7 @@ import { ReadingLog } from '../../table/reading.js';
 import { fileShape, type Rows, readRows, topRows } from '../../table/rows.js';
 import type { TableFile } from '../../table/source.js';
 import { eachAccount } from './accounts.js';
-import { addressKey, personIn } from './address.js';
+import { personIn } from './address.js';
 import { ROSTER, rosterFit, splitAtHeader } from './header.js';
 import type { InactiveReason } from './known-columns.js';
 import { type RosterUser, unreadLinesBeside } from './roster-user.js';
@@ -95,7 +96,7 @@ export function parseRoster(file: TableFile, options: RosterOptions = {}): Roste
   const skipped: SkippedLine[] = [];
   eachAccount(sheet, rows, choices, log, ({ line, value, person, aliases, reason, unknown }) => {
     const email = person?.email ?? '';
-    const key = addressKey(email);
+    const key = emailKey(email);
     const earlier = users.get(key);
     if (reason) {
       marked.push({ line, email, reason });
@@ -125,11 +126,11 @@ export function parseRoster(file: TableFile, options: RosterOptions = {}): Roste
   for (const [key, user] of users) {
     if (unread.lines.length > 0) unreadLinesBeside.set(user, unread);
     // A leaver's address is often given to a colleague, who is still another person.
-    const aliases = aliasesOf.get(key)?.filter((alias) => !neverActive.has(addressKey(alias)));
+    const aliases = aliasesOf.get(key)?.filter((alias) => !neverActive.has(emailKey(alias)));
     // Not enumerable, so that `users.add` takes the person.
     if (aliases) Object.defineProperty(user, 'aliases', { value: aliases, writable: true });
   }
-  const inactive = marked.filter(({ email }) => neverActive.has(addressKey(email)));
+  const inactive = marked.filter(({ email }) => neverActive.has(emailKey(email)));
   return { users: [...users.values()], inactive, ignored, skipped };
 }
 

@@ -1,19 +1,13 @@
-import { openCustomerPlan } from '../../../msp/customers/customer-plan.js';
-import type { CustomerPlan } from '../../../msp/index.js';
 import { parseUserSyncPlan } from '../../../msp/index.js';
-import { checkTenant } from '../../../msp/job/open-plan.js';
 import { isObject } from '../../../schema/validation.js';
 import { readJson } from '../../../table/read-json.js';
 import { BadInput, explain, withFileName } from '../../errors.js';
 import { skippedIds } from '../../scope.js';
 import type { Session } from '../../session.js';
 import { WorkspaceIndex } from '../../workspace-index.js';
-import { readBaseline } from '../baseline/baseline-file.js';
-import { applyCustomers } from '../baseline/customer-plans.js';
+import { applySavedCustomers } from '../baseline/customer-plans.js';
 import { applySyncs, printNotes } from '../roster/sync-plans.js';
 import type { Flags } from './flags.js';
-
-const OPERATION = 'applyPlan';
 
 const CURE = 'Make a plan with --save of roster or baseline.';
 
@@ -40,24 +34,13 @@ async function applyRosters(session: Session, flags: Flags, file: string, saved:
 export async function run(session: Session, flags: Flags, file: string): Promise<void> {
   const bytes = await session.files.readBytes(file);
   const saved = await withFileName(file, () =>
-    readJson({ operation: OPERATION, name: 'the plan' }, bytes),
+    readJson({ operation: 'applyPlan', name: 'the plan' }, bytes),
   ).catch((error: unknown) => {
     throw new BadInput(`${explain(error)} ${CURE}`);
   });
   if (!isObject(saved) || saved['kind'] !== 'customers')
     return withFileName(file, () => applyRosters(session, flags, file, [saved].flat()));
 
-  const plan = saved as unknown as CustomerPlan;
   if (flags.skipCustomer) throw new BadInput('For a baseline, give --skip-customer when the plan is made.');
-  const desired = flags.baseline && (await readBaseline(session, flags.baseline, flags));
-  await withFileName(file, () => {
-    // Checked before the question that a terminal asks.
-    openCustomerPlan(OPERATION, plan);
-    checkTenant(OPERATION, session.client, plan.tenant);
-    return applyCustomers(session, plan, desired, flags);
-  });
-  if (plan.drift.length + plan.unknown.length + plan.errors.length > 0)
-    session.messages.tell(
-      'What the plan has no change for is shown as it was when the plan was made. To check it again, run baseline.',
-    );
+  await applySavedCustomers(session, flags, file, saved);
 }
