@@ -1,9 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { within } from '../async/abort.js';
-import { decodeText } from '../platform/decode-text.js';
 import { readCapped } from '../platform/read-capped.js';
-import { NOT_TEXT, plainText } from '../table/file-text.js';
+import { fileText } from '../table/file-text.js';
 import { MAX_FILE_BYTES } from '../table/limits.js';
 import { readWorkbook } from '../table/read-workbook.js';
 import { startsAsWorkbook, type Workbook } from '../table/source.js';
@@ -81,10 +80,10 @@ export class Files {
   }
 
   async readText(path: string): Promise<string> {
-    const text = decodeText(await this.readBytes(path));
-    if (text === undefined || NOT_TEXT.test(text))
-      throw new BadInput(`${path} is not text. Save it as UTF-8.`);
-    return plainText(text);
+    const bytes = await this.readBytes(path);
+    return withFileName(path, () =>
+      fileText({ operation: 'readText', name: 'the file', hasNoOptions: true }, bytes),
+    );
   }
 
   /** Replaces a file in one step. Its flag must be one of `WRITING_FLAGS`. */

@@ -1,11 +1,11 @@
 import Papa from 'papaparse';
-import { type Message, option, words } from '../errors/words.js';
+import { option, words } from '../errors/words.js';
 import { callback, clip, Text } from '../schema/validation.js';
 import { cleanCell } from './cells.js';
 import { fileText } from './file-text.js';
-import { MAX_CELLS, MAX_COLUMNS, MAX_ROWS, moreThan } from './limits.js';
+import { MAX_CELLS, MAX_COLUMNS, MAX_ROWS, moreThan, refusePast } from './limits.js';
 import type { FileReading } from './reading.js';
-import { isWorkbook, refuse, type Source, type TableFile, type Workbook } from './source.js';
+import { isWorkbook, orSet, refuse, type Source, type TableFile, type Workbook } from './source.js';
 
 export interface Row {
   /** Where the row starts in the file, from 1. */
@@ -41,7 +41,6 @@ type Fit = (rows: Row[]) => number[];
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const LINE_FEED = 10;
-const BAD_QUOTE = words`has a quotation mark that is not closed properly. Fix it, or set ${option('delimiter')}`;
 const SAMPLE_LENGTH = 100_000;
 const MAX_TITLE_LENGTH = 200;
 /** Titles above a header take a few rows. Looking further would only slow a large file down. */
@@ -64,7 +63,7 @@ export function readRows(source: Source, file: TableFile, format: FileFormat, fi
   const body = text.slice(hint.length);
   const delimiter = format.delimiter ?? hinted ?? bestDelimiter(body, fit);
   checkSize(source, body, delimiter);
-  return split(body, delimiter, (problem, line) => refuse(source, problem, `line ${line}`));
+  return split(body, delimiter, source);
 }
 
 /** A sheet of notes or charts beside the table needs no choice. */
@@ -86,7 +85,7 @@ function checkSize(source: Source, text: string, delimiter: string): void {
     if (code === LINE_FEED) isFilled = false;
     if (code === LINE_FEED || code === mark) cells++;
     else if (!isFilled) [rows, isFilled] = [rows + 1, true];
-    if (rows > MAX_ROWS) refuse(source, `has ${moreThan(MAX_ROWS, 'rows')}. Check that it is the right file`);
+    if (rows > MAX_ROWS) refusePast(source, MAX_ROWS, 'rows');
     if (cells > MAX_CELLS)
       refuse(
         source,
@@ -123,7 +122,8 @@ function bestDelimiter(text: string, fit: Fit): string {
   }).delimiter;
 }
 
-const split = (text: string, delimiter: string, onProblem?: (problem: Message, line: number) => void): Rows =>
+/** Without `source`, a delimiter is only being tried, so no row is refused. */
+const split = (text: string, delimiter: string, source?: Source): Rows =>
   rowsFrom((test) => {
     let found: Row | undefined;
     let line = 1;
@@ -133,8 +133,11 @@ const split = (text: string, delimiter: string, onProblem?: (problem: Message, l
       // The fast mode makes an array of all lines first.
       fastMode: false,
       step({ data, errors }, parser) {
-        if (errors.length > 0) onProblem?.(BAD_QUOTE, line);
-        if (data.splice(MAX_COLUMNS).length > 0) onProblem?.(`has ${moreThan(MAX_COLUMNS, 'columns')}`, line);
+        if (source && errors.length > 0) {
+          const cure = words`Fix it${orSet(source, 'delimiter')}`;
+          refuse(source, words`has a quotation mark that is not closed properly. ${cure}`, `line ${line}`);
+        }
+        if (data.splice(MAX_COLUMNS).length > 0 && source) refusePast(source, MAX_COLUMNS, 'columns');
         const row = { line, cells: data.map(cleanCell) };
         if (row.cells.some(Boolean) && test(row)) {
           found = row;

@@ -1,4 +1,4 @@
-import type { Message } from '../errors/words.js';
+import { type Message, option, words } from '../errors/words.js';
 import { invalidInput } from '../schema/check.js';
 import { isObject } from '../schema/validation.js';
 
@@ -37,7 +37,13 @@ export interface Source {
   operation: string;
   /** Such as `the roster`. */
   name: string;
+  /** It is read without the options `encoding` and `delimiter`, so no message offers them. */
+  hasNoOptions?: true;
 }
+
+/** The end of a cure. */
+export const orSet = ({ hasNoOptions }: Source, name: 'encoding' | 'delimiter'): Message =>
+  hasNoOptions ? '' : words`, or set ${option(name)}`;
 
 /** `where` is a line, or by default the whole file. */
 export function refuse({ operation, name }: Source, message: Message, where = name): never {

@@ -8,7 +8,7 @@ import { BadInput, withFileName } from '../errors.js';
 import type { Surroundings } from '../session.js';
 import { tenantNameOf } from '../tenants.js';
 
-const LIST = { operation: 'readFrom', name: 'the file' };
+const LIST = { operation: 'readFrom', name: 'the file', hasNoOptions: true } as const;
 
 type Row = { where: string; hidden?: boolean } & Record<'tenant' | 'workspaceId' | 'id' | 'name', unknown>;
 

@@ -4,7 +4,7 @@ import { aRate, nameList, repeated } from './values.js';
 export const NAME = 'workspace-security';
 export const REDIS_VARIABLE = 'WORKSPACE_SECURITY_REDIS_URL';
 
-const FORMATS = ['table', 'csv', 'xlsx', 'json', 'jsonl'] as const;
+const FORMATS = ['table', 'csv', 'json', 'jsonl', 'xlsx'] as const;
 export type Format = (typeof FORMATS)[number];
 
 function aDelimiter(text: string): ',' | ';' | '\t' {
