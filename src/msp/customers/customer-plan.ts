@@ -129,7 +129,7 @@ const CustomerNote = z.object({
     )
     .optional(),
   /** On an error: this change would bill, so it needs `otherBundles` or `recreate`. */
-  refused: z.enum(['create_workspace', 'add_bundles']).optional(),
+  refused: z.enum(['create_workspace', 'add_bundles', 'start_subscription']).optional(),
   /**
    * On drift: something that is stated does not hold, such as the parent, the type, an enabled webhook or
    * `subscribed: false`. Other drift is an admin or a bundle beyond those stated.

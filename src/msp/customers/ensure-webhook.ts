@@ -2,7 +2,12 @@ import * as z from 'zod';
 import { type CallOptions, NewWebhook, type SecurityApiClient, type Webhook } from '../../index.js';
 import { checkInput, invalidInput } from '../../schema/check.js';
 import { strictObject } from '../../schema/validation.js';
-import { UNLISTED_TRIGGERS, withoutVersion, writeTriggerNote } from '../../state/trigger-note.js';
+import {
+  readTriggerNote,
+  UNLISTED_TRIGGERS,
+  withoutVersion,
+  writeTriggerNote,
+} from '../../state/trigger-note.js';
 import { workspaceOf } from '../job/options.js';
 
 export const WebhookConfig = strictObject({
@@ -10,7 +15,7 @@ export const WebhookConfig = strictObject({
   /** Turns a `disabled` webhook on again. Without it, such a webhook stays off. */
   status: z.optional(z.literal('enabled', "must be 'enabled', or left out")),
 });
-/** What a webhook should be. Its `name` identifies it within a workspace. */
+/** What a webhook should be. Its `name` identifies it within a workspace. An omitted `headers` or `description` is kept. */
 export interface WebhookConfig extends z.input<typeof WebhookConfig> {}
 
 export interface EnsuredWebhook {
@@ -22,9 +27,10 @@ export interface EnsuredWebhook {
 }
 
 /** What is sent for a config. The description notes the triggers that reads omit, so that a change to them shows. */
-function toWrite({ status: _, ...webhook }: WebhookConfig): NewWebhook {
-  const description = writeTriggerNote(webhook.description, webhook.triggers);
-  return description || webhook.description ? { ...webhook, description } : webhook;
+function toWrite({ status: _, ...config }: WebhookConfig, existing?: Webhook) {
+  const text = config.description ?? readTriggerNote(existing?.description).text;
+  const headers = config.headers ?? existing?.headers ?? {};
+  return { ...config, headers, description: writeTriggerNote(text, config.triggers) };
 }
 
 /** What can be compared, in a form where order and spelling do not matter. */
@@ -47,7 +53,7 @@ export const staysOff = (existing: Webhook, config: WebhookConfig): boolean =>
 
 /** The names of the fields that need repair. */
 export function differingFields(existing: Webhook, config: WebhookConfig): string[] {
-  const [is, shouldBe] = [comparable(existing), comparable(toWrite(config))];
+  const [is, shouldBe] = [comparable(existing), comparable(toWrite(config, existing))];
   const fields = Object.keys(is).filter(
     (name) => JSON.stringify(is[name]) !== JSON.stringify(shouldBe[name]),
   );
@@ -77,11 +83,10 @@ export function writeWebhook(
   config: WebhookConfig,
   options: CallOptions | undefined,
 ): Promise<Webhook> {
-  if (!existing) return client.webhooks.create(toWrite(config), options);
+  const webhook = toWrite(config, existing);
+  if (!existing) return client.webhooks.create(webhook, options);
   const status = staysOff(existing, config) ? 'disabled' : 'enabled';
-  const { description, headers, ...rest } = toWrite(config);
-  const complete = { ...rest, description: description ?? '', headers: headers ?? {}, status } as const;
-  return client.webhooks.replace(existing.id, complete, options);
+  return client.webhooks.replace(existing.id, { ...webhook, status }, options);
 }
 
 /**

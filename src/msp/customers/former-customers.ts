@@ -1,14 +1,16 @@
 // The service lists no archived customers, so only the store can tell a former customer from a new one.
 import * as z from 'zod';
 import { type Message, option, words } from '../../errors/words.js';
-import type { SecurityApiClient, Workspace } from '../../index.js';
+import type { SecurityApiClient } from '../../index.js';
 import { CustomerIndex } from '../../names/customer-index.js';
 import { SPELLINGS } from '../../names/spellings.js';
 import { DAY_MS } from '../../platform/time.js';
 import type { Store } from '../../state/store.js';
 import { readStored } from '../job/read-stored.js';
 import { RememberedNames } from '../usage/remembered-names.js';
-import { journalOf } from './history.js';
+import { type History, journalOf } from './history.js';
+import { readOnce } from './read-once.js';
+import type { WorkspaceTree } from './tree.js';
 
 // Stored data. It is written before a subscription is stopped, and never expires.
 const Offboarding = z.object({
@@ -36,19 +38,27 @@ export const notRecreated = (domain: string, formerId: string): Message =>
 /** A year of usage is hundreds of pages. These days find nearly everyone who was a customer in it. */
 const DAYS_AGO = [0, 30, 90, 180, 365];
 
-/** Those that have usage, with the names that billing remembers. It finds who was archived in the console. */
-export async function customersInUsage(
+/** Gives a function that finds the workspace which once had a domain that the tree lacks. */
+export function formerIdFinder(
   client: SecurityApiClient,
   store: Store,
-  isListed: (id: string) => unknown,
+  tree: WorkspaceTree,
+  history: History,
   signal: AbortSignal | undefined,
-): Promise<CustomerIndex<Workspace>> {
-  const lists = DAYS_AGO.map((days) => {
-    const end = Date.now() - days * DAY_MS;
-    return client.usage.list({ start: end - 2 * DAY_MS, end }, { signal }).toArray();
+): (domain: string) => Promise<string | undefined> {
+  // One that was archived in the console still has its usage, and billing remembers its domain.
+  const readUnlisted = readOnce(async () => {
+    const lists = DAYS_AGO.map((days) => {
+      const end = Date.now() - days * DAY_MS;
+      return client.usage.list({ start: end - 2 * DAY_MS, end }, { signal }).toArray();
+    });
+    const ids = new Set((await Promise.all(lists)).flat().map(({ workspaceId }) => workspaceId));
+    const unlisted = [...ids].filter((id) => !tree.index.withId(id)).map((id) => ({ id }));
+    const named = await new RememberedNames(store, client, signal).recall(unlisted);
+    return new CustomerIndex((workspace) => workspace, named);
   });
-  const ids = new Set((await Promise.all(lists)).flat().map(({ workspaceId }) => workspaceId));
-  const unlisted = [...ids].filter((id) => !isListed(id)).map((id) => ({ id }));
-  const named = await new RememberedNames(store, client, signal).recall(unlisted);
-  return new CustomerIndex((workspace) => workspace, named);
+  return async (domain) =>
+    (await readOffboarding(client, store, domain))?.workspaceId ??
+    (await history(`create_workspace:${domain}`))?.note ??
+    (await readUnlisted(tree.rootId)).withDomain(domain)[0]?.id;
 }

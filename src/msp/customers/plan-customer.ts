@@ -35,7 +35,7 @@ export async function planCustomer(run: PlanRun, subject: Subject): Promise<Requ
     placed ? placeDrift(tree, placed, wanted) : await planCreation(wanted, run),
     await planSettings(planning),
     await planBundles(planning, run),
-    await planSubscription(planning),
+    await planSubscription(planning, run.mayRecreate(planning.ref.domain)),
     await planAdmins(planning, { channelsAbove: () => channelsAbove(run, subject), inviteInheritedAdmins }),
     await planWebhooks(planning),
   ];

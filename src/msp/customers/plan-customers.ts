@@ -8,13 +8,13 @@ import { SPELLINGS } from '../../names/spellings.js';
 import { printsAs } from '../../platform/printing.js';
 import { checkInput, invalidOption } from '../../schema/check.js';
 import { clip, strictObject, Text } from '../../schema/validation.js';
-import { type Store, StoreOption } from '../../state/store.js';
+import { StoreOption } from '../../state/store.js';
 import { type JobSettings, jobShape, stopsTheJob, workspaceOf } from '../job/options.js';
 import { runTasks, type TaskResult } from '../job/run-tasks.js';
 import { type CustomerNote, type CustomerPlan, customerKey } from './customer-plan.js';
 import { DesiredCustomers } from './desired-state.js';
 import { formatCustomerPlan } from './format-plan.js';
-import { customersInUsage, readOffboarding } from './former-customers.js';
+import { formerIdFinder } from './former-customers.js';
 import { type History, readHistory, wasSentLately } from './history.js';
 import { channelReader } from './parts/channel-admins.js';
 import { type Findings, noteOf, Refusal } from './parts/part.js';
@@ -119,20 +119,6 @@ function checkRecreate(
   if (stray)
     throw invalidOption(OPERATION, 'recreate', `has ${clip(stray)}, which is no stated customer's domain`);
   return (domain) => named.includes(domain);
-}
-
-function formerIdFinder(
-  client: SecurityApiClient,
-  store: Store,
-  tree: WorkspaceTree,
-  history: History,
-  signal: AbortSignal | undefined,
-): PlanRun['formerIdOf'] {
-  const inUsage = readOnce(() => customersInUsage(client, store, (id) => tree.index.withId(id), signal));
-  return async (domain) =>
-    (await readOffboarding(client, store, domain))?.workspaceId ??
-    (await history(`create_workspace:${domain}`))?.note ??
-    (await inUsage(tree.rootId)).withDomain(domain)[0]?.id;
 }
 
 /** Searches the tree, and looks further if the search lacks a workspace that is stated. */

@@ -46,12 +46,15 @@ export function webhookConfigs(
 ): Map<CustomerChange, WebhookConfig> {
   const customers = new CustomerIndex(({ domain }) => ({ id: domain, domain }), desired?.customers);
 
-  function configFor({ domain, workspaceId, after }: ChangeOf<'set_webhook'>): WebhookConfig {
+  function configFor({ domain, workspaceId, before, after }: ChangeOf<'set_webhook'>): WebhookConfig {
     const [customer = { domain }] = customers.withDomain(domain);
     const stated =
       workspaceId === tenant.workspace ? desired?.self : withBaseline(desired?.baseline, customer);
     const config = stated?.webhooks?.find(({ name }) => name === after.name);
-    if (config && JSON.stringify(outline(config, config.status ?? after.status)) === JSON.stringify(after))
+    if (
+      config &&
+      JSON.stringify(outline(config, config.status ?? after.status, before)) === JSON.stringify(after)
+    )
       return config;
     const webhook = `the webhook ${clip(after.name)} of ${clip(domain)}`;
     const fault = desired

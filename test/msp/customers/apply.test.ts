@@ -130,13 +130,18 @@ test('a saved plan asks for its secrets before it changes anything', async () =>
 
 test('repairs a webhook, and turns a disabled one on when told to', async () => {
   const { mock, msp, client } = tenant();
-  await client.webhooks.create(HOOK);
+  await client.webhooks.create({ ...HOOK, headers: { key: 'kept' }, description: 'Kept' });
   mock.workspace('customer-1').webhooks[0].status = 'disabled';
   const hook = { ...HOOK, secret: 'rotated', status: 'enabled', triggers: ['protectedDevicesAdded'] };
   const desired = { customers: [{ ...ONE, webhooks: [hook] }] };
   const saved = JSON.stringify(await planCustomers(msp, desired));
   expect(statuses(await apply(msp, saved, { desired }))).toEqual(['set_webhook done']);
-  expect(mock.workspace('customer-1').webhooks).toMatchObject([{ secret: 'rotated', status: 'enabled' }]);
+  expect(mock.workspace('customer-1').webhooks).toMatchObject([
+    { secret: 'rotated', status: 'enabled', headers: { key: 'kept' } },
+  ]);
+  expect(JSON.parse(saved).changes).toMatchObject([
+    { before: { headerNames: ['key'] }, after: { headerNames: ['key'] } },
+  ]);
   expect((await planCustomers(msp, desired)).changes).toEqual([]);
 });
 

@@ -127,6 +127,17 @@ describe('a customer who was archived', () => {
     expect(statuses(await apply(planned))).toEqual(['create_workspace refused']);
   });
 
+  test('only in part is not billed again either, unless recreate names it', async () => {
+    const { mock, plan, apply, offboard } = setUp();
+    mock.inject({ operation: 'workspaces.archive', status: 403 });
+    await offboard(ONE.domain);
+    const customer = { ...ONE, subscribed: true };
+    expect(await plan(customer)).toMatchObject({ changes: [], errors: [{ refused: 'start_subscription' }] });
+    expect(statuses(await apply(await plan(customer, { recreate: [ONE.domain] })))).toEqual([
+      'start_subscription done',
+    ]);
+  });
+
   test('must be in the file to be recreated', async () => {
     expect((await failure(setUp().plan(ACME, { recreate: ['acne.example'] }))).message).toContain(
       'acne.example',

@@ -1,3 +1,4 @@
+import { inspect } from 'node:util';
 import { describe, expect, test } from 'vitest';
 import { WebhookTrigger } from 'workspace-security-sdk';
 import { ensureWebhook } from 'workspace-security-sdk/msp';
@@ -73,6 +74,27 @@ describe('ensureWebhook', () => {
     await msp.webhooks.create({ ...EVERYTHING, description: stored });
     expect((await ensureWebhook(msp, { ...EVERYTHING, description })).action).toBe('unchanged');
     expect((await ensureWebhook(msp, { ...EVERYTHING, description: stored })).action).toBe('unchanged');
+  });
+
+  test('no result shows the secret or the headers, which stay readable', async () => {
+    const { msp } = onMock();
+    for (const secret of ['HIDDEN-1', 'HIDDEN-1', 'HIDDEN-2']) {
+      const result = await ensureWebhook(msp, { ...HOOK, secret, headers: { key: 'HIDDEN' } });
+      expect([JSON.stringify(result), inspect(result, { depth: null })].join()).not.toContain('HIDDEN');
+      expect([result.webhook.secret, result.webhook.headers]).toEqual([secret, { key: 'HIDDEN' }]);
+    }
+  });
+
+  test('a repair keeps the headers and description that are omitted, and empty ones remove them', async () => {
+    const { mock, msp } = onMock();
+    const { headers, description, ...rest } = EVERYTHING;
+    const stored = () => mock.workspace('msp').webhooks[0];
+    await ensureWebhook(msp, EVERYTHING);
+    expect((await ensureWebhook(msp, { ...rest, secret: 'rotated' })).changed).toEqual(['secret']);
+    expect(stored()).toMatchObject({ headers, description: expect.stringContaining(description) });
+    expect(stored().triggers).toHaveLength(rest.triggers.length);
+    await ensureWebhook(msp, { ...HOOK, headers: {}, description: '' });
+    expect([stored().headers, stored().description]).toEqual([{}, '']);
   });
 
   test('finds the webhook whose creation lost its reply, and will not pick among namesakes', async () => {

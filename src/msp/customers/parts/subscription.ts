@@ -1,7 +1,7 @@
 import { option, words } from '../../../errors/words.js';
 import type { UsageItem, Workspace } from '../../../index.js';
 import { DAY_MS } from '../../../platform/time.js';
-import type { Attempt } from '../../apply/attempt.js';
+import { type Attempt, mayHold } from '../../apply/attempt.js';
 import type { ChangeOf } from '../customer-plan.js';
 import { USAGE_WINDOW_MS, wasAccepted, wasSentLately } from '../history.js';
 import {
@@ -11,6 +11,7 @@ import {
   type Note,
   noteOf,
   type Planning,
+  Refusal,
   unmet,
   type Write,
 } from './part.js';
@@ -74,7 +75,10 @@ async function stateOf(
   return { type, asOf: iso(snapshot.time) };
 }
 
-export async function planSubscription({ ref, wanted, live }: Planning): Promise<Findings> {
+export async function planSubscription(
+  { ref, wanted, live }: Planning,
+  mayRecreate: boolean,
+): Promise<Findings> {
   if (wanted.subscribed === undefined) return {};
   const start = await live?.history(`start_subscription:${live.id}`);
   const state: State = live ? await stateOf(ref.domain, live, start, live.workspace) : { type: 'initial' };
@@ -92,6 +96,12 @@ export async function planSubscription({ ref, wanted, live }: Planning): Promise
           ],
         };
   if (!wanted.subscribed) return {};
+  const stop = await live?.history(`stop_subscription:${live.id}`);
+  if (mayHold(stop) && stop.startedAt >= (start?.startedAt ?? 0) && !mayRecreate)
+    throw new Refusal(
+      'start_subscription',
+      words`An offboarding stopped its subscription. Take it out of the file, or to bill it again, plan with ${option('recreate', ref.domain)}.`,
+    );
   const { type: before, ...asOf } = state;
   return {
     changes: [{ action: 'start_subscription', ...ref, bills: true, before, after: 'subscription', ...asOf }],

@@ -12,15 +12,19 @@ import { changedSince, type Findings, type Live, type Planning, unmet, type Writ
 
 type Change = ChangeOf<'set_webhook'>;
 
-// Listed field by field, so that nothing secret can slip in.
-export function outline(webhook: Webhook | WebhookConfig, status: string): WebhookOutline {
+// Listed field by field, so that nothing secret can slip in. What a config does not state stays as it was `before`.
+export function outline(
+  webhook: Webhook | WebhookConfig,
+  status: string,
+  before?: WebhookOutline | null,
+): WebhookOutline {
   const url = webhook.url ?? '';
   return {
     name: webhook.name ?? '',
     origin: URL.canParse(url) ? new URL(url).origin : '',
-    description: readTriggerNote(webhook.description).text,
+    description: readTriggerNote(webhook.description ?? before?.description).text,
     applyToAllDescendants: Boolean(webhook.applyToAllDescendants),
-    headerNames: Object.keys(webhook.headers ?? {}).sort(),
+    headerNames: webhook.headers ? Object.keys(webhook.headers).sort() : (before?.headerNames ?? []),
     triggers: [...new Set(webhook.triggers?.map(withoutVersion))].sort(),
     status,
   };
@@ -28,11 +32,15 @@ export function outline(webhook: Webhook | WebhookConfig, status: string): Webho
 
 function outlineOfExisting(webhook: Webhook | undefined): Change['before'] {
   if (!webhook) return null;
-  const { id, updated, status, description } = webhook;
+  const { id, updated, status, description, headers } = webhook;
   const listed = (webhook.triggers ?? []).filter((name) => !UNLISTED_TRIGGERS.includes(withoutVersion(name)));
   const triggers = [...listed, ...readTriggerNote(description).triggers];
   // The time of the last update also gives away a change to what the outline hides.
-  return { ...outline({ ...webhook, triggers }, status ?? 'enabled'), id, ...(updated && { updated }) };
+  return {
+    ...outline({ ...webhook, headers, triggers }, status ?? 'enabled'),
+    id,
+    ...(updated && { updated }),
+  };
 }
 
 const hidesSecret = ({ secret }: Webhook): boolean => /^\**$/.test(secret ?? '');
@@ -57,7 +65,8 @@ export async function planWebhooks({ ref, wanted, live }: Planning): Promise<Fin
       if (hidesSecret(existing)) findings.unknown.push({ message });
       continue;
     }
-    const [before, after] = [outlineOfExisting(existing), outline(config, isOff ? 'disabled' : 'enabled')];
+    const before = outlineOfExisting(existing);
+    const after = outline(config, isOff ? 'disabled' : 'enabled', before);
     findings.changes.push({ action: 'set_webhook', ...ref, before, after, changed });
   }
   return findings;
