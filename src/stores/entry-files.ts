@@ -8,9 +8,6 @@ const ENTRY_FILE = /^[\da-f]{64}(?=\.json$)/;
 const DRAFT = /^[\da-f]{64}\.[\da-f-]{36}\.(write|removal)$/;
 const REMOVED_ENTRY = 'entry';
 
-// Far below any limit on open files.
-const MAX_CLOSING = 32;
-
 export const codeOf = (error: unknown): string | undefined => (error as { code?: string }).code;
 
 function unlessMissing<Value>(action: () => Value): Value | undefined {
@@ -38,7 +35,6 @@ export class EntryFiles {
   readonly #crypto = process.getBuiltinModule('node:crypto');
   readonly #drafts: string;
   readonly folder: string;
-  #closing = 0;
 
   constructor(folder: string) {
     this.folder = this.#path.resolve(folder);
@@ -71,7 +67,7 @@ export class EntryFiles {
       condition,
       (draft) => {
         const isNewShard = this.#fs.mkdirSync(shard, OWNER_ONLY_FOLDER) !== undefined;
-        this.#replace(file, draft);
+        this.#fs.renameSync(draft, file);
         if (flush) this.#flushFolder(shard);
         if (flush && isNewShard) this.#flushFolder(this.folder);
       },
@@ -133,23 +129,6 @@ export class EntryFiles {
         if (this.#fs.existsSync(draft)) this.#removeDraft(draft);
       } catch {
         // The result stands, and a later sweep removes the draft.
-      }
-    }
-  }
-
-  /**
-   * Freeing the old file's blocks can wait on the disk for milliseconds. While the file is open that is put
-   * off until it is closed, which happens on another thread. Windows cannot replace an open file.
-   */
-  #replace(file: string, draft: string): void {
-    const holdOpen = process.platform !== 'win32' && this.#closing < MAX_CLOSING && this.#fs.existsSync(file);
-    const old = holdOpen ? this.#fs.openSync(file, 'r') : undefined;
-    try {
-      this.#fs.renameSync(draft, file);
-    } finally {
-      if (old !== undefined) {
-        this.#closing++;
-        this.#fs.close(old, () => this.#closing--);
       }
     }
   }

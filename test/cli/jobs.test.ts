@@ -119,17 +119,6 @@ test('a run does no more than it asked about, if meanwhile another finishes the 
   expect([(await asking).code, actionCounts()]).toEqual([0, [1, 1]]);
 });
 
-test('the line that finishes a removal does not fail on those who are gone', async () => {
-  const { cli, mock } = await smallTenant();
-  const people = 'a@acme.example b@acme.example --customer customer-1 --apply';
-  await cli(`users add ${people}`);
-  mock.inject({ operation: 'users.delete', status: 403 });
-  expect([(await cli(`users remove ${people}`)).code, (await cli(`users remove ${people}`)).code]).toEqual([
-    1, 0,
-  ]);
-  expect((await cli(`users remove ${people}`)).code).toBe(1);
-});
-
 test('jobs show gives what undoes a mistaken unprotect, and nobody who was unprotected before', async () => {
   const { cli, mock, folder } = await smallTenant();
   const { users } = mock.workspace('customer-1');

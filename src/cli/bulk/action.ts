@@ -33,8 +33,6 @@ export interface Action<Item> {
   act(records: RecordsToActOn<Item>, options: ActionOptions<Item>): Promise<ActionReport<Item>>;
   /** What it does, such as "restart", if a terminal should ask first. */
   harm?: string | undefined;
-  /** The action's name in `jobs`, if it can take a record off the list. */
-  unlistsAs?: string | undefined;
   /** For an action that adds records: makes the one that was named. */
   create?(id: string, name: string | undefined): Item;
 }

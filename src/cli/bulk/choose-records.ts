@@ -1,10 +1,10 @@
 import type { Workspace } from '../../index.js';
-import { type FilterWarning, listJobs, readJob, type WorkspaceRecord } from '../../msp/index.js';
+import type { FilterWarning, WorkspaceRecord } from '../../msp/index.js';
 import { BadInput } from '../errors.js';
 import { FILTERS, filterOptions } from '../records/list-options.js';
 import { labelOf, type Scope, scopeOf, skippedIds, workspacesWithIds } from '../scope.js';
 import type { Session } from '../session.js';
-import type { Action, TargetFlags } from './action.js';
+import type { Action, Kind, TargetFlags } from './action.js';
 import { readFrom } from './from-file.js';
 
 /** A record that the user named. Without a workspace, it may be in any that the flags choose. */
@@ -54,11 +54,10 @@ export async function readChoice<Item>(
 export async function chosenRecords<Item>(
   session: Session,
   flags: TargetFlags,
-  action: Action<Item>,
+  kind: Kind<Item>,
   { scope, named }: Choice,
   onWarning: (warning: FilterWarning) => void,
 ): Promise<WorkspaceRecord<Item>[]> {
-  const { kind } = action;
   const unread = new Set<string>();
   function list(filters: TargetFlags): Promise<WorkspaceRecord<Item>[]> {
     const options = filterOptions(session, filters, kind.name);
@@ -77,45 +76,20 @@ export async function chosenRecords<Item>(
   const listed = await list(flags);
   if (!named) return listed;
 
-  const keyOf = (workspaceId: string | undefined, id: unknown): string =>
-    `${workspaceId ?? ''}/${kind.normalizeId?.(String(id)) ?? id}`;
-  const keysOf = (workspaceId: string, id: unknown): string[] => [
-    keyOf(workspaceId, id),
-    keyOf(undefined, id),
-  ];
-  const keysOfRecord = ({ workspace, record }: WorkspaceRecord<Item>) =>
-    keysOf(workspace.id, record[kind.idField]);
-  const without = (records: NamedRecord[], keys: Set<string>): NamedRecord[] =>
-    records.filter(({ workspace, id }) => !keys.has(keyOf(workspace?.id, id)));
+  const keyOf = (workspace: Workspace | undefined, id: unknown): string =>
+    `${workspace?.id ?? ''}/${kind.normalizeId?.(String(id)) ?? id}`;
+  const keysOf = ({ workspace, record }: WorkspaceRecord<Item>): string[] =>
+    [workspace, undefined].map((where) => keyOf(where, record[kind.idField]));
 
-  let missing = without(named, new Set(listed.flatMap(keysOfRecord)));
   // A record that a filter leaves out is not missing.
-  if (missing.length > 0 && FILTERS[kind.name].some((filter) => flags[filter] !== undefined))
-    missing = without(missing, new Set((await list({})).flatMap(keysOfRecord)));
-  if (missing.length > 0 && action.unlistsAs) {
-    const sent = await sentByOpenJobs(session, action.unlistsAs, flags.job);
-    const still = without(
-      missing,
-      new Set(sent.flatMap(({ workspaceId, id, email }) => keysOf(workspaceId, id ?? email))),
-    );
-    if (still.length < missing.length)
-      session.messages.tell(`${missing.length - still.length} gone already.`);
-    missing = still;
-  }
+  const isFiltered = FILTERS[kind.name].some((filter) => flags[filter] !== undefined);
+  const existing = new Set((isFiltered ? await list({}) : listed).flatMap(keysOf));
   // A list that failed says nothing of what it lacks.
-  for (const { id, workspace } of missing.filter(({ workspace }) => !unread.has(workspace?.id ?? '')))
-    session.messages.fail(
-      `${id} is not among the ${kind.name} of ${workspace ? labelOf(workspace) : 'these customers'}. Check its spelling, or look for it with list.`,
-    );
-  const wanted = new Set(named.map(({ workspace, id }) => keyOf(workspace?.id, id)));
-  return listed.filter((entry) => keysOfRecord(entry).some((key) => wanted.has(key)));
-}
-
-/** So that the line which finishes a job does not fail on what the job has taken off the list. */
-async function sentByOpenJobs({ client, store }: Session, action: string, name: string | undefined) {
-  const jobs = (await listJobs(client, { store })).filter(
-    (job) => job.action === action && (job.name === name || ['running', 'unfinished'].includes(job.status)),
-  );
-  const records = await Promise.all(jobs.map((job) => readJob(client, job, { store })));
-  return records.flat().filter(({ status }) => status !== 'failed' && status !== 'not_attempted');
+  for (const { id, workspace } of named)
+    if (!existing.has(keyOf(workspace, id)) && !unread.has(workspace?.id ?? ''))
+      session.messages.fail(
+        `${id} is not among the ${kind.name} of ${workspace ? labelOf(workspace) : 'these customers'}. Check its spelling, or look for it with list.`,
+      );
+  const wanted = new Set(named.map(({ workspace, id }) => keyOf(workspace, id)));
+  return listed.filter((entry) => keysOf(entry).some((key) => wanted.has(key)));
 }

@@ -32,7 +32,7 @@ export async function runAction<Item>(
     if (option === 'email') warning = ` ${message}`;
   }
   async function* records(): AsyncGenerator<WorkspaceRecord<Item>> {
-    yield* created ?? (await chosenRecords(session, flags, action, choice, noteWarning));
+    yield* created ?? (await chosenRecords(session, flags, kind, choice, noteWarning));
     if (!messages.isSuccess) throw INCOMPLETE;
   }
   const report = await action.act(records(), {

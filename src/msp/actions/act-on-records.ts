@@ -64,6 +64,7 @@ export async function actOnRecords<Item>(
           'error' in listFailure ? new Map() : choice.statusesAfter(ran, client),
       },
     );
+    if (!sent.job) throw sent.error;
     for (const [at, result] of open.entries()) Object.assign(result, sent.results[at]);
     [report, job] = [{ ...sent, results: report.results }, sent.job];
   }

@@ -54,7 +54,7 @@ export class WorkspaceList<Item> {
       const byId = new Map<string, Item[]>();
       for await (const item of kind.list(client, { signal })) {
         const id = kind.idOf(item);
-        byId.set(id, [...(byId.get(id) ?? []), item]);
+        byId.set(id, byId.get(id)?.concat([item]) ?? [item]);
       }
       return byId;
     });
@@ -85,7 +85,8 @@ export class RecordChange<Item> implements Change {
     readonly list: WorkspaceList<Item>,
     readonly record: Item,
   ) {
-    this.key = `${list.client.workspace}/${does.kind.idOf(record)}`;
+    // A template would keep its pieces too, which doubles the memory of a key.
+    this.key = [list.client.workspace, does.kind.idOf(record)].join('/');
   }
 
   get action(): string | undefined {

@@ -56,12 +56,15 @@ export async function runInJob<Item extends Change>(
       Object.assign(job, { status: 'unfinished', lastRunAt: Date.now() });
       return jobs.includes(job) ? jobs : [...jobs, job];
     });
-    await joined?.journal.announce(due);
   } catch (error) {
     await joined?.lease.release();
     return { ...notAttempted(changes, error), job: undefined };
   }
   const { job, journal, lease } = joined as NonNullable<typeof joined>;
+  // So that the job shows what it was about to do, even after a kill.
+  journal.writeAll(due, { status: 'not_attempted', run: journal.run, startedAt: Date.now() }, undefined);
+  // A failure stops the run at its first claim.
+  await journal.written().catch(() => {});
   const report = await new ChangeRun(settings, journal, lease).apply(changes);
   try {
     const statuses = report.ok ? await statusesAfter(job) : undefined;

@@ -99,23 +99,31 @@ export class Journal {
     return this.#unwritten.written;
   }
 
-  /** Notes what the run is about to do, so that the journal shows it even after a kill. */
-  async announce(changes: readonly Pick<Change, 'key' | 'action'>[]): Promise<void> {
+  /** The same for any number of changes whose latest attempt is still `seen`. `written` tells how it went. */
+  writeAll(changes: readonly Change[], attempt: Attempt, seen: Attempt | undefined): void {
     for (const action of new Set(changes.map((change) => change.action))) {
-      const attempt: Attempt = { status: 'not_attempted', run: this.run, startedAt: Date.now(), action };
       const keys = changes.filter((change) => change.action === action).map(({ key }) => key);
-      for (const part of chunks(keys, KEYS_IN_A_PAGE)) await this.write(part, attempt, []);
+      for (const part of chunks(keys, KEYS_IN_A_PAGE))
+        this.write(
+          part,
+          { ...attempt, action },
+          part.map(() => seen),
+        ).catch(() => {});
     }
+  }
+
+  /** Waits for the writes so far. Rejects if any has failed. */
+  async written(): Promise<void> {
+    await this.#line;
+    if (this.#failure) throw this.#failure.error;
   }
 
   /** Waits for the last writes. Rejects if any write has failed. */
   async leave(): Promise<void> {
     try {
-      await this.#inTurn(async () => {
-        if (this.#failure) throw this.#failure.error;
-        await this.#checkOwnLease();
-        await this.#packIfAlone([]);
-      });
+      await this.written();
+      await this.#checkOwnLease();
+      await this.#packIfAlone([]);
       const { store, name } = this.#pages.place;
       lastLeft.set(store, { name, log: this.#log });
     } finally {

@@ -1,7 +1,8 @@
 import pMap from 'p-map';
+import { sleep } from '../../async/abort.js';
+import { backoffMs } from '../../async/backoff.js';
 import type { Breaker } from '../job/breaker.js';
 import { stopsTheJob } from '../job/options.js';
-import { pollUntil } from '../job/poll.js';
 import type { Attempt } from './attempt.js';
 import type { Change, ChangeResult } from './change.js';
 import { DEFAULT_SETTLE_MS, type RunSettings } from './options.js';
@@ -11,6 +12,7 @@ import type { Sender } from './sender.js';
 type Result = ChangeResult<Change>;
 
 const FIRST_WAIT_MS = 100;
+const MAX_WAIT_MS = 5000;
 
 /** Gives the service's lists the last word, since a 200 may have changed nothing, and a lost reply may have worked. */
 export class ReadBack {
@@ -44,26 +46,30 @@ export class ReadBack {
     await this.sender.flush();
 
     const failures = new Map<Result, unknown>();
-    const round = async (): Promise<boolean> => {
+    const giveUpAt = performance.now() + settleMs;
+    for (let round = 0; !signal.aborted; round++) {
       const since = performance.now();
-      const stillOpen: Result[] = [];
-      const lookAgain = async (result: Result): Promise<void> => {
-        try {
-          if (!signal.aborted && (await this.#isSettled(result, since))) return;
+      const settled = await pMap(
+        open,
+        (result) => {
           failures.delete(result);
-        } catch (error) {
-          if (stopsTheJob(error, signal)) this.breaker.stop(error);
-          failures.set(result, error);
-        }
-        stillOpen.push(result);
-      };
-      await pMap(open, lookAgain, { concurrency });
-      open = stillOpen;
+          return (
+            !signal.aborted &&
+            this.#isSettled(result, since).catch((error: unknown) => {
+              if (stopsTheJob(error, signal)) this.breaker.stop(error);
+              failures.set(result, error);
+            })
+          );
+        },
+        { concurrency },
+      );
+      open = open.filter((_, at) => !settled[at]);
+      const leftMs = giveUpAt - performance.now();
       // The next run can simply send a repeatable change again.
-      return open.every(({ status, change }) => status === 'uncertain' && change.isRepeatable);
-    };
-    // It rejects only when the job stops.
-    await pollUntil(round, { timeoutMs: settleMs, firstWaitMs: FIRST_WAIT_MS, signal }).catch(() => {});
+      if (leftMs <= 0 || open.every(({ status, change }) => status === 'uncertain' && change.isRepeatable))
+        break;
+      await sleep(Math.min(leftMs, backoffMs(round, FIRST_WAIT_MS, MAX_WAIT_MS)), signal).catch(() => {});
+    }
     const error = notShown();
     for (const result of open) result.error ??= failures.get(result) ?? error;
   }

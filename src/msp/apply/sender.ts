@@ -13,8 +13,8 @@ export class Sender {
   readonly #breaker: Breaker;
   readonly #journal: Journal | undefined;
   readonly #lease: Lease | undefined;
-  /** Changes that shared an attempt share the one that confirms it. */
-  readonly #confirmed = new WeakMap<Attempt, Attempt>();
+  /** What was found to hold and is not recorded yet, by the attempt that was its latest. */
+  readonly #holding = new Map<Attempt | undefined, Change[]>();
 
   /** With no lease, as in a dry run or with no store, nothing is written. */
   constructor(breaker: Breaker, journal: Journal | undefined, lease: Lease | undefined) {
@@ -34,7 +34,7 @@ export class Sender {
     await this.#breaker.turn();
     if (!this.#maySend()) return new Set();
     const all = [...due.keys()];
-    const claim = this.#newAttempt('started', all[0]?.change);
+    const claim = this.#newAttempt('started', all[0]?.change.action);
     await this.#write(keysOf(all), claim, [...due.values()]);
     const claimed = all.filter(({ change }) => !this.#journal || this.latestOf(change) === claim);
     const taken = new Set(all);
@@ -46,15 +46,23 @@ export class Sender {
   /** So that a job which finds it undone later does not do it again. */
   recordThatItHolds(change: Change, latest: Attempt | undefined): void {
     if (!this.#journal || (latest && holds(latest))) return;
-    let attempt = latest && this.#confirmed.get(latest);
-    attempt ??= mayHold(latest)
-      ? { ...latest, status: 'done', error: undefined }
-      : this.#newAttempt('already_done', change);
-    if (latest) this.#confirmed.set(latest, attempt);
-    void this.#write([change.key], attempt, [latest]);
+    if (!this.#holding.get(latest)?.push(change)) this.#holding.set(latest, [change]);
+  }
+
+  /** Resolves once all that was recorded is in the journal. */
+  async flush(): Promise<void> {
+    for (const [latest, changes] of this.#holding) {
+      const attempt: Attempt = mayHold(latest)
+        ? { ...latest, status: 'done', error: undefined }
+        : this.#newAttempt('already_done');
+      this.#journal?.writeAll(changes, attempt, latest);
+    }
+    this.#holding.clear();
+    await this.#journal?.written().catch((error: unknown) => this.#breaker.stop(error));
   }
 
   async end(): Promise<void> {
+    await this.flush();
     await this.#journal?.leave().catch((error: unknown) => this.#breaker.stop(error));
   }
 
@@ -133,13 +141,8 @@ export class Sender {
     return outcome;
   }
 
-  /** Resolves once what was recorded so far is the journal's latest. */
-  async flush(): Promise<void> {
-    await this.#write([], this.#newAttempt('not_attempted', undefined));
-  }
-
-  #newAttempt(status: Attempt['status'], change: Change | undefined): Attempt {
-    return { status, run: this.#journal?.run ?? '', startedAt: Date.now(), action: change?.action };
+  #newAttempt(status: Attempt['status'], action?: string): Attempt {
+    return { status, run: this.#journal?.run ?? '', startedAt: Date.now(), action };
   }
 
   async #write(...write: Parameters<Journal['write']>): Promise<void> {

@@ -8,11 +8,6 @@ export type TaskResult<Item, Value> =
   | { item: Item; status: 'succeeded'; value: Value }
   | { item: Item; status: 'failed' | 'notAttempted'; error: unknown };
 
-interface PoolSettings extends JobSettings {
-  /** Further errors that every other task would meet too. */
-  stopsOn?: (error: unknown) => boolean;
-}
-
 /**
  * The pool that jobs share. It runs `task` at most once for each item, and gives the results in the items' order.
  * It never rejects: bad credentials, an abort or too long an outage leave the rest `notAttempted`.
@@ -21,7 +16,7 @@ interface PoolSettings extends JobSettings {
 export async function runTasks<Item, Value>(
   items: readonly Item[],
   task: (item: Item) => Value | Promise<Value>,
-  settings: PoolSettings,
+  settings: JobSettings,
 ): Promise<TaskResult<Item, Value>[]> {
   const breaker = new Breaker(settings);
   const results = new Array<TaskResult<Item, Value>>(items.length);
@@ -36,7 +31,6 @@ export async function runTasks<Item, Value>(
       progress.add({ failed: false });
       return { item, status: 'succeeded', value };
     } catch (error) {
-      if (settings.stopsOn?.(error)) breaker.stop(error);
       breaker.failed(error, performance.now() - startedAt);
       progress.add({ failed: true });
       return { item, status: 'failed', error };
