@@ -45,7 +45,6 @@ export async function roster() {
     SECURITY_API_CLIENT_SECRET: 'secret',
     SECURITY_API_WORKSPACE: 'acme',
   };
-  const results = {};
   try {
     const lines = Array.from({ length: PEOPLE }, (_, n) => lineOf(n));
     writeFileSync(join(folder, 'roster.csv'), [HEADER, ...lines].join('\r\n'));
@@ -58,24 +57,18 @@ export async function roster() {
       '--state-dir',
       'state',
     ];
-    for (const [name, flag] of [
-      ['with all to add', '--apply'],
-      ['with nothing to do', '--check'],
-    ]) {
-      const start = performance.now();
-      const run = spawn(process.execPath, [SMALL_HEAP, ...command, flag], {
-        cwd: folder,
-        env,
-        stdio: 'ignore',
-      });
-      const [code, signal] = await once(run, 'exit');
-      if (code !== 0) throw new Error(`roster ${flag} ended with ${code ?? signal}.`);
-      expectCount(users.length, PEOPLE);
-      results[`${flag}, ${name}`] = { people: PEOPLE, ms: performance.now() - start };
-    }
+    const start = performance.now();
+    const options = { cwd: folder, env, stdio: 'ignore' };
+    const [code, signal] = await once(
+      spawn(process.execPath, [SMALL_HEAP, ...command, '--apply'], options),
+      'exit',
+    );
+    if (code !== 0) throw new Error(`roster --apply ended with ${code ?? signal}.`);
+    expectCount(users.length, PEOPLE);
+    const figures = { people: PEOPLE, ms: performance.now() - start };
+    show('A roster of 200,000 rows in a 512 MB heap, one run', { 'roster --apply': figures });
   } finally {
     server.close();
     rmSync(folder, { recursive: true });
   }
-  show('A roster of 200,000 rows in a 512 MB heap, one run each', results);
 }

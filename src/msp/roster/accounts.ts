@@ -30,11 +30,11 @@ export function eachAccount(
   visit: (account: Account) => void,
 ): void {
   const { titles, data } = sheet;
-  const chosen = (option: 'emailColumn' | 'nameColumn' | 'statusColumn'): number | undefined =>
+  const chosen = (option: 'emailColumn' | 'statusColumn'): number | undefined =>
     choices[option] === undefined ? undefined : chosenColumn(option, choices[option], titles, rows);
-  const [emailColumn, nameColumn] = [chosen('emailColumn'), chosen('nameColumn')];
+  const emailColumn = chosen('emailColumn');
   const emails = emailColumn === undefined ? findEmailColumns(sheet) : [emailColumn];
-  const names = nameColumn === undefined ? findNameColumns(sheet, emails) : [[nameColumn]];
+  const names = findNameColumns(titles);
   // A doubtful header may be a person, whose name is no column's title.
   const sureTitles = sheet.doubtful.length > 0 ? [] : titles;
   const titled = (columns: number[]): string[] => [...new Set(columns)].map((at) => titleOf(sureTitles, at));
@@ -55,27 +55,13 @@ export function eachAccount(
       personIn(cell)?.email !== person?.email;
     if (emailColumn === undefined && cells.some(isStray)) visit({ line, value: cells.join(' ') });
     else if (person) {
-      const name = nameIn(cells, names);
-      visit({
-        line,
-        value,
-        person: name ? { email: person.email, name } : person,
-        aliases: readOwnAddresses(cells).filter((email) => email !== person.email),
-        ...readStatus(cells),
-      });
+      const name = names.map((columns) => columns.flatMap((at) => cells[at] || []).join(' ')).find(Boolean);
+      if (name) person.name = name;
+      const aliases = readOwnAddresses(cells).filter((email) => email !== person.email);
+      visit({ line, value, person, aliases, ...readStatus(cells) });
     }
     // A header comes again in files that were pasted together. Any other row is someone.
     else if (emails.some((column) => isEmailTitle(cells[column]))) log.leaveOut('repeated header');
     else visit({ line, value, ...readStatus(cells) });
   });
 }
-
-const nameIn = (cells: string[], alternatives: number[][]): string | undefined =>
-  alternatives
-    .map((columns) =>
-      columns
-        .map((column) => cells[column])
-        .join(' ')
-        .trim(),
-    )
-    .find(Boolean);

@@ -1,7 +1,7 @@
 import { option, words } from '../../errors/words.js';
 import { invalidOption } from '../../schema/check.js';
 import { clip } from '../../schema/validation.js';
-import { plain, type Row, type Rows } from '../../table/rows.js';
+import { plain, type Rows } from '../../table/rows.js';
 import { refuse } from '../../table/source.js';
 import { addressesIn, personIn, primaryIn } from './address.js';
 import { ROSTER, type Sheet } from './header.js';
@@ -81,18 +81,12 @@ export function findEmailColumns(sheet: Sheet): number[] {
   // With a column titled as the email and no address in it, the error belongs on its first line.
   const [declared] = columnsWhere(titles, isEmailTitle);
   if (declared !== undefined || !data.find(Boolean)) return [declared ?? 0];
-  const others = columnsWith(data, personIn).filter(
-    (column) => !hasRole(titles[column], 'aliases', 'notOwnMail'),
-  );
-  return [fullestIfAllAgree(sheet, others)];
-}
-
-function columnsWith(data: Rows, test: (cell: string) => unknown): number[] {
-  const columns = new Set<number>();
+  const others = new Set<number>();
   data.forEach(({ cells }) => {
-    for (const [column, cell] of cells.entries()) if (!columns.has(column) && test(cell)) columns.add(column);
+    for (const [column, cell] of cells.entries()) if (personIn(cell)) others.add(column);
   });
-  return [...columns];
+  for (const column of columnsOf(titles, 'aliases', 'notOwnMail')) others.delete(column);
+  return [fullestIfAllAgree(sheet, [...others])];
 }
 
 function fullestIfAllAgree({ titles, data }: Sheet, columns: number[]): number {
@@ -123,29 +117,10 @@ function fullestIfAllAgree({ titles, data }: Sheet, columns: number[]): number {
 }
 
 /** Alternatives, best first. The cells of one alternative are joined. */
-export function findNameColumns({ titles, sample }: Sheet, emailColumns: number[]): number[][] {
-  if (titles.filter(Boolean).length <= 1) return untitledNames(sample, emailColumns);
-  const column = (...roles: Role[]): number[] => columnsOf(titles, ...roles).slice(0, 1);
-  const [first, last, name] = [
-    column('firstName', 'firstNameBesideName'),
-    column('lastName'),
-    column('name'),
-  ];
-  const nameIsSurname = last.length === 0 && column('firstNameBesideName').length > 0;
-  return [
-    column('displayName'),
-    column('fullName'),
-    ...(nameIsSurname ? [[...first, ...name]] : [name, [...first, ...last]]),
-  ].filter((columns) => columns.length > 0);
-}
-
-/** With no header, the only other column is the name, unless it looks more like a department or a note. */
-function untitledNames(data: Row[], emailColumns: number[]): number[][] {
-  const [other, another] = columnsWith(data, Boolean).filter((column) => !emailColumns.includes(column));
-  if (other === undefined || another !== undefined) return [];
-  const values = data.flatMap(({ cells }) => cells[other] || []);
-  const areNames =
-    new Set(values).size > values.length / 2 &&
-    values.filter((value) => /^\p{Lu}\D* \p{Lu}\D*$/u.test(value.slice(0, 200))).length > values.length / 2;
-  return areNames ? [[other]] : [];
+export function findNameColumns(titles: string[]): number[][] {
+  const column = (role: Role): number[] => columnsOf(titles, role).slice(0, 1);
+  const first = column('firstName');
+  // Beside "Vorname" or "Prénom", "Name" and "Nom" mean the surname.
+  const surname = first.length > 0 ? [...column('lastName'), ...column('name')].slice(0, 1) : [];
+  return [column('fullName'), [...first, ...surname], column('name')];
 }

@@ -11,7 +11,6 @@ export const ROSTER: Source = { operation: 'parseRoster', name: 'the roster' };
 export interface Choices extends StatusChoices {
   statusColumn?: string | number | undefined;
   emailColumn?: string | number | undefined;
-  nameColumn?: string | number | undefined;
   headerLine?: number | undefined;
   dateOrder?: DateOrder | undefined;
 }
@@ -41,7 +40,7 @@ export const rosterFit = (rows: Row[]): number[] => [
   rows.filter(hasAddress).flatMap(({ cells }) => cells).length,
 ];
 
-export function splitAtHeader(all: Rows, { emailColumn, nameColumn, headerLine }: Choices): Sheet {
+export function splitAtHeader(all: Rows, { emailColumn, headerLine }: Choices): Sheet {
   const rows = topRows(all);
   const at = (header: Row | undefined, doubtful: Row[] = []): Sheet => {
     const data = rowsBelow(all, header?.line ?? 0);
@@ -58,21 +57,15 @@ export function splitAtHeader(all: Rows, { emailColumn, nameColumn, headerLine }
 
   const firstPerson = rows.findIndex((row) => hasAddress(row) && !TITLE_LABEL.test(row.cells[0] ?? ''));
   const above = firstPerson < 0 ? rows : rows.slice(0, firstPerson);
-  const isChosen = (cell: string, choice: Choices['emailColumn']): boolean =>
-    typeof choice === 'string' && plain(cell) === plain(choice);
-  const titled = above.findLast(({ cells }) =>
-    cells.some((cell) =>
-      typeof emailColumn === 'string' ? isChosen(cell, emailColumn) : isEmailTitle(cell),
-    ),
-  );
+  const isTitle = (cell: string): boolean =>
+    typeof emailColumn === 'string' ? plain(cell) === plain(emailColumn) : isEmailTitle(cell);
+  const titled = above.findLast(({ cells }) => cells.some(isTitle));
   if (titled || firstPerson < 0) return at(titled);
 
   // No email title. The rows just above the first address may be people whose address is mistyped.
   const column = rows[firstPerson]?.cells.findIndex(personIn) ?? 0;
   const isKnown = (cell: string): boolean =>
-    isChosen(cell, nameColumn) ||
-    /status$/.test(plain(cell)) ||
-    hasRole(cell, 'login', 'displayName', 'fullName', 'name', 'firstName', 'firstNameBesideName', 'lastName');
+    /status$/.test(plain(cell)) || hasRole(cell, 'login', 'fullName', 'name', 'firstName', 'lastName');
   const last = above.findLastIndex(
     ({ cells }) => !ALMOST_AN_ADDRESS.test(cells[column] ?? '') || cells.some(isKnown),
   );

@@ -5,6 +5,5 @@ export {
   parseRoster,
   type Roster,
   type RosterOptions,
-  type SkippedLine,
 } from './parse-roster.js';
 export type { RosterUser, UnknownStatus } from './roster-user.js';

@@ -31,12 +31,9 @@ export type Role =
   | 'aliases'
   | 'login'
   | 'notOwnMail'
-  | 'displayName'
   | 'fullName'
   | 'name'
   | 'firstName'
-  /** Beside one of these alone, "Name" and "Nom" mean the surname. */
-  | 'firstNameBesideName'
   | 'lastName';
 
 type Mark = Judge<InactiveReason>;
@@ -44,8 +41,6 @@ type Mark = Judge<InactiveReason>;
 interface KnownColumn {
   /** Compared in `plain` form, and without the `user.`, `profile.` or `name.` of Okta and GAM. */
   titles: (string | RegExp)[];
-  /** For titles that mean something else in other files: they count only in a header that has this one too. */
-  beside?: string;
   role?: Role;
   mark?: Mark;
 }
@@ -134,15 +129,11 @@ const KNOWN_COLUMNS: KnownColumn[] = [
     role: 'notOwnMail',
   },
 
-  { titles: ['Display name', 'Owner Display Name', 'Anzeigename', 'Nom complet'], role: 'displayName' },
+  { titles: ['Display name', 'Owner Display Name', 'Anzeigename', 'Nom complet'], role: 'fullName' },
   { titles: ['Full name', 'User fullname', 'Employee name', 'Contact name'], role: 'fullName' },
   { titles: ['Name', 'Nom'], role: 'name' },
-  { titles: ['First name', 'givenName'], role: 'firstName' },
-  { titles: ['Vorname', 'Prénom'], role: 'firstNameBesideName' },
-  { titles: ['Last name', 'surname', 'familyName', 'Nachname', 'Nom de famille'], role: 'lastName' },
-  // Active Directory, and Okta's password health report
-  { titles: ['sn'], beside: 'givenName', role: 'lastName' },
-  { titles: ['User'], beside: 'Login', role: 'name' },
+  { titles: ['First name', 'givenName', 'Vorname', 'Prénom'], role: 'firstName' },
+  { titles: ['Last name', 'surname', 'sn', 'familyName', 'Nachname', 'Nom de famille'], role: 'lastName' },
 ];
 
 const LOOKUP = KNOWN_COLUMNS.map(({ titles, ...meaning }, rank) => {
@@ -150,25 +141,22 @@ const LOOKUP = KNOWN_COLUMNS.map(({ titles, ...meaning }, rank) => {
   return { pattern: new RegExp(patterns.join('|')), rank, ...meaning };
 });
 
-function meaningOf(title: string, header: string[]): (typeof LOOKUP)[number] | undefined {
+function meaningOf(title: string): (typeof LOOKUP)[number] | undefined {
   const key = plain(title.replace(/^(user|profile|name)\.(?!name$)/i, ''));
-  return LOOKUP.find(
-    ({ pattern, beside }) =>
-      pattern.test(key) && (!beside || header.some((other) => plain(other) === plain(beside))),
-  );
+  return LOOKUP.find(({ pattern }) => pattern.test(key));
 }
 
 /** The known columns of a header, counted from 0, in the table's order. */
 export const knownColumns = (header: string[]): { column: number; role?: Role; mark?: Mark }[] =>
   header
     .flatMap((title, column) => {
-      const meaning = meaningOf(title, header);
+      const meaning = meaningOf(title);
       return meaning ? [{ column, ...meaning }] : [];
     })
     .sort((a, b) => a.rank - b.rank);
 
 export function hasRole(title: string | undefined, ...roles: Role[]): boolean {
-  const role = title && meaningOf(title, [])?.role;
+  const role = title && meaningOf(title)?.role;
   return roles.some((each) => each === role);
 }
 

@@ -22,8 +22,6 @@ const RosterOptions = strictObject({
   activeOnly: z.boolean().default(true),
   /** A title, or a number counted from 1. */
   emailColumn: Column,
-  /** A title, or a number counted from 1. */
-  nameColumn: Column,
   /** The only column to read as a status: a title, or a number counted from 1. */
   statusColumn: Column,
   ...statusShape,
@@ -32,13 +30,10 @@ const RosterOptions = strictObject({
   /** The header's line, counted from 1, or 0 if there is none. Without it, the first 1,000 rows are searched. */
   headerLine: z.optional(Count),
   ...fileShape,
-  /** Lists rows without a good address in `skipped`, instead of throwing. */
+  /** Lists rows without a good address in `ignored`, instead of throwing. */
   skipInvalid: z.boolean().default(false),
 });
 export interface RosterOptions extends z.input<typeof RosterOptions> {}
-
-/** A file with so many bad rows is the wrong file, and listing them all could take gigabytes. */
-const MAX_BAD_ROWS = 10_000;
 
 /** An account that the file marks as not a working person's. */
 export interface InactiveAccount {
@@ -48,18 +43,10 @@ export interface InactiveAccount {
   reason: InactiveReason;
 }
 
-/** A line above the first address of a file with no known header. It could be a title, or a person. */
+/** A line that was not read, and could be a person. */
 export interface IgnoredLine {
   line: number;
-  /** Its cells, joined by commas. */
   text: string;
-}
-
-/** A row with no good address. */
-export interface SkippedLine {
-  line: number;
-  /** What stands where the address should. */
-  value: string;
 }
 
 export interface Roster {
@@ -69,10 +56,11 @@ export interface Roster {
    */
   users: RosterUser[];
   inactive: InactiveAccount[];
-  /** While there are any, a sync unprotects nobody. */
+  /**
+   * The lines above the first address of a file with no known header, and those that `skipInvalid` left out. While
+   * there are any, a sync unprotects nobody.
+   */
   ignored: IgnoredLine[];
-  /** The rows that `skipInvalid` left out. While there are any, a sync unprotects nobody. */
-  skipped: SkippedLine[];
 }
 
 /**
@@ -93,7 +81,7 @@ export function parseRoster(file: TableFile, options: RosterOptions = {}): Roste
   const marked: InactiveAccount[] = [];
   // An account that was deleted and made again has two rows, and is active.
   const neverActive = new Set<string>();
-  const skipped: SkippedLine[] = [];
+  const skipped: IgnoredLine[] = [];
   eachAccount(sheet, rows, choices, log, ({ line, value, person, aliases, reason, unknown }) => {
     const email = person?.email ?? '';
     const key = emailKey(email);
@@ -105,7 +93,7 @@ export function parseRoster(file: TableFile, options: RosterOptions = {}): Roste
 
     if (reason && activeOnly) return log.leaveOut(reason);
     if (!person) {
-      if (skipped.push({ line, value }) === MAX_BAD_ROWS && !skipInvalid) refuseRows(skipped);
+      skipped.push({ line, text: value });
       return log.leaveOut('with no good address');
     }
     for (const { column, value } of unknown ?? []) log.unknown(column, value);
@@ -121,8 +109,9 @@ export function parseRoster(file: TableFile, options: RosterOptions = {}): Roste
   if (skipped.length > 0 && !skipInvalid) refuseRows(skipped);
   onRead?.(log.result());
 
-  const ignored = sheet.doubtful.map(({ line, cells }) => ({ line, text: cells.filter(Boolean).join(', ') }));
-  const unread = { lines: [...ignored, ...skipped].map(({ line }) => line), areAccepted: skipInvalid };
+  const above = sheet.doubtful.map(({ line, cells }) => ({ line, text: cells.filter(Boolean).join(', ') }));
+  const ignored = [...above, ...skipped];
+  const unread = { lines: ignored.map(({ line }) => line), areAccepted: skipInvalid };
   for (const [key, user] of users) {
     if (unread.lines.length > 0) unreadLinesBeside.set(user, unread);
     // A leaver's address is often given to a colleague, who is still another person.
@@ -131,7 +120,7 @@ export function parseRoster(file: TableFile, options: RosterOptions = {}): Roste
     if (aliases) Object.defineProperty(user, 'aliases', { value: aliases, writable: true });
   }
   const inactive = marked.filter(({ email }) => neverActive.has(emailKey(email)));
-  return { users: [...users.values()], inactive, ignored, skipped };
+  return { users: [...users.values()], inactive, ignored };
 }
 
 /** One line of nothing but addresses, as copied from a mail program, is a list and not a table. */
@@ -141,12 +130,11 @@ function unfoldRecipients(rows: Rows): Rows {
   return only && !second && cells.every(personIn) ? cells.map((cell) => ({ ...only, cells: [cell] })) : rows;
 }
 
-function refuseRows(rows: SkippedLine[]): never {
-  const stopped = rows.length === MAX_BAD_ROWS ? `Reading stopped after ${MAX_BAD_ROWS} such rows. ` : '';
-  const cure = words`. ${stopped}Fix the row, choose another column with ${option('emailColumn')}, or leave such rows out with ${option('skipInvalid', true)}`;
-  const issues = rows.map(({ line, value }, index) => ({
+function refuseRows(rows: IgnoredLine[]): never {
+  const cure = words`. Fix the row, choose another column with ${option('emailColumn')}, or leave such rows out with ${option('skipInvalid', true)}`;
+  const issues = rows.map(({ line, text }, index) => ({
     path: [`line ${line}`],
-    message: words`has ${value ? `"${clip(value, 80)}", which is not one email address` : 'no email address'}${index === 0 ? cure : ''}`,
+    message: words`has ${text ? `"${clip(text, 80)}", which is not one email address` : 'no email address'}${index === 0 ? cure : ''}`,
   }));
   throw invalidInput('parseRoster', issues);
 }

@@ -1,9 +1,10 @@
 import type * as z from 'zod';
 import { option, words } from '../../errors/words.js';
 import type { SecurityApiClient } from '../../index.js';
-import { checkInput, invalidInput } from '../../schema/check.js';
+import { checkInput } from '../../schema/check.js';
 import { callback, clip, strictObject } from '../../schema/validation.js';
 import { StoreOption } from '../../state/store.js';
+import { refuse } from '../../table/source.js';
 import { applyJob } from '../apply/apply-job.js';
 import { type ChangeStatus, isOk } from '../apply/change.js';
 import { JobList } from '../apply/job-list.js';
@@ -17,6 +18,7 @@ import { changesOf, type SyncChange } from './sync-changes.js';
 import { openUserSyncPlan, type UserSyncPlan } from './sync-plan.js';
 
 const OPERATION = 'applyUserSync';
+const PLAN = { operation: OPERATION, name: 'the plan' };
 
 /** What a plan does to one person. */
 export interface UserSyncChange {
@@ -112,30 +114,18 @@ function checkedPlans(
   { store, dryRun }: ApplyUserSyncOptions,
 ): UserSyncPlan[] {
   workspaceOf(client, OPERATION);
-  const plans = [given].flat().map((value) => {
+  const seen = new Set<string>();
+  return [given].flat().map((value) => {
     const [plan, done] = [openUserSyncPlan(OPERATION, value), doneByOwnPlan.get(Object(value))];
+    const { workspace, tenant, createdAt } = plan;
+    const customer = Array.isArray(given) ? client.forWorkspace(workspace) : client;
+    checkTenant(OPERATION, customer, { ...tenant, workspace });
+    if (seen.size === seen.add(workspace).size)
+      refuse(PLAN, `has two plans for one customer, ${clip(workspace)}. Plan again`, 'the list');
+    if (!dryRun) checkPlanAge(OPERATION, createdAt);
     if (done) doneByOwnPlan.set(plan, done);
+    else if (!store && !dryRun)
+      refuse(PLAN, words`was saved or copied. Set ${option('store')}, so that it is applied only once`);
     return plan;
   });
-  const seen = new Set<string>();
-  for (const plan of plans) {
-    const { workspace, tenant, createdAt } = plan;
-    checkTenant(OPERATION, Array.isArray(given) ? client.forWorkspace(workspace) : client, {
-      ...tenant,
-      workspace,
-    });
-    if (seen.size === seen.add(workspace).size)
-      throw invalidInput(
-        OPERATION,
-        [{ path: [], message: `has two plans for one customer, ${clip(workspace)}. Plan again` }],
-        'the list',
-      );
-    if (dryRun) continue;
-    checkPlanAge(OPERATION, createdAt);
-    if (!store && !doneByOwnPlan.has(plan)) {
-      const message = words`was saved or copied, so it may have been applied before. Set ${option('store')}, which remembers that`;
-      throw invalidInput(OPERATION, [{ path: [], message }], 'the plan');
-    }
-  }
-  return plans;
 }

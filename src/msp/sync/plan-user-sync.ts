@@ -1,18 +1,19 @@
 import * as z from 'zod';
 import { NewUser, type ProtectedUser, type SecurityApiClient } from '../../index.js';
 import { emailKey } from '../../names/email-key.js';
-import { checkInput, invalidInput } from '../../schema/check.js';
+import { checkInput } from '../../schema/check.js';
 import { strictObject } from '../../schema/validation.js';
+import { refuse } from '../../table/source.js';
 import { jobShape, workspaceOf } from '../job/options.js';
 import type { Roster } from '../roster/parse-roster.js';
 import { type RosterUser, unreadLinesBeside } from '../roster/roster-user.js';
 import { doneByOwnPlan } from './plan-history.js';
-import { aliasWarning, planWarnings } from './plan-warnings.js';
+import { aliasWarning, domainWarning, seatWarning } from './plan-warnings.js';
 import { completePlan, type StoredPlan, type UserSyncPlan } from './sync-plan.js';
 import { pastLimit, UnprotectLimit } from './unprotect-limit.js';
-import { countProtected, usersByEmail } from './users-by-email.js';
 
 const OPERATION = 'planUserSync';
+const ROSTER = { operation: OPERATION, name: 'the roster' };
 
 const PlanUserSyncOptions = strictObject({
   /** Also unprotects users who are not active in the roster, which **closes their tickets**. Nobody is ever deleted. */
@@ -43,19 +44,22 @@ export async function planUserSync(
   options: PlanUserSyncOptions = {},
 ): Promise<UserSyncPlan> {
   const { unprotectMissing, signal, ...limit } = checkInput(OPERATION, PlanUserSyncOptions, options);
-  const users: readonly RosterUser[] = Object(roster).users ?? roster;
+  const { users = roster as RosterUser[], ignored = [] }: Partial<Roster> = Object(roster);
   checkInput(OPERATION, RosterUsers, { users });
   const workspace = workspaceOf(client, OPERATION);
-  if (users.length === 0)
-    throw invalidInput(
-      OPERATION,
-      [{ path: [], message: 'has nobody in it who is active. Export it again' }],
-      'the roster',
-    );
+  if (users.length === 0) refuse(ROSTER, 'has nobody in it who is active. Export it again');
 
-  const current = await usersByEmail(client, signal);
+  const current = new Map<string, ProtectedUser>();
+  for await (const user of client.users.list({}, { signal })) {
+    const key = emailKey(user.email);
+    // Of two records with one address, a protected one counts.
+    if (!current.get(key)?.protectedUser) current.set(key, user);
+  }
+  const protectedNow = [...current.values()].filter((user) => user.protectedUser).length;
   const { missing, renamed, ...groups } = compare(users, current);
   const unread = [...new Set(users.flatMap((user) => unreadLinesBeside.get(user) ?? []))];
+  if (unread.length === 0 && ignored.length > 0)
+    unread.push({ lines: ignored.map(({ line }) => line), areAccepted: false });
   // A line that was not read could be a person, who would be taken for a leaver.
   const unprotects = unprotectMissing && unread.length === 0;
   const holdsBack = unprotectMissing && missing.length > 0;
@@ -71,9 +75,16 @@ export async function planUserSync(
     tenant: { baseUrl: client.baseUrl },
     warnings: aliasWarning(renamed),
   };
-  const message = pastLimit(limit, plan.unprotect.length, countProtected(current));
-  if (message) throw invalidInput(OPERATION, [{ path: [], message }], 'the plan');
-  plan.warnings.push(...(await planWarnings(client, plan, current, signal)));
+  const message = pastLimit(limit, plan.unprotect.length, protectedNow);
+  if (message) refuse(ROSTER, message, 'the plan');
+  const joining = plan.add.length + plan.protect.length;
+  if (joining > 0) {
+    const settings = await client.workspaces.get({ signal });
+    plan.warnings.push(
+      ...seatWarning(settings, protectedNow + joining - plan.unprotect.length),
+      ...domainWarning(plan.add, [...current.keys(), settings.domain || []].flat()),
+    );
+  }
   const complete = completePlan(plan);
   doneByOwnPlan.set(complete, new Map());
   return complete;

@@ -5,7 +5,7 @@ import { USER_ACTIONS, USERS, type UserToActOn } from '../actions/user-actions.j
 import type { Batch, Change, Look, Looking } from '../apply/change.js';
 import { addInBatches } from './add-in-batches.js';
 import type { UserSyncPlan } from './sync-plan.js';
-import { limitOf, pastLimit } from './unprotect-limit.js';
+import { pastLimit } from './unprotect-limit.js';
 
 const SYNC_ACTIONS = ['add', 'protect', 'unprotect'] as const;
 type SyncAction = (typeof SYNC_ACTIONS)[number];
@@ -32,7 +32,7 @@ class Customer {
     this.#pastLimit ??= this.list.read(looking).then((users) => {
       const isProtected = (listed: UserToActOn[] = []): boolean => listed.some((user) => user.protectedUser);
       const leaving = this.plan.unprotect.filter((person) => isProtected(users.get(USERS.idOf(person))));
-      return pastLimit(limitOf(this.plan), leaving.length, [...users.values()].filter(isProtected).length);
+      return pastLimit(this.plan.limit, leaving.length, [...users.values()].filter(isProtected).length);
     });
     return this.#pastLimit;
   }

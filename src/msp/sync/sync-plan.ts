@@ -14,11 +14,10 @@ const Statuses = z.array(z.object({ column: z.string(), value: z.string() })).re
 export interface UserSyncWarning {
   /**
    * - `seat_limit`: the joiners would pass the workspace's user limit, with its allowance.
-   * - `seat_limit_unknown`: the workspace's settings could not be read.
    * - `new_domains`: some joiners have a domain that neither the workspace nor its users have.
    * - `alias`: someone is protected under another of their addresses, and is not added again.
    */
-  code: 'seat_limit' | 'seat_limit_unknown' | 'new_domains' | 'alias' | (string & {});
+  code: 'seat_limit' | 'new_domains' | 'alias' | (string & {});
   message: string;
 }
 
@@ -60,7 +59,9 @@ const StoredPlan = z
       return twice && { path: [], message: `changes ${clip(twice.email)} twice; keep one entry` };
     }),
   );
-export interface StoredPlan extends z.infer<typeof StoredPlan> {}
+export interface StoredPlan extends z.infer<typeof StoredPlan> {
+  limit: UnprotectLimit;
+}
 
 /** What a sync would do. It prints as a diff, and is plain JSON: save it, review it, and apply it within seven days. */
 export interface UserSyncPlan extends StoredPlan {
@@ -78,8 +79,14 @@ export function completePlan(stored: StoredPlan): UserSyncPlan {
 }
 
 /** Checks a plan, or the JSON that one was saved as. */
-export const openUserSyncPlan = (operation: string, plan: unknown): UserSyncPlan =>
-  completePlan(openPlan(operation, 'users', StoredPlan, plan));
+export function openUserSyncPlan(operation: string, saved: unknown): UserSyncPlan {
+  const plan = openPlan(operation, 'users', StoredPlan, saved);
+  const limit = plan.limit ?? UnprotectLimit.parse({});
+  // A plan that was saved without its limit passed one that allowed its own share.
+  const share = Math.ceil((100 * plan.unprotect.length) / (plan.unprotect.length + plan.unchanged.length));
+  if (!plan.limit && share > limit.maxUnprotectPercent) limit.maxUnprotectPercent = share;
+  return completePlan({ ...plan, limit });
+}
 
 /** Opens a saved plan, from its text, its bytes or its parsed JSON, so that it can be printed or looked into. */
 export const parseUserSyncPlan = (saved: unknown): UserSyncPlan =>

@@ -2,25 +2,13 @@ import * as z from 'zod';
 import { option, type Words, words } from '../../errors/words.js';
 import { Count } from '../../schema/validation.js';
 
-const DEFAULT_PERCENT = 20;
-
 export const UnprotectLimit = z.object({
   /** The largest share of the protected users that one plan may unprotect. The default is 20. */
-  maxUnprotectPercent: z.number().gte(0).lte(100).default(DEFAULT_PERCENT),
+  maxUnprotectPercent: z.number().gte(0).lte(100).default(20),
   /** So many users may be unprotected whatever their share, as a small customer needs. The default is 0. */
   alwaysAllowUnprotect: Count.default(0),
 });
 export interface UnprotectLimit extends z.output<typeof UnprotectLimit> {}
-
-/** A plan that was saved without its limit passed one that allowed its own share. */
-export function limitOf(plan: {
-  limit?: UnprotectLimit | undefined;
-  unprotect: unknown[];
-  unchanged: unknown[];
-}): UnprotectLimit {
-  const share = Math.ceil((100 * plan.unprotect.length) / (plan.unprotect.length + plan.unchanged.length));
-  return plan.limit ?? { maxUnprotectPercent: Math.max(share, DEFAULT_PERCENT), alwaysAllowUnprotect: 0 };
-}
 
 /** Why so many may not be unprotected, if they may not. */
 export function pastLimit(limit: UnprotectLimit, leaving: number, protectedNow: number): Words | undefined {

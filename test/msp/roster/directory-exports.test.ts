@@ -85,7 +85,7 @@ const EXPORTS = {
     { suspended: 'S,s@tenant.example,s@acme.example,SUSPENDED' },
   ],
   "Okta's password health report": [
-    'User,Login,Status,Authentication Source',
+    'Name,Login,Status,Authentication Source',
     'Kim Low,kim@acme.example,Password Expired,Okta',
     { disabled: 'D,d@acme.example,Deactivated,Okta' },
   ],
@@ -111,7 +111,6 @@ test('an account that was deleted and made again is active', () => {
     users: [{ email: KIM.email }],
     inactive: [{ line: 4, email: 'd@acme.example', reason: 'deleted' }],
     ignored: [],
-    skipped: [],
   });
 });
 

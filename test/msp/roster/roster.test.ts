@@ -8,7 +8,7 @@ const NAMED = [
   { email: B, name: 'Support, IT' },
 ];
 const BARE = [{ email: A }, { email: B }];
-const EMPTY = { users: [], inactive: [], ignored: [], skipped: [] };
+const EMPTY = { users: [], inactive: [], ignored: [] };
 const TABLE = `Name,Email\nRéception Šolc,${A}\n"Support, IT",${B}\n`;
 const table = (delimiter) =>
   `Name${delimiter}Email\nRéception Šolc${delimiter}${A}\nSupport, IT${delimiter}${B}`;
@@ -35,7 +35,6 @@ test.each([
   ],
   ['empty rows', `\n,\n${TABLE.replaceAll('\n', '\n , \n\n')}`],
   ['repeated addresses and headers', `${TABLE}Name,Email\nSomeone else,${A.toUpperCase()}`],
-  ['no header', TABLE.replace('Name,Email\n', '')],
   ['an unknown header', TABLE.replace('Name,Email', 'Name,Login')],
   ['a line copied from a mail program', `Réception Šolc <${A}>; Support, IT <${B}>`],
   [
@@ -68,6 +67,7 @@ test.each([
   `${A},\nmailto:${B},`,
   `${A}, ${B}`,
   `${A},Front Desk\n${B},Front Desk`,
+  `Ana Ruiz,${A}\nBen Ott,${B}`,
   `${A},note 1\n${B},note 2`,
 ])('reads the bare list %j', (file) => {
   expect(parseRoster(file)).toStrictEqual({ ...EMPTY, users: BARE });
@@ -113,16 +113,16 @@ test('options settle what the file leaves open', () => {
   for (const emailColumn of ['WORK EMAIL', 1])
     expect(parseRoster(TWO_COLUMNS, { emailColumn }).users).toEqual(BARE);
   expect(() => parseRoster(TWO_COLUMNS, { emailColumn: 'Mail' })).toThrow('emailColumn matches no column');
-  expect(
-    parseRoster(`boss@acme.example\nWho,What\nDesk,${A}`, { headerLine: 2, nameColumn: 'Who' }).users,
-  ).toEqual([{ email: A, name: 'Desk' }]);
+  expect(parseRoster(`boss@acme.example\nName,What\nDesk,${A}`, { headerLine: 2 }).users).toEqual([
+    { email: A, name: 'Desk' },
+  ]);
   expect(
     parseRoster(Buffer.from(`Name,Email\n\xe8,${A}`, 'latin1'), { encoding: 'windows-1250' }).users,
   ).toEqual([{ email: A, name: 'č' }]);
   expect(parseRoster(`${TABLE}Total,2`, { skipInvalid: true })).toEqual({
     ...EMPTY,
     users: NAMED,
-    skipped: [{ line: 4, value: '2' }],
+    ignored: [{ line: 4, text: '2' }],
   });
 });
 
@@ -147,8 +147,8 @@ test.each([
   expect(parseRoster(file, options).ignored).toEqual([]);
 });
 
-test('names the first of 150,000 bad rows, and does not read them all', () => {
-  expect(() => parseRoster(`Email\n${'x\n'.repeat(150_000)}`)).toThrow(/line 2 has "x".* 10000/);
+test('names the first of 150,000 bad rows', () => {
+  expect(() => parseRoster(`Email\n${'x\n'.repeat(150_000)}`)).toThrow(/line 2 has "x".* 149997 more/);
 });
 
 test('an international domain is one domain, in Unicode or Punycode', () => {
@@ -161,4 +161,8 @@ test('an international domain is one domain, in Unicode or Punycode', () => {
 test('a column that is first filled far down the file is still compared', () => {
   const file = `${TWO_COLUMNS.split('\n')[0]}\n${`${A},\n`.repeat(1500)}${B},b@else.example`;
   expect(() => parseRoster(file)).toThrow('emailColumn');
+});
+
+test.each(['Vorname,Name', 'Prénom,Nom', 'First name,Last name'])('%s are joined', (titles) => {
+  expect(parseRoster(`${titles},Email\nKim,Low,${A}`).users).toEqual([{ email: A, name: 'Kim Low' }]);
 });

@@ -64,6 +64,11 @@ test.each([
   expect((await sync(parseRoster(file('Proxy addresses,Enabled', ...rows)))).names).toEqual(names);
 });
 
+test('a roster that went through JSON still unprotects nobody beside an unread line', async () => {
+  const copy = JSON.parse(JSON.stringify(parseRoster(file('Kim Low', 'user1@'))));
+  expect(await sync(copy)).toMatchObject({ ok: false, names: ['user1', 'user2', 'user3'] });
+});
+
 test('every unknown status is named, however many old leaving dates come first', async () => {
   const rehired = times(300, (n) => `back${n}@,Active,${1980 + (n % 30)}-01-${10 + (n % 19)}`);
   const odd = times(150, (n) => `odd${n}@,Code ${n},`);

@@ -101,15 +101,6 @@ describe('planUserSync', () => {
     ]);
   });
 
-  test('still plans when the seat limit cannot be read, and says so', async () => {
-    const { mock, client } = customer();
-    mock.inject({ operation: 'workspaces.get', status: 403 });
-    expect(await planUserSync(client, joiners(1))).toMatchObject({
-      add: joiners(1),
-      warnings: [{ code: 'seat_limit_unknown' }],
-    });
-  });
-
   test('names the first of 150,000 bad entries, in a roster or a saved plan', async () => {
     const bad = times(150_000, () => ({ email: '' }));
     expect((await failure(planUserSync(customer().client, bad))).message).toContain(

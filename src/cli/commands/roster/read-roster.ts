@@ -11,29 +11,21 @@ export async function readRoster(
 ): Promise<Roster> {
   const { emailColumn, statusColumn, headerLine, skipInvalid, dateOrder, encoding, delimiter } = flags;
   const tell = (text: unknown): void => messages.tell(`${file}: ${text}`);
+  const options = {
+    ...{ emailColumn, statusColumn, headerLine, skipInvalid, dateOrder, encoding, delimiter },
+    activeOnly: !flags.includeInactive,
+    countStatuses: flags.countStatus,
+    skipStatuses: flags.skipStatus,
+    onRead: tell,
+  };
   const table = await files.readTable(file, flags);
-  const roster = await withFileName(file, () =>
-    parseRoster(table, {
-      activeOnly: !flags.includeInactive,
-      countStatuses: flags.countStatus,
-      skipStatuses: flags.skipStatus,
-      emailColumn,
-      statusColumn,
-      headerLine,
-      skipInvalid,
-      dateOrder,
-      encoding,
-      delimiter,
-      onRead: tell,
-    }),
-  );
+  const roster = await withFileName(file, () => parseRoster(table, options));
 
   for (const { line, email, reason } of flags.includeInactive ? [] : roster.inactive)
     tell(`line ${line}: left out as ${reason}: ${email || 'no address'}`);
   for (const { email, unknownStatuses = [] } of roster.users)
     for (const { value } of unknownStatuses) tell(`left as is, for "${value}": ${email}`);
-  const skipped = roster.skipped.map(({ line, value }) => ({ line, text: value }));
-  for (const { line, text } of [...roster.ignored, ...skipped])
+  for (const { line, text } of roster.ignored)
     tell(`line ${line}: not read, and could be a person: ${text || 'no address'}`);
   return roster;
 }

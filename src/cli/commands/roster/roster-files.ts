@@ -3,9 +3,9 @@ import { join, parse } from 'node:path';
 import type { Workspace } from '../../../index.js';
 import { BadInput } from '../../errors.js';
 import { cannot } from '../../file-errors.js';
-import type { Messages } from '../../output/messages.js';
 import { labelOf } from '../../scope.js';
-import type { WorkspaceIndex } from '../../workspace-index.js';
+import type { Session } from '../../session.js';
+import { WorkspaceIndex } from '../../workspace-index.js';
 
 /** What systems and Excel leave in a folder by themselves. */
 const SYSTEM_FILE = /^(\.|~\$|(thumbs\.db|desktop\.ini)$)/i;
@@ -18,11 +18,12 @@ export interface RosterFile {
 
 /** Each customer's file in a folder, by the file's name. A file with no sure customer is reported as a failure. */
 export async function rosterFiles(
+  session: Session,
   folder: string,
-  index: WorkspaceIndex,
-  messages: Messages,
   skippedIds: Set<string>,
 ): Promise<RosterFile[]> {
+  const { messages } = session;
+  const index = await WorkspaceIndex.read(session);
   const entries = await readdir(folder, { withFileTypes: true }).catch(cannot('read', folder));
   const names = entries
     .filter((entry) => !entry.isDirectory() && !SYSTEM_FILE.test(entry.name))

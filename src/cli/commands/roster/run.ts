@@ -26,11 +26,10 @@ async function planFile(
   const label = labelOf(workspace);
   printNotes(session, { workspace, plan });
   const missing = plan.notInRoster.length;
-  if (missing > 0 && !unprotectMissing) {
+  if (missing > 0 && !unprotectMissing)
     messages.tell(
       `${label}: ${missing} left protected, though missing from the roster or not active in it. See --unprotect-missing.`,
     );
-  }
   // They are the difference, and have no row.
   for (const { email } of flags.check ? plan.notInRoster : [])
     messages.tell(`${label}: still protected: ${email}`);
@@ -49,12 +48,7 @@ async function planOne(session: Session, flags: Flags, file: string): Promise<Cu
 /** One customer's bad file stops no other. */
 async function planFolder(session: Session, flags: Flags, folder: string): Promise<CustomerSync[]> {
   if (flags.customer) throw new BadInput(`${folder} is a folder. Leave out --customer, or name one file.`);
-  const files = await rosterFiles(
-    folder,
-    await WorkspaceIndex.read(session),
-    session.messages,
-    await skippedIds(session, flags),
-  );
+  const files = await rosterFiles(session, folder, await skippedIds(session, flags));
   const byId = new Map(files.map((entry) => [entry.workspace.id, entry]));
   const { succeeded, failed, notAttempted } = await mapWorkspaces(
     session.client,
