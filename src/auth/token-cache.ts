@@ -1,6 +1,4 @@
-import { withEither } from '../async/abort.js';
 import type { Emit } from '../http/events.js';
-import { Fault } from '../http/fault.js';
 import { SharedWork } from './shared-work.js';
 import type { Token } from './token-request.js';
 import type { TokenSource } from './token-source.js';
@@ -12,13 +10,9 @@ interface HeldToken extends Token {
   replacedAt: number | undefined;
 }
 
-// While the held token is good, calls wait this long for its successor, and then leave it for a while.
-const EARLY_RENEWAL_PATIENCE_MS = 5000;
-const EARLY_RENEWAL_REST_MS = 30_000;
-
 /** The token for client credentials: fetched when first needed, once for all who wait. */
 export class TokenCache implements TokenSource {
-  readonly #renewal = new SharedWork((signal) => this.#renewOrKeep(signal));
+  readonly #renewal = new SharedWork((signal) => this.#renew(signal));
   #held: HeldToken | undefined;
   #refused: HeldToken | undefined;
   #lastFromStore: string | undefined;
@@ -61,24 +55,6 @@ export class TokenCache implements TokenSource {
 
   get #fresh(): string | undefined {
     return this.#held && Date.now() < this.#held.renewAt ? this.#held.accessToken : undefined;
-  }
-
-  /** An early renewal that fails or hangs costs no call: the held token serves until it ends or is refused. */
-  async #renewOrKeep(signal: AbortSignal): Promise<string> {
-    const held = this.#held;
-    const lifeMs = (): number =>
-      held && held === this.#held ? (held.expiresAt ?? Infinity) - Date.now() : 0;
-    if (!held || lifeMs() <= 0) return this.#renew(signal);
-
-    const patience = AbortSignal.timeout(Math.ceil(Math.min(EARLY_RENEWAL_PATIENCE_MS, lifeMs() / 2)));
-    try {
-      return await withEither(signal, patience, (either) => this.#renew(either));
-    } catch (error) {
-      if (signal.aborted || !(error instanceof Fault || patience.aborted)) throw error;
-      if (lifeMs() <= 0) return this.#renew(signal);
-      held.renewAt = Date.now() + Math.min(EARLY_RENEWAL_REST_MS, lifeMs());
-      return held.accessToken;
-    }
   }
 
   async #renew(signal: AbortSignal): Promise<string> {

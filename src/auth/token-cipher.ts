@@ -38,8 +38,8 @@ export async function tokenCipher(secret: string, client: string): Promise<Token
 
   return {
     secretId: base64url.encode(derived.slice(KEY_BYTES)),
-    async encrypt({ accessToken, renewAt }) {
-      const claims = new EncryptJWT({ accessToken, renewAt });
+    async encrypt(token) {
+      const claims = new EncryptJWT({ ...token });
       return {
         version: 2,
         jwe: await claims.setProtectedHeader({ alg: 'dir', enc: 'A256GCM' }).encrypt(key),

@@ -20,8 +20,6 @@ export interface Token {
   accessToken: string;
   /** By this machine's clock, counted from receipt, so a wrong clock does no harm. */
   renewAt: number;
-  /** Not known of a token from the store. */
-  expiresAt?: number;
 }
 
 const TokenReply = z.looseObject({ access_token: HeaderValue });
@@ -68,8 +66,10 @@ function tokenIn({ text, status, traceId }: Reply): Token {
 
   const { access_token: accessToken, expires_in: stated } = checked.data;
   const seconds = plausible(stated) ?? plausible(claimedLifetime(accessToken)) ?? ASSUMED_LIFETIME_S;
-  const expiresAt = Date.now() + seconds * 1000;
-  return { accessToken, expiresAt, renewAt: expiresAt - Math.min(seconds * EARLY_SHARE, MAX_EARLY_S) * 1000 };
+  return {
+    accessToken,
+    renewAt: Date.now() + (seconds - Math.min(seconds * EARLY_SHARE, MAX_EARLY_S)) * 1000,
+  };
 }
 
 /** The token request has had its retries, so this fault gets none. */

@@ -122,42 +122,6 @@ describe.each([-5, 0, 5])('with the clock %i hours off', (hours) => {
   );
 });
 
-describe('when early renewal fails', () => {
-  test.each([
-    ['with a 503', (response) => json(response, {}, 503), 'server_error'],
-    ['with a 401', (response) => json(response, {}, 401), 'authentication'],
-    ['by hanging', () => {}, 'timeout'],
-  ])('%s, the token is used until it ends', async (_, fail, code) => {
-    vi.useFakeTimers({ toFake: ['Date'] });
-    const token = (_request, response, n) =>
-      n === 1 ? { access_token: 'first-token', expires_in: 100 } : fail(response);
-    const { client, calls, tokenCalls } = await onSockets(() => USER, {
-      token,
-      maxRetries: 0,
-      timeoutMs: 3000,
-    });
-    await client.users.get('u1');
-    vi.setSystemTime(Date.now() + 99_000);
-    await Promise.all(many(client, 5));
-    await client.users.get('u1');
-    expect([new Set(calls.map(tokenOf)), tokenCalls.length]).toEqual([new Set(['first-token']), 2]);
-    vi.setSystemTime(Date.now() + 1000);
-    expect(await failure(client.users.get('u1'))).toMatchObject({ code });
-  });
-
-  test('it is tried again later', async () => {
-    vi.useFakeTimers({ toFake: ['Date'] });
-    const token = (_, response, n) =>
-      n === 2 ? json(response, {}, 503) : { access_token: `token-${n}`, expires_in: 86_400 };
-    const { client, calls } = await onSockets(() => USER, { token, maxRetries: 0 });
-    for (const seconds of [0, 86_200, 60]) {
-      vi.setSystemTime(Date.now() + seconds * 1000);
-      await client.users.get('u1');
-    }
-    expect(calls.map(tokenOf)).toEqual(['token-1', 'token-1', 'token-3']);
-  });
-});
-
 test.each(['clientId', 'clientSecret'])('a refused %s that ends in a newline is named', async (option) => {
   const token = (_, response) => json(response, {}, 401);
   const { client } = await onSockets(() => USER, { token, [option]: 'from-a-file\n' });

@@ -1,4 +1,4 @@
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { failure, json, onSockets, RESTART, times, USER, until } from '../support/setup.js';
 
 const HEADER = 'x-rate-limit-retry-after-seconds';
@@ -46,16 +46,4 @@ test('no more than maxConcurrency requests are in flight, and the queue does not
   const { client } = await onSockets(answer, { maxConcurrency: 3, timeoutMs: 1500, maxRetries: 0 });
   await Promise.all(times(60, (n) => client.forWorkspace(`w${n}`).users.get('u1')));
   expect(most).toBe(3);
-});
-
-test('a 429 from the token endpoint does not hold up calls whose token is still good', async () => {
-  vi.useFakeTimers({ toFake: ['Date'] });
-  onTestFinished(() => vi.useRealTimers());
-  const token = (_, response, n) =>
-    n === 1 ? { access_token: 'a-token', expires_in: 3600 } : json(response, {}, 429, { [HEADER]: '200' });
-  const { client, tokenCalls } = await onSockets(() => USER, { token });
-  await client.users.get('u1');
-  vi.setSystemTime(Date.now() + 3_598_000);
-  expect(await Promise.all(times(5, () => client.users.get('u1')))).toEqual(times(5, () => USER));
-  expect(tokenCalls).toHaveLength(2);
 });
