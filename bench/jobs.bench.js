@@ -13,6 +13,9 @@ async function count(records) {
 
 export async function walk() {
   const records = 50_000;
+  // Untimed and with no latency, so that neither the server nor a contender is measured cold.
+  for (const make of Object.values(CLIENTS))
+    await timed({ records }, async () => void (await count(make().users('root'))));
   const results = await interleave(1, CLIENTS, (make) =>
     timed({ records, latencyMs }, async () => {
       let seen = 0;

@@ -1,3 +1,4 @@
+import { asCount } from '../schema/validation.js';
 import { MIN_PAGE_SIZE, type PageReply } from './page.js';
 import { OVERLAP, Position } from './position.js';
 import { isId, type Key, recordKey } from './record-key.js';
@@ -35,12 +36,12 @@ export class Pass<Item> {
       // The last page of a list that moves is not read early, so that the walk ends where the list then does.
       const end = state.hasHeldStill ? state.total - 1 : state.total - at.longest;
       const ahead = at.upcoming(this.#readsAhead, Math.min(end, state.limit - 1));
-      const { items, total = state.total, refusal } = await state.reader.take(at.request, ahead);
+      const { items, totalElements } = await state.reader.take(at.request, ahead);
+      const total = asCount(totalElements);
       const keys = items.map((item) => recordKey(item, state.source.identity));
       const offset = at.offsetOf(keys.length);
       const hasMoved = total !== state.total;
       state.watchdog.afterRead(at, total, hasMoved);
-      if (refusal && !hasMoved && offset < total) throw refusal;
       if (await state.watchdog.isTheLastPageAgain(at, keys, total)) return;
       if (hasMoved) state.hasHeldStill = false;
 
@@ -85,9 +86,13 @@ export class Pass<Item> {
 
   /** `overlap` is how many of the page's records were read before, going by its offset. */
   #findJoin(keys: Key[], overlap: number, hasMoved: boolean): Join | undefined {
-    const { trail } = this.#state;
+    const { trail, source, totalIsTooLow } = this.#state;
     if (hasMoved) return trail.joinByContent(keys);
     // Observed elsewhere: Google's APIs may send a short page before the end. Only at the end is the next one empty.
+    if (overlap < 0 && keys.length > 0 && totalIsTooLow)
+      throw source.paginationError(
+        'the service cuts pages short and its total is too low, so the end is unknown.',
+      );
     if (overlap < 0) return keys.length === 0 ? FROM_THE_START : undefined;
     if (overlap === 0) this.#isUnbroken = false;
 

@@ -1,14 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import {
-  badRequest,
-  listServedBy,
-  pageOf,
-  seeded,
-  user,
-  walk,
-  withTiesShuffled,
-} from '../support/fake-list.js';
+import { listServedBy, pageOf, seeded, user, walk, withTiesShuffled } from '../support/fake-list.js';
 import { seedOr } from '../support/seed.js';
 import { times } from '../support/setup.js';
 
@@ -27,7 +19,6 @@ const scenario = (overrides = {}) =>
     pageSize: fc.integer({ min: 10, max: 40 }),
     cap: fc.constantFrom(500, 500, 25),
     prefetch: fc.constantFrom(0, 1, 8),
-    refusesPastTheEnd: fc.boolean(),
     reads: readsWith(fc.record({ add: fc.boolean(), at: fc.nat(), count: burst })),
     ...overrides,
   });
@@ -40,7 +31,7 @@ async function play(given, show, open) {
     cap,
     prefetch,
     reads,
-    refusesPastTheEnd,
+
     tie,
     cutShare = 0,
     totalCap = Infinity,
@@ -62,13 +53,12 @@ async function play(given, show, open) {
     const order = tie ? withTiesShuffled(serials, (serial) => Math.floor(serial / tie), random) : serials;
     const { items } = pageOf(order, page, Math.min(asked, cap));
     if (random() < cutShare) items.splice(1 + random() * items.length);
-    if (refusesPastTheEnd && page > 0 && items.length === 0) return badRequest();
     return { items: items.map(show), totalElements: Math.min(serials.length, totalCap) };
   });
 
   const { yielded, error } = await walk(open(client, { pageSize, prefetch }));
   if (error && cutShare) {
-    expect(error).toMatchObject({ code: expect.stringMatching(/pagination|bad_request/) });
+    expect(error).toMatchObject({ code: 'pagination' });
     stayers.clear();
   } else expect(error).toBeUndefined();
   return { yielded, stayers: [...stayers], everyone: times(next, (n) => n), requests: requests.length };

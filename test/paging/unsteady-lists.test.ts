@@ -153,6 +153,14 @@ test('pages that lie where neither their size nor their number says throw, with 
   expect([yielded, error]).toEqual([users(yielded.length), expect.any(PaginationError)]);
 });
 
+test('a page that is cut short under a total that is too low throws, since the last may be cut too', async () => {
+  const { client } = listServedBy((page, size, n) => ({
+    items: pageOf(users(2000), page, size).items.slice(0, n === 2 ? 200 : size),
+    totalElements: 0,
+  }));
+  expect((await walk(client.users.list())).error).toBeInstanceOf(PaginationError);
+});
+
 test('a total that has proved too low does not end the list on a short page', async () => {
   const { client } = listServedBy((page, size, n) => ({
     ...pageOf(users(90), page, n === 1 ? size : Math.min(size, 25)),
