@@ -90,7 +90,7 @@ test('the warnings come before a change or an export, and not before a plan or a
     `${roster} --max-unprotect-percent 100 --save ${plan}`,
     `apply ${plan}`,
     SCAN,
-    'export audit-logs',
+    'export audit-logs --job siem',
   ]) {
     const { code, stderr } = await command(`${line} --redis ${address}`, ours);
     warned.push([code, /^Warning.*appendonly/.test(stderr)]);
