@@ -60,10 +60,10 @@ export function rowChecker<Reason>(
 }
 
 /** For each verdict, its values in `plain` form, as a pattern. */
-export type Words<Reason extends string> = Partial<Record<Reason | 'counted', string>>;
+export type ValuePatterns<Reason extends string> = Partial<Record<Reason | 'counted', string>>;
 
 /** Judges by lists of words. Any other value is unknown. */
-export function byWords<Reason extends string>(...lists: Words<Reason>[]): Judge<Reason> {
+export function byWords<Reason extends string>(...lists: ValuePatterns<Reason>[]): Judge<Reason> {
   const patterns = lists.flatMap(Object.entries).map(([verdict, pattern]) => ({
     verdict: verdict as Reason,
     pattern: new RegExp(`^(${pattern})$`),

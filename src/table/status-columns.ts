@@ -1,12 +1,12 @@
-import { byWords, byYesOrNo, type Check, type Words } from './checks.js';
+import { byWords, byYesOrNo, type Check, type ValuePatterns } from './checks.js';
 import { plain, type Row } from './rows.js';
 
 /** What the statuses of one kind of file mean. */
 export interface StatusWords<Reason extends string> {
   /** Values that mean the same in any status column. */
-  anywhere: Words<Reason>;
+  anywhere: ValuePatterns<Reason>;
   /** Values that are believed only of the line itself. "Disabled" under "MFA status" is no disabled account. */
-  ofTheLine: Words<Reason>;
+  ofTheLine: ValuePatterns<Reason>;
   /** What may stand before "status" in a title that is about the line itself, in `plain` form. */
   subjects: RegExp;
 }

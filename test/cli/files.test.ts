@@ -60,7 +60,7 @@ describe('~', () => {
     });
     expect(new Set(expanded.map(({ long }) => long))).toEqual(
       new Set(
-        '--env-file --output --state-dir --save --from --write-env --html --reconcile --input --keep --baseline'.split(
+        '--env-file --output --state-dir --save --from --write-env --html --logo --reconcile --input --keep --baseline'.split(
           ' ',
         ),
       ),
