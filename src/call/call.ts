@@ -104,17 +104,6 @@ export class Call {
     return error instanceof SecurityApiError ? error.code : 'other';
   }
 
-  /** See `WriteLog`. */
-  get revision(): number {
-    return this.#scope.transport.writes.revision(this.#collection);
-  }
-
-  get #collection(): string {
-    const [resource] = this.#operation.split('.');
-    // A workspace is archived under its own header, but leaves its parent's list.
-    return resource === 'workspaces' ? resource : `${resource} ${this.#scope.workspace}`;
-  }
-
   check<Value>(schema: Schema<Value>, value: unknown, name = 'the input'): Value {
     const checked = validate(schema, value);
     if (checked.issues) throw this.invalid(checked.issues, name);
@@ -206,7 +195,6 @@ export class Call {
     const { transport, workspace } = this.#scope;
     const { headers, timeoutMs, maxRetries, stopSignal } = this.options;
     const wireSignal = spec.signal ?? this.options.signal;
-    const repeatable = this.#safety !== 'unsafe' || Boolean(spec.preparatory);
     const request = {
       workspace,
       method,
@@ -214,7 +202,7 @@ export class Call {
       query: encodeQuery(spec.query, this.options.query, this),
       headers,
       body: encodeBody(spec.body, this),
-      repeatable,
+      repeatable: this.#safety !== 'unsafe' || Boolean(spec.preparatory),
       signal: wireSignal ?? stopSignal,
       wireSignal,
       timeoutMs,
@@ -223,11 +211,9 @@ export class Call {
       history,
       watcher: this.#watcher,
     };
-    const send = (): Promise<Reply> =>
-      wireSignal && stopSignal
-        ? withEither(wireSignal, stopSignal, (signal) => transport.send({ ...request, signal }))
-        : transport.send(request);
-    return repeatable ? send() : transport.writes.during(this.#collection, send);
+    return wireSignal && stopSignal
+      ? withEither(wireSignal, stopSignal, (signal) => transport.send({ ...request, signal }))
+      : transport.send(request);
   }
 
   #decode<Result>(

@@ -35,7 +35,7 @@ export function buildPipeline(settings: Settings, emit: Emit | undefined): Send 
   const { auth, baseUrl, tokenStore, limiter, maxRateLimitWaitMs } = settings;
   const clientId = typeof auth === 'object' ? auth.clientId : undefined;
   const gate = new Gate(settings, limiter && openLimiter(limiter, baseUrl, clientId));
-  // Token requests have their own, so that a 429 there does not hold up calls whose token is still good.
+  // Token requests have their own, since the calls that wait for a token may hold every slot.
   const tokenGate = new Gate({ maxConcurrency: Number.POSITIVE_INFINITY, maxRateLimitWaitMs });
 
   const token = chain(

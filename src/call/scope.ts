@@ -2,11 +2,9 @@ import { notify } from '../async/listener.js';
 import type { Emit } from '../http/events.js';
 import type { Send } from '../http/stage.js';
 import { buildPipeline, type Settings } from './pipeline.js';
-import { WriteLog } from './write-log.js';
 
 /** What a client shares with those that `forWorkspace` makes from it. */
 export class Transport {
-  readonly writes = new WriteLog();
   readonly emit: Emit | undefined;
   readonly send: Send;
 

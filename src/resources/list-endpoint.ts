@@ -53,7 +53,7 @@ export function pagedList<Item>(
 function pageSource<Item>(call: Call, endpoint: ListEndpoint<Item>, params: unknown): PageSource<Item> {
   const {
     pageSize = MAX_PAGE_SIZE,
-    prefetch = 8,
+    prefetch = 12,
     ...filters
   } = call.check(endpoint.params, params ?? {}, 'params');
   return {
@@ -68,7 +68,6 @@ function pageSource<Item>(call: Call, endpoint: ListEndpoint<Item>, params: unkn
         usable: hasItems,
         signal,
       }),
-    revision: () => call.revision,
     check: (schema, value, name) => call.check(schema, value, name),
     paginationError: (text) => call.errorInReply(PaginationError, text),
   };

@@ -68,7 +68,7 @@ test('each reading of a list is one call, however many pages it takes and howeve
   await failure(list.page(-1));
   await failure(client.users.list({ pageSize: 1 }).first());
   expect(ends().map(({ attempts, code }) => code ?? attempts)).toEqual([
-    3,
+    2,
     1,
     1,
     1,
