@@ -3,13 +3,13 @@ import type { Issue } from '../errors/classes.js';
 import { joinWords, type Message, optionName, type Words, words } from '../errors/words.js';
 
 /** What the SDK needs of a schema. Any zod 3 or zod 4 schema fits. */
-export interface Schema<Output> {
+export type Schema<Output> = {
   safeParse(
     value: unknown,
   ):
     | { success: true; data: Output }
     | { success: false; error: { issues: readonly { path: readonly PropertyKey[]; message: string }[] } };
-}
+};
 
 export type Checked<Output> = { data: Output; issues?: undefined } | { issues: Issue[] };
 

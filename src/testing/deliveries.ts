@@ -16,12 +16,12 @@ export const TRIGGERS = new Map([
   ['protectedDevicesCountUpdated.v1', 'protected-devices-count-updated'],
 ]);
 
-interface Event {
+type Event = {
   timestamp: number;
   workspaceId: string;
   type: string;
   data: object;
-}
+};
 
 /** One event on its way to one webhook. */
 export interface MockDelivery {
