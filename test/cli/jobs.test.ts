@@ -155,11 +155,11 @@ test('a finished job with no name goes after 30 days, and a named one stays', as
 
 test('jobs remove forgets jobs by name or age, and leaves checkpoints alone', async () => {
   const { cli, json } = await smallTenant();
-  expect((await json('export audit-logs')).records.length).toBeGreaterThan(0);
+  expect((await json('export audit-logs --job siem')).records.length).toBeGreaterThan(0);
   await cli(`${RESTART} --job old`);
   wait(100 * DAY);
   await cli(`${RESTART} --job recent`);
-  await json('export audit-logs');
+  await json('export audit-logs --job siem');
   expect([(await cli('jobs remove')).code, (await cli('jobs remove --job nosuch')).code]).toEqual([2, 1]);
   expect((await cli('jobs remove --older-than 3m')).code).toBe(2);
   expect((await json('jobs remove --older-than 90d')).records).toMatchObject([
@@ -169,7 +169,10 @@ test('jobs remove forgets jobs by name or age, and leaves checkpoints alone', as
     { job: 'old', status: 'removed' },
   ]);
   expect((await json('jobs remove --job recent --apply')).records).toHaveLength(1);
-  expect([(await json('jobs')).records, (await json('export audit-logs')).records]).toEqual([[], []]);
+  expect([(await json('jobs')).records, (await json('export audit-logs --job siem')).records]).toEqual([
+    [],
+    [],
+  ]);
   expect(statuses(await json(`${RESTART} --job recent`))).toEqual(['done']);
 });
 
