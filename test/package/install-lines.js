@@ -18,7 +18,7 @@ const KINDS = {
   start: /^npm start$/,
   global: /^npm install --global \.\/\S+\.tgz$/,
   project: /^npm install \.\/\S+\.tgz$/,
-  git: /^npm install git\+https:\S+$/,
+  git: /^npm install --allow-git=root git\+https:\S+$/,
   firstCommand: /^workspace-security .*--mock$/,
 };
 
