@@ -1,7 +1,8 @@
 // Stored data: any change but a new action or optional field needs a new version, and must still read this one.
 import * as z from 'zod';
+import type { NamedOption } from '../../errors/words.js';
 import { NewPortalUser, NotificationsLevel } from '../../index.js';
-import { clip, rule, Text } from '../../schema/validation.js';
+import { isObject, Text } from '../../schema/validation.js';
 import { openPlan, PlanVersion } from '../job/open-plan.js';
 
 const Email = NewPortalUser.shape.email;
@@ -10,14 +11,7 @@ const customerShape = {
   domain: z.string(),
   name: z.string(),
   /** Absent for a customer that does not exist yet. */
-  workspaceId: z.optional(Text),
-};
-
-const bundlesShape = {
-  ...customerShape,
-  bills: z.literal(true),
-  before: z.array(Text),
-  after: z.array(Text),
+  workspaceId: Text.optional(),
 };
 
 const Settings = z
@@ -56,7 +50,7 @@ const CustomerChange = z.discriminatedUnion('action', [
       displayName: Text,
       type: z.enum(['child', 'channel']),
       adminEmail: Email,
-      notificationsLevel: z.optional(NotificationsLevel),
+      notificationsLevel: NotificationsLevel.optional(),
       parent: z.object(customerShape),
     }),
     /** The `recreate` option named it, so it is created even if it was archived. */
@@ -70,13 +64,12 @@ const CustomerChange = z.discriminatedUnion('action', [
     after: Settings,
   }),
   z.object({
-    action: z.literal('add_bundles'),
-    ...bundlesShape,
-  }),
-  z.object({
-    /** It removes a bundle, which **discards the data** that depends on its modules. */
-    action: z.literal('replace_bundles'),
-    ...bundlesShape,
+    /** `replace_bundles` removes one, which **discards the data** that depends on its modules. */
+    action: z.enum(['add_bundles', 'replace_bundles']),
+    ...customerShape,
+    bills: z.literal(true),
+    before: z.array(Text),
+    after: z.array(Text),
   }),
   z.object({
     action: z.literal('start_subscription'),
@@ -85,7 +78,7 @@ const CustomerChange = z.discriminatedUnion('action', [
     before: z.enum(['initial', 'trial', 'freeze']),
     after: z.literal('subscription'),
     /** The ISO time of the usage snapshot that showed `before`. */
-    asOf: z.optional(z.string()),
+    asOf: z.string().optional(),
   }),
   z.object({
     action: z.literal('invite_admin'),
@@ -94,12 +87,12 @@ const CustomerChange = z.discriminatedUnion('action', [
     before: z.null(),
     after: Email,
     /** The person inherits rights from a channel above, and `inviteInheritedAdmins` invites them all the same. */
-    inherited: z.optional(z.literal(true)),
+    inherited: z.literal(true).optional(),
   }),
   z.object({
     action: z.literal('set_webhook'),
     ...customerShape,
-    before: z.nullable(WebhookOutline.extend({ id: Text, updated: z.optional(z.number()) })),
+    before: z.nullable(WebhookOutline.extend({ id: Text, updated: z.number().optional() })),
     after: WebhookOutline,
     /** The fields that differ, those that the plan cannot show included. */
     changed: z.array(z.string()),
@@ -110,52 +103,26 @@ export type CustomerChange = z.infer<typeof CustomerChange>;
 export type ChangeOf<Action> = Extract<CustomerChange, { action: Action }>;
 export type CustomerRef = z.infer<z.ZodObject<typeof customerShape>>;
 
+const isWordsPart = (part: unknown): boolean =>
+  typeof part === 'string' || (isObject(part) && typeof part['option'] === 'string');
+
 const CustomerNote = z.object({
   ...customerShape,
   message: z.string(),
   /** The same with the options that it names kept apart, so that the command can call them by their flags. */
-  messageParts: z
-    .array(
-      z.union([
-        z.string(),
-        z.object({
-          option: Text,
-          value: z
-            .union([z.literal(true), z.string(), z.number(), z.record(z.string(), z.string())])
-            .optional(),
-          inCode: Text,
-        }),
-      ]),
-    )
-    .optional(),
+  messageParts: z.array(z.custom<string | NamedOption>(isWordsPart)).optional(),
   /** On an error: this change would bill, so it needs `otherBundles` or `recreate`. */
   refused: z.enum(['create_workspace', 'add_bundles', 'start_subscription']).optional(),
   /**
    * On drift: something that is stated does not hold, such as the parent, the type, an enabled webhook or
    * `subscribed: false`. Other drift is an admin or a bundle beyond those stated.
    */
-  unmet: z.optional(z.literal(true)),
+  unmet: z.literal(true).optional(),
   /** On unknown: an apply sent a start that may not have arrived. `retryUncertain` sends it again. */
-  uncertain: z.optional(z.literal(true)),
+  uncertain: z.literal(true).optional(),
 });
 /** Something about one customer that applying the plan will not change. */
 export interface CustomerNote extends z.infer<typeof CustomerNote> {}
-
-/** The apply relies on this order. */
-const createdBeforeUse = rule<CustomerChange[]>((changes) => {
-  const created = new Set<string>();
-  for (const [index, change] of changes.entries()) {
-    const needed = change.action === 'create_workspace' ? change.after.parent : change;
-    if (!needed.workspaceId && !created.has(needed.domain)) {
-      const message = `needs ${clip(needed.domain)}, which no earlier change creates. Plan again`;
-      return { path: [index], message };
-    }
-    if (change.action !== 'create_workspace') continue;
-    if (created.has(change.domain)) return { path: [index], message: 'repeats a customer. Plan again' };
-    created.add(change.domain);
-  }
-  return undefined;
-});
 
 const CustomerPlan = z.object({
   kind: z.literal('customers'),
@@ -165,7 +132,7 @@ const CustomerPlan = z.object({
   /** An ISO time. */
   createdAt: z.string(),
   /** Empty when nothing has drifted that the API can fix. */
-  changes: z.array(CustomerChange).check(createdBeforeUse),
+  changes: z.array(CustomerChange),
   /** Differences that a plan does not fix, such as an admin who should not be there. */
   drift: z.array(CustomerNote),
   /** What was stated, but cannot be known now. */

@@ -121,8 +121,10 @@ export interface DesiredCustomers {
 }
 
 /** The first item with each key. */
-export const distinct = <Item>(items: readonly Item[], identify: (item: Item) => string): Item[] =>
-  items.filter((item, index) => items.findIndex((other) => identify(other) === identify(item)) === index);
+export function distinct<Item>(items: readonly Item[], identify: (item: Item) => string): Item[] {
+  const seen = new Set<string>();
+  return items.filter((item) => seen.size < seen.add(identify(item)).size);
+}
 
 /** Everything that is stated for one customer. */
 export function withBaseline(baseline: CustomerBaseline = {}, customer: DesiredCustomer): DesiredCustomer {

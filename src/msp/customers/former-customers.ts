@@ -10,7 +10,7 @@ import { readStored } from '../job/read-stored.js';
 import { RememberedNames } from '../usage/remembered-names.js';
 import { type History, journalOf } from './history.js';
 import { readOnce } from './read-once.js';
-import type { WorkspaceTree } from './tree.js';
+import type { Tree } from './tree.js';
 
 // Stored data. It is written before a subscription is stopped, and never expires.
 const Offboarding = z.object({
@@ -42,7 +42,7 @@ const DAYS_AGO = [0, 30, 90, 180, 365];
 export function formerIdFinder(
   client: SecurityApiClient,
   store: Store,
-  tree: WorkspaceTree,
+  tree: Tree,
   history: History,
   signal: AbortSignal | undefined,
 ): (domain: string) => Promise<string | undefined> {

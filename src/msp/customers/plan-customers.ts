@@ -1,7 +1,6 @@
-import pMap from 'p-map';
 import * as z from 'zod';
 import { messageOf } from '../../errors/message-of.js';
-import { wordsOf } from '../../errors/words.js';
+import { type Message, Words, wordsOf } from '../../errors/words.js';
 import type { SecurityApiClient } from '../../index.js';
 import { normalizeDomain } from '../../names/domain.js';
 import { SPELLINGS } from '../../names/spellings.js';
@@ -9,20 +8,24 @@ import { printsAs } from '../../platform/printing.js';
 import { checkInput, invalidOption } from '../../schema/check.js';
 import { clip, strictObject, Text } from '../../schema/validation.js';
 import { StoreOption } from '../../state/store.js';
-import { type JobSettings, jobShape, stopsTheJob, workspaceOf } from '../job/options.js';
+import { jobShape, stopsTheJob } from '../job/options.js';
 import { runTasks, type TaskResult } from '../job/run-tasks.js';
-import { type CustomerNote, type CustomerPlan, customerKey } from './customer-plan.js';
-import { DesiredCustomers } from './desired-state.js';
+import { type CustomerNote, type CustomerPlan, type CustomerRef, customerKey } from './customer-plan.js';
+import { DesiredCustomers, distinct } from './desired-state.js';
 import { formatCustomerPlan } from './format-plan.js';
 import { formerIdFinder } from './former-customers.js';
 import { type History, readHistory, wasSentLately } from './history.js';
+import { planAdmins } from './parts/admins.js';
+import { planBundles } from './parts/bundles.js';
 import { channelReader } from './parts/channel-admins.js';
-import { type Findings, noteOf, Refusal } from './parts/part.js';
-import { namedBy } from './parts/workspace.js';
-import { type PlanRun, planCustomer } from './plan-customer.js';
+import { planWorkspace } from './parts/creation.js';
+import { type Planning, type PlanRun, Refusal } from './parts/part.js';
+import { planSettings, warnOfConsoleRules } from './parts/settings.js';
+import { planSubscription } from './parts/subscription.js';
+import { planWebhooks } from './parts/webhooks.js';
 import { readOnce } from './read-once.js';
-import { choose, customersOf, refOfSubject, type Subject, selfOf } from './subjects.js';
-import { refOf, WorkspaceTree } from './tree.js';
+import { choose, type Subject, subjectsOf } from './subjects.js';
+import { addUnlisted, namedBy, refOf, searchTree, type Tree } from './tree.js';
 import { statesOfPlans } from './webhook-secrets.js';
 
 const OPERATION = 'planCustomers';
@@ -63,119 +66,133 @@ export async function planCustomers(
 ): Promise<CustomerPlan> {
   const state = checkInput(OPERATION, DesiredCustomers, desired, 'the desired state');
   const settings = checkInput(OPERATION, PlanCustomersOptions, options);
-  const { baseline, customers } = state;
   const { store, signal } = settings;
-  const workspace = workspaceOf(client, OPERATION);
-  const mayRecreate = checkRecreate(settings.recreate, state);
-  const plan: CustomerPlan = {
-    kind: 'customers',
-    version: 1,
-    tenant: { baseUrl: client.baseUrl, workspace },
-    createdAt: new Date().toISOString(),
-    changes: [],
-    drift: [],
-    unknown: [],
-    errors: [],
-    warnings: [],
-  };
+  const recreate = settings.recreate.flatMap((list) => list.split(/[,\s]+/)).map(SPELLINGS.looseDomain);
+  const stray = recreate.find(
+    (name) => !state.customers?.some(({ domain }) => normalizeDomain(domain) === name),
+  );
+  if (stray)
+    throw invalidOption(OPERATION, 'recreate', `has ${clip(stray)}, which is no stated customer's domain`);
 
+  const createdAt = new Date().toISOString();
   const history = readHistory(OPERATION, client, store);
-  const tree = await readTree(client, workspace, state, history, settings);
-  const everyone = customersOf(tree, state);
-  const subjects = choose(tree, [...selfOf(tree, state), ...everyone], settings);
-  if (baseline && !customers) plan.errors.push(...unlistedChannels(tree));
-
+  const tree = await readTree(client, state, history, signal);
+  const everyone = subjectsOf(tree, state);
+  const subjects = choose(tree, everyone, settings.only, settings.skipCustomers);
   const run: PlanRun = {
     ...settings,
-    client,
-    signal,
+    recreate,
     tree,
-    history,
-    stated: {
-      byDomain: new Map(customers && everyone.map(({ wanted }) => [normalizeDomain(wanted.domain), wanted])),
-      parents: new Set(customers?.flatMap(({ parent }) => (parent ? normalizeDomain(parent) : []))),
-    },
-    planned: new Set(subjects.map(({ wanted }) => wanted)),
-    channelsUpFrom: channelReader(client, workspace, { signal }),
+    stated: new Map(state.customers && everyone.map((subject) => [subject.ref.domain, subject])),
+    planned: new Set(subjects),
+    channelsUpFrom: channelReader(client, tree.rootId, { signal }),
     checkBundle: readOnce((name) => client.subscriptions.bundleInfo({ bundles: [name] }, { signal })),
-    mayRecreate,
     formerIdOf: store ? formerIdFinder(client, store, tree, history, signal) : async () => undefined,
   };
-  const results = await runTasks(subjects, (subject) => planCustomer(run, subject), settings);
+  function liveOf(id: string): Planning['live'] {
+    const own = client.forWorkspace(id);
+    // The search gave this record too, but a search can lag.
+    const read = readOnce(() => own.workspaces.get({ signal }));
+    return { client: own, id, history, options: { signal }, workspace: () => read(id) };
+  }
+  const results = await runTasks(
+    subjects,
+    (each) => planCustomer(run, each, each.placed && liveOf(each.placed.workspace.id)),
+    settings,
+  );
   for (const result of results)
     if ('error' in result && stopsTheJob(result.error, signal)) throw result.error;
 
-  addResults(plan, results);
+  const tenant = { baseUrl: client.baseUrl, workspace: tree.rootId };
+  const plan: CustomerPlan = { kind: 'customers', version: 1, tenant, createdAt, ...collect(results) };
+  for (const [id, error] of state.baseline && !state.customers ? tree.unreadable : []) {
+    const ref = refOf(tree.index.withId(id)?.workspace ?? { id });
+    plan.errors.push(noteOn(ref, `Its customers could not be listed: ${messageOf(error)}`));
+  }
   statesOfPlans.set(plan, state);
   return printsAs(plan, () => formatCustomerPlan(plan));
-}
-
-function checkRecreate(
-  domains: readonly string[],
-  { customers = [] }: DesiredCustomers,
-): PlanRun['mayRecreate'] {
-  const named = domains.flatMap((list) => list.split(/[,\s]+/)).map(SPELLINGS.looseDomain);
-  const stray = named.find((name) => !customers.some(({ domain }) => normalizeDomain(domain) === name));
-  if (stray)
-    throw invalidOption(OPERATION, 'recreate', `has ${clip(stray)}, which is no stated customer's domain`);
-  return (domain) => named.includes(domain);
 }
 
 /** Searches the tree, and looks further if the search lacks a workspace that is stated. */
 async function readTree(
   client: SecurityApiClient,
-  rootId: string,
   { customers = [], self }: DesiredCustomers,
   history: History,
-  { signal, concurrency }: JobSettings,
-): Promise<WorkspaceTree> {
-  const tree = await WorkspaceTree.search(client, rootId, signal);
+  signal: AbortSignal | undefined,
+): Promise<Tree> {
+  const tree = await searchTree(client, signal);
   const named = new Set(customers.flatMap(({ domain, parent }) => (parent ? [domain, parent] : [domain])));
   const missing = [...named].filter((name) => namedBy(tree, name).length === 0).map(normalizeDomain);
   if (missing.length === 0 && !self) return tree;
-  const creates = await pMap(missing, (domain) => history(`create_workspace:${domain}`), { concurrency });
-  return tree.findUnlisted(creates.filter(wasSentLately).flatMap(({ note }) => note ?? []));
+  const createdIds: string[] = [];
+  for (const domain of missing) {
+    const create = await history(`create_workspace:${domain}`);
+    if (wasSentLately(create) && create.note) createdIds.push(create.note);
+  }
+  return addUnlisted(client, tree, createdIds, signal);
 }
 
-const unlistedChannels = ({ unreadable, index }: WorkspaceTree): CustomerNote[] =>
-  [...unreadable].map(([id, error]) => ({
-    ...refOf(index.withId(id)?.workspace ?? { id }),
-    message: `Its customers could not be listed: ${messageOf(error)}`,
-  }));
+type Findings = Pick<CustomerPlan, 'changes' | 'drift' | 'unknown' | 'warnings'>;
 
-/** Adds each customer in turn, but one whose parent is new waits for that parent. */
-function addResults(plan: CustomerPlan, results: TaskResult<Subject, Required<Findings>>[]): void {
-  const created = new Set<string>();
-  // Many customers can give the same warning about their channel.
-  const distinctWarnings = new Map<string, CustomerNote>();
-  const add = (result: (typeof results)[number]): boolean => {
-    const ref = refOfSubject(result.item);
-    if (result.status !== 'succeeded') {
-      const { error } = result;
-      const refusal = error instanceof Refusal && { refused: error.action };
-      plan.errors.push({ ...ref, ...noteOf(wordsOf(error)), ...refusal });
-      return true;
-    }
-    const { changes, drift, unknown, warnings } = result.value;
-    if (changes[0]?.action === 'create_workspace') {
-      const { workspaceId, domain } = changes[0].after.parent;
-      if (!workspaceId && !created.has(domain)) return false;
-      created.add(ref.domain);
-    }
-    plan.changes.push(...changes);
-    plan.drift.push(...drift.map((note) => ({ ...ref, ...note })));
-    plan.unknown.push(...unknown.map((note) => ({ ...ref, ...note })));
-    for (const { about = ref, ...note } of warnings)
-      distinctWarnings.set(`${customerKey(about)} ${note.message}`, { ...about, ...note });
-    return true;
-  };
+const noteOn = (ref: CustomerRef, message: Message, more?: Partial<CustomerNote>): CustomerNote => ({
+  ...ref,
+  message: String(message),
+  ...(message instanceof Words && { messageParts: [...message.parts] }),
+  ...more,
+});
 
-  let waiting = results;
-  for (let before = 0; waiting.length !== before; waiting = waiting.filter((result) => !add(result)))
-    before = waiting.length;
-  for (const { item } of waiting) {
-    const message = `Its parent ${item.wanted.parent} cannot be created: it has an error, it was left out of this run, or the parents form a circle.`;
-    plan.errors.push({ ...refOfSubject(item), message });
+/** In the order to apply their changes in. Each reads only if something is stated for it. */
+const PARTS = [planWorkspace, planSettings, planBundles, planSubscription, planAdmins, planWebhooks];
+
+async function planCustomer(run: PlanRun, subject: Subject, live: Planning['live']): Promise<Findings> {
+  if (subject.problem) throw subject.problem;
+  const found: Findings = { changes: [], drift: [], unknown: [], warnings: [] };
+  const note: Planning['note'] = (kind, message, more) =>
+    void found[kind].push(noteOn(subject.ref, message, more));
+  const planning = { ...run, ...subject, live, changes: found.changes, note };
+  for (const plan of PARTS) await plan(planning);
+  warnOfConsoleRules(planning);
+  return found;
+}
+
+/** Takes each customer in turn, but one whose parent is new waits for that parent. */
+function collect(results: TaskResult<Subject, Findings>[]): Findings & Pick<CustomerPlan, 'errors'> {
+  const errors: CustomerNote[] = [];
+  const waiting = new Map<Subject, Findings>();
+  for (const result of results) {
+    if (result.status === 'succeeded') waiting.set(result.item, result.value);
+    else
+      errors.push(
+        noteOn(
+          result.item.ref,
+          wordsOf(result.error),
+          result.error instanceof Refusal ? { refused: result.error.action } : {},
+        ),
+      );
   }
-  plan.warnings = [...distinctWarnings.values()];
+  const taken = new Map<string, Findings>();
+  for (let left = 0; left !== waiting.size; ) {
+    left = waiting.size;
+    for (const [subject, found] of waiting) {
+      const parent = found.changes.find((change) => change.action === 'create_workspace')?.after.parent;
+      if (parent && !parent.workspaceId && !taken.has(customerKey(parent))) continue;
+      taken.set(customerKey(subject.ref), found);
+      waiting.delete(subject);
+    }
+  }
+  const why = 'it has an error, it was left out of this run, or the parents form a circle';
+  for (const { ref, wanted } of waiting.keys())
+    errors.push(noteOn(ref, `Its parent ${wanted.parent} cannot be created: ${why}.`));
+  const all = [...taken.values()];
+  return {
+    changes: all.flatMap(({ changes }) => changes),
+    drift: all.flatMap(({ drift }) => drift),
+    unknown: all.flatMap(({ unknown }) => unknown),
+    errors,
+    // Many customers can give the same warning about their channel.
+    warnings: distinct(
+      all.flatMap(({ warnings }) => warnings),
+      (note) => `${customerKey(note)} ${note.message}`,
+    ),
+  };
 }

@@ -4,12 +4,11 @@ import { type ApplySettings, applyChanges } from '../apply/apply-changes.js';
 import type { Change, ChangeStatus } from '../apply/change.js';
 import { mustFollow } from '../apply/reasons.js';
 import { sharedReading } from '../apply/shared-reading.js';
-import type { Progress } from '../job/progress.js';
 import type { CustomerChange, CustomerPlan } from './customer-plan.js';
 import { type ApplyRun, describeChange } from './describe-change.js';
 import { journalOf, readHistory } from './history.js';
 import { channelReader } from './parts/channel-admins.js';
-import { WorkspaceTree } from './tree.js';
+import { addUnlisted, searchTree } from './tree.js';
 
 export interface Outcome {
   change: CustomerChange;
@@ -25,19 +24,16 @@ export async function sendPlan(
   configs: ApplyRun['configs'],
   settings: Omit<ApplySettings<Change>, 'name'>,
 ): Promise<Outcome[]> {
-  const { operation, store, signal, concurrency, retryUncertain, onProgress } = settings;
+  const { operation, store, signal, concurrency } = settings;
   const shared = {
     client,
     store,
     configs,
-    retryUncertain,
     options: { signal },
     plannedAt: Date.parse(createdAt),
     newIds: new Map<string, string>(),
     channelsUpFrom: channelReader(client, tenant.workspace, { signal }),
-    readTree: sharedReading(async (stop) =>
-      (await WorkspaceTree.search(client, tenant.workspace, stop)).findUnlisted(),
-    ),
+    readTree: sharedReading(async (stop) => addUnlisted(client, await searchTree(client, stop), [], stop)),
   };
   const idOf = (change: CustomerChange): string | undefined =>
     change.workspaceId ?? shared.newIds.get(change.domain);
@@ -45,7 +41,6 @@ export async function sendPlan(
   const creates = changes.filter(({ action }) => action === 'create_workspace');
   const createOf = ({ domain }: CustomerChange) =>
     results.get(creates.find((create) => create.domain === domain));
-  let progress: Progress = { done: 0, failed: 0, total: changes.length };
 
   /** It throws what stopped the run. */
   async function sendRound(round: CustomerChange[]): Promise<void> {
@@ -56,15 +51,8 @@ export async function sendPlan(
       const isNew = !change.workspaceId && createOf(change)?.status === 'done';
       return describeChange(change, { id, isNew, changes: round.filter((other) => idOf(other) === id) }, run);
     };
-    const before = progress;
-    const report = await applyChanges(await pMap(round, describe, { concurrency }), {
-      ...settings,
-      ...journalOf(client),
-      onProgress({ done, failed }) {
-        progress = { ...before, done: before.done + done, failed: before.failed + failed };
-        return onProgress?.(progress);
-      },
-    });
+    const described = await pMap(round, describe, { concurrency });
+    const report = await applyChanges(described, { ...settings, ...journalOf(client) });
     for (const [at, { status, error }] of report.results.entries()) results.set(round[at], { status, error });
     if ('error' in report) throw report.error;
   }

@@ -1,15 +1,15 @@
 // Whom a plan covers.
-
 import { CustomerIndex, type CustomerNames } from '../../names/customer-index.js';
 import { findEach } from '../../names/customer-list.js';
+import { normalizeDomain } from '../../names/domain.js';
 import { isChannel } from '../../schema/workspace-type.js';
 import type { CustomerRef } from './customer-plan.js';
 import { type DesiredCustomer, type DesiredCustomers, withBaseline } from './desired-state.js';
-import { customerWithDomain, newRef } from './parts/workspace.js';
-import { type Placed, refOf, type WorkspaceTree } from './tree.js';
+import { customerWithDomain, type Placed, refOf, type Tree } from './tree.js';
 
 /** One workspace to plan. */
 export interface Subject {
+  ref: CustomerRef;
   wanted: DesiredCustomer;
   /** Absent if it is to be created, or has a `problem`. */
   placed?: Placed | undefined;
@@ -17,52 +17,40 @@ export interface Subject {
   problem?: unknown;
 }
 
-export const refOfSubject = ({ wanted, placed }: Subject): CustomerRef =>
-  placed ? refOf(placed.workspace) : newRef(wanted);
-
-/** The customers that are stated, or without that list every one that the baseline is for. */
-export function customersOf(tree: WorkspaceTree, { baseline, customers }: DesiredCustomers): Subject[] {
-  if (!customers) {
-    const all = baseline ? tree.index.all() : [];
-    return all
-      .filter(({ workspace }) => workspace.id !== tree.rootId && !isChannel(workspace))
-      .map((placed) => ({
-        wanted: withBaseline(baseline, { domain: placed.workspace.domain ?? '' }),
-        placed,
-      }));
-  }
-
-  return customers.map((customer) => {
+/** Your own workspace if it is stated, and the customers in the list, or without one all that the baseline is for. */
+export function subjectsOf(tree: Tree, { baseline, customers, self }: DesiredCustomers): Subject[] {
+  const existing = tree.index.all().flatMap((placed) => {
+    const isRoot = placed.workspace.id === tree.rootId;
+    const stated = isRoot ? self : !customers && !isChannel(placed.workspace) && baseline;
+    const ref = refOf(placed.workspace);
+    return stated ? { ref, wanted: { ...stated, domain: ref.domain }, placed } : [];
+  });
+  const listed = (customers ?? []).map((customer): Subject => {
     const wanted = withBaseline(baseline, customer);
+    const { domain, displayName, companyName } = wanted;
+    const ref = { domain: normalizeDomain(domain), name: displayName ?? companyName ?? domain };
     try {
-      return { wanted, placed: customerWithDomain(tree, wanted.domain) };
+      const placed = customerWithDomain(tree, domain);
+      return { ref: placed ? refOf(placed.workspace) : ref, wanted, placed };
     } catch (problem) {
-      return { wanted, problem };
+      return { ref, wanted, problem };
     }
   });
-}
-
-export function selfOf(tree: WorkspaceTree, { self }: DesiredCustomers): Subject[] {
-  const placed = tree.index.withId(tree.rootId);
-  return self ? [{ wanted: { ...self, domain: placed?.workspace.domain ?? '' }, placed }] : [];
+  return [...existing, ...listed];
 }
 
 const namesOf = ({ wanted, placed }: Subject): CustomerNames =>
   placed?.workspace ?? { ...wanted, id: wanted.domain };
 
-interface Choice {
-  only?: readonly string[] | undefined;
-  skipCustomers?: readonly string[] | undefined;
-}
-
 /** It throws rather than guess. A customer to skip may also be one that is not stated. */
 export function choose(
-  tree: WorkspaceTree,
+  tree: Tree,
   subjects: Subject[],
-  { only, skipCustomers = [] }: Choice,
+  only: readonly string[] | undefined,
+  toSkip: readonly string[] = [],
 ): Subject[] {
   const known = [...tree.index.all().map(({ workspace }) => workspace), ...subjects.map(namesOf)];
-  const skipped = findEach(new CustomerIndex((names) => names, known), skipCustomers).map(({ id }) => id);
+  const skipped = findEach(new CustomerIndex((names) => names, known), toSkip).map(({ id }) => id);
   const chosen = new Set(only ? findEach(new CustomerIndex(namesOf, subjects), only) : subjects);
   return subjects.filter((subject) => chosen.has(subject) && !skipped.includes(namesOf(subject).id));
 }

@@ -6,8 +6,7 @@ import { clip } from '../../schema/validation.js';
 import type { Store } from '../../state/store.js';
 import { readOffboarding } from '../customers/former-customers.js';
 import { type History, wasAccepted } from '../customers/history.js';
-import { WorkspaceTree } from '../customers/tree.js';
-import { workspaceOf } from '../job/options.js';
+import { addUnlisted, childIds, idsOf, namedBy, searchTree, type Tree } from '../customers/tree.js';
 import { RememberedNames } from '../usage/remembered-names.js';
 
 interface Leaver {
@@ -34,7 +33,7 @@ export async function findLeaver(
   customer: string | Workspace,
   finding: Finding,
 ): Promise<Leaver> {
-  const tree = await WorkspaceTree.search(client, workspaceOf(client, OPERATION), finding.signal);
+  const tree = await searchTree(client, finding.signal);
   const named = typeof customer === 'string' ? await lookUp(client, tree, customer, finding) : customer;
   const { id } = named;
   if (id === tree.rootId) refuse(labelOf(named), 'is your own workspace. Name a customer below it');
@@ -42,11 +41,13 @@ export async function findLeaver(
   const isListed = tree.index.withId(id) !== undefined;
   // A search can drop a workspace that is not archived, so unless an archive was accepted, nothing else may show it.
   const archive = await finding.history(`archive_workspace:${id}`);
-  if (!isListed && !wasAccepted(archive)) await tree.findUnlisted([id]);
+  if (!isListed && !wasAccepted(archive)) await addUnlisted(client, tree, [id], finding.signal);
   const { workspace = named, parentId = tree.rootId } = tree.index.withId(id) ?? {};
   const isArchived = !tree.index.withId(id);
   const [cause] = tree.unreadable.values();
-  if (isArchived && (cause || tree.isNamedAsChild(id))) {
+  const isStillNamed =
+    !wasAccepted(archive) && tree.index.all().some((above) => childIds(above.workspace).includes(id));
+  if (isArchived && (cause || isStillNamed)) {
     const why = cause ? messageOf(cause) : 'Its channel still names it, but it cannot be read.';
     throw new Error(`Whether ${labelOf(named)} is archived is not known. Run this again later. ${why}`, {
       cause,
@@ -65,18 +66,15 @@ export async function findLeaver(
 /** Among those that are listed, and then among those that the store remembers. */
 async function lookUp(
   client: SecurityApiClient,
-  { index, unreadable }: WorkspaceTree,
+  tree: Tree,
   text: string,
   { store, history, signal }: Finding,
 ): Promise<Workspace> {
-  const byId = index.withId(text);
-  if (byId) return byId.workspace;
   // A workspace with the same domain could be under the channel that was not searched.
-  if (unreadable.size > 0) throw [...unreadable.values()][0];
-  const [first, ...others] = index.withDomain(text).map(({ workspace }) => workspace);
-  if (first && others.length > 0)
-    refuse(`"${text}"`, `fits ${[first, ...others].map(labelOf).join(' and ')}. Use the id`);
-  if (first) return first;
+  if (tree.unreadable.size > 0 && !tree.index.withId(text)) throw [...tree.unreadable.values()][0];
+  const matches = namedBy(tree, text);
+  if (matches.length > 1) refuse(`"${text}"`, `fits ${idsOf(matches)}. Use the id`);
+  if (matches[0]) return matches[0].workspace;
 
   const id = (await history(`archive_workspace:${text}`))
     ? text

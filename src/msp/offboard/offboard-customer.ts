@@ -9,10 +9,11 @@ import { type ChangeStatus, isOk } from '../apply/change.js';
 import { SettleMs } from '../apply/options.js';
 import { type Offboarding, offboardingKey, readOffboarding } from '../customers/former-customers.js';
 import { readHistory, wasSentLately } from '../customers/history.js';
+import { newestOf } from '../customers/parts/subscription.js';
 import { jobShape, workspaceOf } from '../job/options.js';
 import { RememberedNames } from '../usage/remembered-names.js';
 import { findLeaver } from './find-leaver.js';
-import { type CustomerRecords, readRecords, wasLastSeenStopped } from './read-records.js';
+import { type CustomerRecords, readRecords } from './read-records.js';
 import { stopAndArchive } from './stop-and-archive.js';
 
 const OPERATION = 'offboardCustomer';
@@ -91,7 +92,8 @@ export async function offboardCustomer(
     const records = await readRecords(client.forWorkspace(id), signal);
     found.records = records;
     if (dryRun) return { status: 'planned' };
-    const isStopped = wasLastSeenStopped(records) || wasSentLately(await history(`stop_subscription:${id}`));
+    const lastSeen = newestOf(records.usage, id)?.subscriptionType?.toLowerCase();
+    const isStopped = lastSeen === 'freeze' || wasSentLately(await history(`stop_subscription:${id}`));
     const copy = await keep?.(records, { isStopped });
     found.savedTo = (isStopped && earlierCopy) || (typeof copy === 'string' ? copy : undefined);
     await remember(client, store, records.workspace, found.savedTo);

@@ -37,10 +37,3 @@ export async function readRecords(
   ]);
   return { workspace, users, devices, tickets, auditLogs, usage };
 }
-
-export function wasLastSeenStopped({ workspace, usage }: CustomerRecords): boolean {
-  const [newest] = usage
-    .filter(({ workspaceId }) => workspaceId === workspace.id)
-    .sort((a, b) => b.time - a.time);
-  return newest?.subscriptionType?.toLowerCase() === 'freeze';
-}

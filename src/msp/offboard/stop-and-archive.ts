@@ -3,7 +3,7 @@ import type { SecurityApiClient } from '../../index.js';
 import { type ApplySettings, applyChanges } from '../apply/apply-changes.js';
 import type { Change, ChangeResult } from '../apply/change.js';
 import { journalOf, wasAccepted } from '../customers/history.js';
-import { exists } from '../customers/tree.js';
+import { readIfPresent } from '../customers/tree.js';
 
 type Settings = Pick<ApplySettings<Change>, 'operation' | 'store' | 'signal' | 'settleMs'>;
 
@@ -37,7 +37,7 @@ export async function stopAndArchive(
       const listed = await client.forWorkspace(parentId).workspaces.search({}, { signal }).toArray();
       if (listed.some((workspace) => workspace.id === id)) return 'due';
       // A search can drop a workspace for other reasons, so after a lost reply its own record must be gone too.
-      return wasAccepted(attempt) || !(await exists(customer, signal)) ? 'holds' : 'due';
+      return wasAccepted(attempt) || !(await readIfPresent(client, id, signal)) ? 'holds' : 'due';
     },
     send: (options) => customer.workspaces.archive({ confirm: id }, options),
   };

@@ -159,7 +159,7 @@ describe('a failure', () => {
       'set_webhook done',
       'invite_admin done',
     ]);
-    expect([report.ok, progress.at(-1)]).toEqual([false, { done: 7, failed: 2, total: 7 }]);
+    expect([report.ok, progress.at(-1)]).toEqual([false, { done: 6, failed: 2, total: 6 }]);
   });
 
   test('to create a parent leaves its customers unattempted', async () => {

@@ -56,12 +56,23 @@ const [CREATE, ...REST] = JSON.parse(SAVED).changes;
 test.each([
   [edited({ version: 2, changes: 'new' }), /: version must be the number 1;[^:]*$/],
   [{ version: 1, workspace: 'acme', add: [] }, /not a plan from planCustomers\.$/],
-  [edited({ changes: REST }), /changes.0 needs acme.example, which no earlier change creates/],
-  [edited({ changes: [CREATE, CREATE] }), /changes.1 repeats a customer/],
   [SAVED.slice(0, 200), /is not valid JSON/],
   ['plan.json', /is a file's name/],
 ])('refuses a plan that is not one: %#', (plan, message) => {
   expect(() => formatCustomerPlan(plan)).toThrow(message);
+});
+
+test.each([
+  [REST.slice(0, 2), ['not_attempted', 'not_attempted'], 0],
+  [[CREATE, CREATE], ['done', 'already_done'], 1],
+])('a plan that was edited by hand creates nothing twice: %#', async (changes, expected, creates) => {
+  setClock(PLANNED_AT + 60_000);
+  const { msp, writes } = tenant();
+  const { results } = await applyCustomerPlan(msp, edited({ changes }), { store: clockedStore() });
+  expect([results.map(({ status }) => status).sort(), writes().length]).toEqual([
+    expected.toSorted(),
+    creates,
+  ]);
 });
 
 test('notes and leases 1 are understood, and a later version is refused', async () => {

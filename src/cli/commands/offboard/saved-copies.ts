@@ -1,4 +1,4 @@
-import { mkdir, mkdtemp, open, readdir, readFile, rm } from 'node:fs/promises';
+import { mkdir, mkdtemp, open, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
 import { messageOf } from '../../../errors/message-of.js';
@@ -97,15 +97,7 @@ function* jsonArray(records: object[]): Generator<string> {
   yield '\n]\n';
 }
 
-async function writeToDisk(path: string, parts: Iterable<string>): Promise<void> {
-  const file = await open(path, 'wx');
-  try {
-    for (const part of parts) await file.writeFile(part);
-    await file.sync();
-  } finally {
-    await file.close();
-  }
-}
+const writeToDisk = (path: string, parts: Iterable<string>): Promise<void> => writeFile(path, parts, { flush: true });
 
 /** A new name survives a power cut only once its folder is synced. Windows and some network drives cannot do that. */
 async function syncFolders(folder: string, last: string): Promise<void> {

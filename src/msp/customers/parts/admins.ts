@@ -2,78 +2,86 @@ import { option, words } from '../../../errors/words.js';
 import { emailKey } from '../../../names/email-key.js';
 import type { ChangeOf } from '../customer-plan.js';
 import { distinct } from '../desired-state.js';
+import type { Subject } from '../subjects.js';
 import { adminsOf, type Channel, type ChannelsUpFrom } from './channel-admins.js';
-import { type Findings, type Live, noteOf, type Planning, unmet, type Write } from './part.js';
+import { parentOf } from './creation.js';
+import type { Live, Planning, Write } from './part.js';
 
-/** A channel above, as it will be once the desired state holds. */
-export interface PlannedChannel extends Channel {
-  /** Those of `admins` who are only stated, for a channel that this plan leaves out. */
-  notYetAdmins: Set<string>;
+/** The channels above a customer, nearest first, those that are still to be created included. */
+async function channelsAbove(planning: Planning): Promise<Channel[]> {
+  const { wanted, placed, stated } = planning;
+  const toCreate = new Map<string, Channel>();
+  let parent = placed ? undefined : parentOf(planning, wanted);
+  while (parent && !parent.workspaceId && !toCreate.has(parent.domain)) {
+    const channel = (stated.get(parent.domain) as Subject).wanted;
+    toCreate.set(parent.domain, { ref: parent, admins: new Set([emailKey(channel.adminEmail ?? '')]) });
+    parent = parentOf(planning, channel);
+  }
+  return [...toCreate.values(), ...(await planning.channelsUpFrom(placed?.parentId ?? parent?.workspaceId))];
 }
 
-interface Inheritance {
-  channelsAbove: () => Promise<PlannedChannel[]>;
-  inviteInheritedAdmins: boolean;
-}
-
-export async function planAdmins(
-  { ref, wanted, live }: Planning,
-  { channelsAbove, inviteInheritedAdmins }: Inheritance,
-): Promise<Findings> {
+export async function planAdmins(planning: Planning): Promise<void> {
+  const { ref, wanted, live, stated, planned, changes, note } = planning;
   const { admins, adminEmail } = wanted;
-  if (!admins && !adminEmail) return {};
+  if (!admins && !adminEmail) return;
   const workspace = await live?.workspace();
   const current = live && workspace ? await adminsOf(workspace, live) : new Set<string>();
   const firstAdmin = emailKey(adminEmail ?? workspace?.mainAdminEmail ?? '');
-  const stated = new Set(admins?.map(emailKey));
-  const findings: Required<Findings> = { changes: [], drift: [], unknown: [], warnings: [] };
-  const inheritsFrom = async (email: string): Promise<PlannedChannel | undefined> =>
-    (await channelsAbove()).findLast((channel) => channel.admins.has(emailKey(email)));
+  /** The highest channel of which this person is an admin, or is stated to be. */
+  const inheritsFrom = async (email: string): Promise<Channel | undefined> =>
+    (await channelsAbove(planning)).findLast(
+      (above) =>
+        above.admins.has(emailKey(email)) || isIn(stated.get(above.ref.domain)?.wanted.admins, email),
+    );
 
   // The service may list inherited admins among a customer's own.
-  for (const email of admins ? current : []) {
-    if (email === firstAdmin || stated.has(email) || (await inheritsFrom(email))) continue;
-    const message = `${email} is an admin, but is not stated. Only the console can remove an admin.`;
-    findings.drift.push({ message });
-  }
+  for (const email of admins ? current : [])
+    if (email !== firstAdmin && !isIn(admins, email) && !(await inheritsFrom(email)))
+      note('drift', `${email} is an admin, but is not stated. Only the console can remove an admin.`);
 
   if (adminEmail && !current.has(firstAdmin)) {
     const channel = await inheritsFrom(adminEmail);
     if (!live && !channel) current.add(firstAdmin);
     if (!live && channel)
-      findings.warnings.push({
-        message: `adminEmail ${adminEmail} is an admin of ${channel.ref.name}, and may not be added here. To give the customer an admin of its own, state another address.`,
-      });
+      note(
+        'warnings',
+        `adminEmail ${adminEmail} is an admin of ${channel.ref.name}, and may not be added here. To give the customer an admin of its own, state another address.`,
+      );
     // The first admin may have been removed on purpose, so only `admins` invites.
-    if (live && !channel && !stated.has(firstAdmin)) {
+    if (live && !channel && !isIn(admins, adminEmail)) {
       const message = `adminEmail ${adminEmail} is not an admin. To invite them, state them in admins. Otherwise leave adminEmail out.`;
-      const wasFirst = emailKey(workspace?.mainAdminEmail ?? '') === firstAdmin;
-      findings.drift.push(wasFirst ? { message } : unmet(message));
+      note('drift', message, emailKey(workspace?.mainAdminEmail ?? '') === firstAdmin ? {} : { unmet: true });
     }
   }
 
   for (const email of distinct(admins ?? [], emailKey)) {
     if (current.has(emailKey(email))) continue;
     const channel = await inheritsFrom(email);
-    if (!channel || inviteInheritedAdmins) {
-      const invitation = {
+    if (!channel || planning.inviteInheritedAdmins) {
+      const inherited = channel && ({ inherited: true } as const);
+      changes.push({
         action: 'invite_admin',
         ...ref,
         grantsAdmin: true,
         before: null,
         after: email,
-      } as const;
-      findings.changes.push({ ...invitation, ...(channel && { inherited: true }) });
-    } else if (channel.notYetAdmins.has(emailKey(email))) {
-      const message = `${email} is to inherit rights from ${channel.ref.name}, and is not an admin there yet. Include that channel in the run.`;
-      findings.drift.push(unmet(message));
-    } else {
+        ...inherited,
+      });
+    } else if (
+      channel.admins.has(emailKey(email)) ||
+      planned.has(stated.get(channel.ref.domain) as Subject)
+    ) {
       const message = words`${email} is an admin here, inherits those rights in the customers below, and is not invited to them. A local role would override the inherited one. To invite them anyway, pass ${option('inviteInheritedAdmins', true)}.`;
-      findings.warnings.push({ about: channel.ref, ...noteOf(message) });
+      note('warnings', message, channel.ref);
+    } else {
+      const message = `${email} is to inherit rights from ${channel.ref.name}, and is not an admin there yet. Include that channel in the run.`;
+      note('drift', message, { unmet: true });
     }
   }
-  return findings;
 }
+
+const isIn = (emails: readonly string[] | undefined, email: string): boolean =>
+  emails?.some((other) => emailKey(other) === emailKey(email)) ?? false;
 
 export const adminWrite = (
   { after: email, inherited }: ChangeOf<'invite_admin'>,

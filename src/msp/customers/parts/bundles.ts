@@ -3,7 +3,7 @@ import { Bundle } from '../../../index.js';
 import type { ChangeOf } from '../customer-plan.js';
 import { distinct } from '../desired-state.js';
 import { formatValue } from '../format-plan.js';
-import { changedSince, type Findings, type Live, type Planning, Refusal, type Write } from './part.js';
+import { changedSince, type Live, type Planning, Refusal, type Write } from './part.js';
 
 /** The service spells a bundle in camelCase or UPPER_SNAKE, and people write it with spaces. */
 const bundleKey = (name: string): string => name.toLowerCase().replace(/[\s_]/g, '');
@@ -17,34 +17,26 @@ const without = (names: readonly string[], others: readonly string[]): string[] 
 const areSame = (names: string[], others: string[]): boolean =>
   without(names, others).length + without(others, names).length === 0;
 
-export interface BundleRules {
-  otherBundles?: 'keep' | 'remove' | undefined;
-  /** Has the service check a name, so that a slip stops a customer before anything is made for it. */
-  checkBundle: (name: string) => Promise<unknown>;
-}
-
-export async function planBundles(
-  { ref, wanted, live }: Planning,
-  { otherBundles, checkBundle }: BundleRules,
-): Promise<Findings> {
-  if (!wanted.bundles) return {};
+export async function planBundles(planning: Planning): Promise<void> {
+  const { ref, wanted, live, changes, note, otherBundles, checkBundle } = planning;
+  if (!wanted.bundles) return;
   const stated = distinct(wanted.bundles, bundleKey).map((name) => knownBundle(name) ?? name);
   const before = (await live?.client.subscriptions.get(live.options))?.bundles ?? [];
   const [added, others] = [without(stated, before), without(before, stated)];
   for (const name of added) await checkBundle(name);
 
-  if (others.length > 0 && otherBundles === 'remove')
-    return { changes: [{ action: 'replace_bundles', ...ref, bills: true, before, after: stated }] };
+  if (others.length > 0 && otherBundles === 'remove') {
+    changes.push({ action: 'replace_bundles', ...ref, bills: true, before, after: stated });
+    return;
+  }
   if (others.length > 0 && added.length > 0 && !otherBundles)
     throw new Refusal(
       'add_bundles',
       words`It has ${formatValue(others)}, which is not stated, and would be billed for ${formatValue(added)} as well. Plan with ${option('otherBundles', 'keep')} for both, or ${option('otherBundles', 'remove')} to replace it.`,
     );
-  const after = [...before, ...added];
-  return {
-    drift: others.map((name) => ({ message: `It has the bundle ${name}, which is not stated.` })),
-    changes: added.length > 0 ? [{ action: 'add_bundles', ...ref, bills: true, before, after }] : [],
-  };
+  for (const name of others) note('drift', `It has the bundle ${name}, which is not stated.`);
+  if (added.length > 0)
+    changes.push({ action: 'add_bundles', ...ref, bills: true, before, after: [...before, ...added] });
 }
 
 export const bundlesWrite = (

@@ -1,16 +1,66 @@
 import type { SecurityApiClient } from '../../../index.js';
+import { normalizeDomain } from '../../../names/domain.js';
+import { isChannel } from '../../../schema/workspace-type.js';
 import type { Store } from '../../../state/store.js';
 import type { Looking } from '../../apply/change.js';
-import type { ChangeOf } from '../customer-plan.js';
+import type { ChangeOf, CustomerRef } from '../customer-plan.js';
+import type { DesiredCustomer } from '../desired-state.js';
 import { notRecreated, readOffboarding } from '../former-customers.js';
-import { exists, type WorkspaceTree } from '../tree.js';
-import { changedSince, type Write } from './part.js';
-import { customerWithDomain } from './workspace.js';
+import { customerWithDomain, idsOf, namedBy, readIfPresent, refOf, type Tree } from '../tree.js';
+import { changedSince, type Planning, type PlanRun, Refusal, type Write } from './part.js';
+
+/** The channel that a new customer goes under. */
+export function parentOf({ tree, stated }: PlanRun, { parent = tree.rootId }: DesiredCustomer): CustomerRef {
+  const matches = namedBy(tree, parent);
+  const channels = matches.filter(({ workspace }) => isChannel(workspace));
+  if (channels.length > 1)
+    throw new Error(`Its parent ${parent} can be any of ${idsOf(channels)}. State the id.`);
+  if (channels[0]) return refOf(channels[0].workspace);
+  const toCreate = stated.get(normalizeDomain(parent));
+  if (matches.length > 0 || toCreate?.wanted.type === 'child')
+    throw new Error(`Its parent ${parent} is not a channel, so it cannot own a workspace.`);
+  if (toCreate) return toCreate.ref;
+  throw new Error(`Its parent ${parent} was not found. State a channel's domain or id.`);
+}
+
+export async function planWorkspace(planning: Planning): Promise<void> {
+  const { ref, wanted, placed, tree, stated, changes, note } = planning;
+  const { parent, type, companyName, adminEmail, notificationsLevel } = wanted;
+  if (placed) {
+    const cannot = (message: string): void => note('drift', message, { unmet: true });
+    if (parent && !namedBy(tree, parent).some(({ workspace }) => workspace.id === placed.parentId))
+      cannot(
+        `It is under ${placed.parentId}, not ${parent}. The API cannot move a workspace: correct parent.`,
+      );
+    if (type && (type === 'channel') !== isChannel(placed.workspace))
+      cannot(`It is not a ${type}. The API cannot change a workspace's type: correct type.`);
+    return;
+  }
+
+  const recreate = planning.recreate.includes(ref.domain);
+  const formerId = !recreate && (await planning.formerIdOf(ref.domain));
+  if (formerId) throw new Refusal('create_workspace', notRecreated(ref.domain, formerId));
+  if (!companyName || !adminEmail)
+    throw new Error('No workspace has this domain. To create one, state companyName and adminEmail.');
+  const isParent = [...stated.values()].some(
+    ({ wanted }) => wanted.parent && normalizeDomain(wanted.parent) === ref.domain,
+  );
+  const after = {
+    companyName,
+    displayName: ref.name,
+    type: type ?? (isParent ? 'channel' : 'child'),
+    adminEmail,
+    ...(notificationsLevel && { notificationsLevel }),
+    parent: parentOf(planning, wanted),
+  };
+  const change = { action: 'create_workspace', ...ref, grantsAdmin: true, before: null, after } as const;
+  changes.push({ ...change, ...(recreate && { recreate }) });
+}
 
 export interface Creating {
   client: SecurityApiClient;
   store: Store | undefined;
-  readTree: (looking: Looking) => Promise<WorkspaceTree>;
+  readTree: (looking: Looking) => Promise<Tree>;
   /** The id of each new customer, by domain, as soon as it is known. */
   newIds: Map<string, string>;
 }
@@ -28,8 +78,7 @@ export function creationWrite(
     async look(looking) {
       // A search can lag behind a create, but the workspace's own record cannot.
       const createdId = looking.attempt?.note;
-      if (createdId && (await exists(client.forWorkspace(createdId), looking.signal)))
-        return holdsAs(createdId);
+      if (createdId && (await readIfPresent(client, createdId, looking.signal))) return holdsAs(createdId);
 
       const found = customerWithDomain(await readTree(looking), domain);
       if (found) {

@@ -1,11 +1,13 @@
 // Each part of a customer (settings, bundles and so on) has a function that plans it, and one that describes its
 // change to the engine. This file holds what they have in common.
-import { type Message, Words, withWords } from '../../../errors/words.js';
+import { type Message, withWords } from '../../../errors/words.js';
 import type { SecurityApiClient, Workspace } from '../../../index.js';
 import type { Change, Look } from '../../apply/change.js';
-import type { CustomerChange, CustomerNote, CustomerRef } from '../customer-plan.js';
-import type { DesiredCustomer } from '../desired-state.js';
+import type { CustomerChange, CustomerNote } from '../customer-plan.js';
 import type { History } from '../history.js';
+import type { Subject } from '../subjects.js';
+import type { Tree } from '../tree.js';
+import type { ChannelsUpFrom } from './channel-admins.js';
 
 /** A customer that exists. */
 export interface Live {
@@ -13,32 +15,31 @@ export interface Live {
   client: SecurityApiClient;
   id: string;
   history: History;
-  retryUncertain: boolean;
   options: { signal: AbortSignal | undefined };
 }
 
-export interface Planning {
-  ref: CustomerRef;
-  wanted: DesiredCustomer;
-  /** Absent for a customer that the plan creates. `workspace` reads its record at most once. */
-  live: (Live & { workspace: () => Promise<Workspace> }) | undefined;
+/** What the customers of one plan share. */
+export interface PlanRun {
+  tree: Tree;
+  /** Every customer in the list, by domain, also one that this plan leaves out. */
+  stated: Map<string, Subject>;
+  planned: Set<Subject>;
+  channelsUpFrom: ChannelsUpFrom;
+  /** Has the service check a name, so that a slip stops a customer before anything is made for it. */
+  checkBundle: (name: string) => Promise<unknown>;
+  formerIdOf: (domain: string) => Promise<string | undefined>;
+  otherBundles?: 'keep' | 'remove' | undefined;
+  recreate: string[];
+  inviteInheritedAdmins: boolean;
+  retryUncertain: boolean;
 }
 
-/** A note on the customer that is being planned. */
-export type Note = Omit<CustomerNote, keyof CustomerRef>;
-
-export const noteOf = (message: Message): Note =>
-  message instanceof Words ? { message: String(message), messageParts: [...message.parts] } : { message };
-
-/** Drift in which something that is stated does not hold. */
-export const unmet = (message: string): Note => ({ message, unmet: true });
-
-export interface Findings {
-  changes?: CustomerChange[];
-  drift?: Note[];
-  unknown?: Note[];
-  /** One that is `about` a channel above is listed under that channel. */
-  warnings?: (Note & { about?: CustomerRef })[];
+/** One customer that is being planned. A part that throws keeps the customer out of the plan. */
+export interface Planning extends Subject, PlanRun {
+  /** Absent for a customer that the plan creates. `workspace` reads its record at most once. */
+  live: (Live & { workspace: () => Promise<Workspace> }) | undefined;
+  changes: CustomerChange[];
+  note(kind: 'drift' | 'unknown' | 'warnings', message: Message, more?: Partial<CustomerNote>): void;
 }
 
 export type Write = Required<Pick<Change, 'look' | 'send'>>;
@@ -47,11 +48,8 @@ export const changedSince = (what: string): Look => ({
   refused: `${what}, which is not what the plan saw. Plan again.`,
 });
 
-/** What keeps one customer from being planned. */
-export class CustomerProblem extends Error {}
-
 /** A change that would bill, and that nobody clearly asked for. */
-export class Refusal extends CustomerProblem {
+export class Refusal extends Error {
   constructor(
     readonly action: NonNullable<CustomerNote['refused']>,
     message: Message,

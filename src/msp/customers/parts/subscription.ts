@@ -4,44 +4,23 @@ import { DAY_MS } from '../../../platform/time.js';
 import { type Attempt, mayHold } from '../../apply/attempt.js';
 import type { ChangeOf } from '../customer-plan.js';
 import { USAGE_WINDOW_MS, wasAccepted, wasSentLately } from '../history.js';
-import {
-  changedSince,
-  type Findings,
-  type Live,
-  type Note,
-  noteOf,
-  type Planning,
-  Refusal,
-  unmet,
-  type Write,
-} from './part.js';
+import { changedSince, type Live, type Planning, Refusal, type Write } from './part.js';
 
 type Change = ChangeOf<'start_subscription'>;
 type State =
-  { type: 'subscription' } | { type: Change['before']; asOf?: string } | { type: 'unknown'; note: Note };
+  { type: 'subscription' } | { type: Change['before']; asOf?: string } | { type: 'unknown'; message: string };
 
 const iso = (time: number): string => new Date(time).toISOString();
 
 const unknown = (why: string): State => ({
   type: 'unknown',
-  note: {
-    message: `Whether the subscription runs shows only in usage, and ${why}. Check it in the console, or run again tomorrow.`,
-  },
+  message: `Whether the subscription runs shows only in usage, and ${why}. Check it in the console, or run again tomorrow.`,
 });
 
-const UNCERTAIN: Note = {
-  ...noteOf(
-    words`A start of the subscription was sent, and may not have arrived. Check it in the console. If it does not run, plan and apply with ${option('retryUncertain', true)}.`,
-  ),
-  uncertain: true,
-};
+const UNCERTAIN = words`A start of the subscription was sent, and may not have arrived. Check it in the console. If it does not run, plan and apply with ${option('retryUncertain', true)}.`;
 
-async function newestSnapshot({ client, id, options }: Live): Promise<UsageItem | undefined> {
-  // The end lies ahead, in case the service's clock does.
-  const range = { start: Date.now() - USAGE_WINDOW_MS, end: Date.now() + DAY_MS };
-  const snapshots = await client.usage.list(range, options).toArray();
-  return snapshots.filter(({ workspaceId }) => workspaceId === id).sort((a, b) => b.time - a.time)[0];
-}
+export const newestOf = (snapshots: UsageItem[], id: string): UsageItem | undefined =>
+  snapshots.filter(({ workspaceId }) => workspaceId === id).sort((a, b) => b.time - a.time)[0];
 
 /** Usage lags by up to a day, so it is weighed against the latest attempt at a start. */
 async function stateOf(
@@ -50,7 +29,9 @@ async function stateOf(
   start: Attempt | undefined,
   workspace: () => Promise<Workspace>,
 ): Promise<State> {
-  const snapshot = await newestSnapshot(live);
+  // The end lies ahead, in case the service's clock does.
+  const range = { start: Date.now() - USAGE_WINDOW_MS, end: Date.now() + DAY_MS };
+  const snapshot = newestOf(await live.client.usage.list(range, live.options).toArray(), live.id);
   const type = snapshot?.subscriptionType?.toLowerCase();
   if (type === 'subscription') return { type };
 
@@ -75,44 +56,38 @@ async function stateOf(
   return { type, asOf: iso(snapshot.time) };
 }
 
-export async function planSubscription(
-  { ref, wanted, live }: Planning,
-  mayRecreate: boolean,
-): Promise<Findings> {
-  if (wanted.subscribed === undefined) return {};
+export async function planSubscription(planning: Planning): Promise<void> {
+  const { ref, live, changes, note, recreate, retryUncertain } = planning;
+  const { subscribed } = planning.wanted;
+  if (subscribed === undefined) return;
   const start = await live?.history(`start_subscription:${live.id}`);
   const state: State = live ? await stateOf(ref.domain, live, start, live.workspace) : { type: 'initial' };
+  if (state.type === 'subscription') {
+    const message =
+      'Its subscription runs, but subscribed is false. A plan never stops one: use the console.';
+    return subscribed ? undefined : note('drift', message, { unmet: true });
+  }
   // Only sending the start again ends the doubt about it.
-  const isInDoubt =
-    wasSentLately(start) && !wasAccepted(start) && !(wanted.subscribed && live?.retryUncertain);
-  if (isInDoubt && state.type !== 'subscription') return { unknown: [UNCERTAIN] };
-  if (state.type === 'unknown') return { unknown: [state.note] };
-  if (state.type === 'subscription')
-    return wanted.subscribed
-      ? {}
-      : {
-          drift: [
-            unmet('Its subscription runs, but subscribed is false. A plan never stops one: use the console.'),
-          ],
-        };
-  if (!wanted.subscribed) return {};
+  if (wasSentLately(start) && !wasAccepted(start) && !(subscribed && retryUncertain))
+    return note('unknown', UNCERTAIN, { uncertain: true });
+  if (state.type === 'unknown') return note('unknown', state.message);
+  if (!subscribed) return;
+
   const stop = await live?.history(`stop_subscription:${live.id}`);
-  if (mayHold(stop) && stop.startedAt >= (start?.startedAt ?? 0) && !mayRecreate)
+  if (mayHold(stop) && stop.startedAt >= (start?.startedAt ?? 0) && !recreate.includes(ref.domain))
     throw new Refusal(
       'start_subscription',
       words`An offboarding stopped its subscription. Take it out of the file, or to bill it again, plan with ${option('recreate', ref.domain)}.`,
     );
   const { type: before, ...asOf } = state;
-  return {
-    changes: [{ action: 'start_subscription', ...ref, bills: true, before, after: 'subscription', ...asOf }],
-  };
+  changes.push({ action: 'start_subscription', ...ref, bills: true, before, after: 'subscription', ...asOf });
 }
 
 export const subscriptionWrite = ({ domain, before }: Change, live: Live): Write => ({
   async look({ attempt }) {
     const state = await stateOf(domain, live, attempt, () => live.client.workspaces.get(live.options));
     if (state.type === 'subscription') return 'holds';
-    if (state.type === 'unknown') return { refused: state.note.message };
+    if (state.type === 'unknown') return { refused: state.message };
     // A trial begins by itself, with the first device or application.
     const isAsPlanned = state.type === before || (before === 'initial' && state.type === 'trial');
     return isAsPlanned ? 'due' : changedSince(`The subscription's state is now ${state.type}`);

@@ -8,7 +8,7 @@ import {
   type WebhookConfig,
   writeWebhook,
 } from '../ensure-webhook.js';
-import { changedSince, type Findings, type Live, type Planning, unmet, type Write } from './part.js';
+import { changedSince, type Live, type Planning, type Write } from './part.js';
 
 type Change = ChangeOf<'set_webhook'>;
 
@@ -48,28 +48,25 @@ const hidesSecret = ({ secret }: Webhook): boolean => /^\**$/.test(secret ?? '')
 const changedFields = (existing: Webhook, config: WebhookConfig): string[] =>
   differingFields(existing, config).filter((field) => field !== 'secret' || !hidesSecret(existing));
 
-export async function planWebhooks({ ref, wanted, live }: Planning): Promise<Findings> {
-  if (!wanted.webhooks?.length) return {};
+export async function planWebhooks({ ref, wanted, live, changes, note }: Planning): Promise<void> {
+  if (!wanted.webhooks?.length) return;
   const current = (await live?.client.webhooks.list(live.options)) ?? [];
-  const findings: Required<Omit<Findings, 'warnings'>> = { changes: [], drift: [], unknown: [] };
   for (const config of wanted.webhooks) {
-    const existing = live && findWebhook('planCustomers', current, live.id, config.name);
+    const { name } = config;
+    const existing = live && findWebhook('planCustomers', current, live.id, name);
     const isOff = existing && staysOff(existing, config);
     if (isOff)
-      findings.drift.push(
-        unmet(`The webhook ${config.name} is disabled. State status: 'enabled' to turn it on.`),
-      );
+      note('drift', `The webhook ${name} is disabled. State status: 'enabled' to turn it on.`, {
+        unmet: true,
+      });
     const changed = existing ? changedFields(existing, config) : [];
-    if (existing && changed.length === 0) {
-      const message = `The service did not send the secret of the webhook ${config.name}. Check it in the console.`;
-      if (hidesSecret(existing)) findings.unknown.push({ message });
-      continue;
-    }
-    const before = outlineOfExisting(existing);
-    const after = outline(config, isOff ? 'disabled' : 'enabled', before);
-    findings.changes.push({ action: 'set_webhook', ...ref, before, after, changed });
+    if (!existing || changed.length > 0) {
+      const before = outlineOfExisting(existing);
+      const after = outline(config, isOff ? 'disabled' : 'enabled', before);
+      changes.push({ action: 'set_webhook', ...ref, before, after, changed });
+    } else if (hidesSecret(existing))
+      note('unknown', `The service did not send the secret of the webhook ${name}. Check it in the console.`);
   }
-  return findings;
 }
 
 export function webhookWrite(change: Change, { client, id, options }: Live, config: WebhookConfig): Write {
