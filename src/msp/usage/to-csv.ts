@@ -4,7 +4,6 @@ import { checkInput, invalidInput } from '../../schema/check.js';
 import { guardCell } from '../../schema/csv-guard.js';
 import { isObject, strictObject } from '../../schema/validation.js';
 import { cellsOf, columnsOf } from '../../table/flat-records.js';
-import { checkEach } from './check-each.js';
 import { rowOf } from './usage-row.js';
 
 const CsvOptions = strictObject({
@@ -15,7 +14,7 @@ const CsvOptions = strictObject({
 });
 export interface CsvOptions extends z.input<typeof CsvOptions> {}
 
-const Row = z.custom(isObject, 'must be an object');
+const Rows = z.object({ rows: z.array(z.custom(isObject, 'must be an object')) });
 
 /** Rows times columns. More would take gigabytes to write. */
 const MAX_CELLS = 50_000_000;
@@ -30,7 +29,7 @@ const MAX_CELLS = 50_000_000;
  */
 export function toCsv(rows: readonly object[], options: CsvOptions = {}): string {
   const { delimiter, columns } = checkInput('toCsv', CsvOptions, options);
-  checkEach('toCsv', 'rows', Row, rows);
+  checkInput('toCsv', Rows, { rows }, 'the input');
   const chosen = columns && new Set(columns);
   try {
     const records = rows.map((row, index) => cellsOf(row, index, chosen));
