@@ -120,6 +120,6 @@ test('a mistaken unprotect is undone from its job, and the plan does not repeat 
   expect(leaver.protectedUser).toBe(true);
   expect(await json(`apply ${plan} --dry-run`)).toMatchObject({
     code: 1,
-    records: [{ status: 'already_done' }, { status: 'refused' }],
+    records: [{ status: 'already_done' }, { status: 'refused', note: expect.stringContaining('opposite') }],
   });
 });

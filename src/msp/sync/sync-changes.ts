@@ -58,12 +58,17 @@ export class SyncChange extends RecordChange<UserToActOn> {
   }
 
   override get look(): Change['look'] {
-    return this.kind === 'unprotect' ? this.#lookWithinLimit : super.look;
+    return this.#lookIfStillWanted;
   }
 
-  async #lookWithinLimit(looking: Looking): Promise<Look> {
+  async #lookIfStillWanted(looking: Looking): Promise<Look> {
     const look = (await super.look?.(looking)) ?? 'unknown';
-    const excess = look === 'holds' ? undefined : await this.customer.pastLimit(looking);
+    if (look === 'holds') return look;
+    if (this.does.opposites.includes(this.sentEarlier?.action ?? ''))
+      return {
+        refused: 'A job has sent the opposite since the plan was made. If you still want it, plan again.',
+      };
+    const excess = this.kind === 'unprotect' && (await this.customer.pastLimit(looking));
     return excess ? { refused: words`The plan ${excess}.` } : look;
   }
 }

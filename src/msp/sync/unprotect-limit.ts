@@ -8,7 +8,7 @@ export const UnprotectLimit = z.object({
   /** So many users may be unprotected whatever their share, as a small customer needs. The default is 0. */
   alwaysAllowUnprotect: Count.default(0),
 });
-export interface UnprotectLimit extends z.output<typeof UnprotectLimit> {}
+export type UnprotectLimit = z.output<typeof UnprotectLimit>;
 
 /** Why so many may not be unprotected, if they may not. */
 export function pastLimit(limit: UnprotectLimit, leaving: number, protectedNow: number): Words | undefined {
