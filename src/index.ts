@@ -38,7 +38,7 @@ export type { Limiter, RateLimit } from './limit/limiter.js';
 export { ListParams, type Page } from './paging/page.js';
 export type { PagedList } from './paging/paged-list.js';
 export { REGIONS, type Region } from './regions.js';
-export { AuditLogRecord, AuditLogSubType, type AuditLogs } from './resources/audit-logs.js';
+export { AuditLogRecord, type AuditLogs } from './resources/audit-logs.js';
 export {
   Device,
   DeviceAction,

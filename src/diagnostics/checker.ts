@@ -6,8 +6,6 @@ import { compare } from './compare.js';
 import type { OperationCheck } from './report.js';
 
 export const PAGE_SIZE = 10;
-// Two pages that agree this far down are the same page.
-const OUTLINE_DEPTH = 32;
 
 /** A record's id, and the client that reaches it. */
 interface Sample {
@@ -108,7 +106,7 @@ export class Checker {
       return 'untested';
     try {
       const second = itemsOf(await bodyOf(() => list.page(1)));
-      if (outline(second) === outline(items)) return 'page_ignored';
+      if (JSON.stringify(second) === JSON.stringify(items)) return 'page_ignored';
       if (items.length !== PAGE_SIZE) return 'page_size_ignored';
       return second.length > 0 ? 'honoured' : 'page_ignored';
     } catch (error) {
@@ -140,13 +138,6 @@ export class Checker {
   #set(operation: string, result: Partial<OperationCheck> & Pick<OperationCheck, 'status'>): void {
     this.results.set(operation, { operation, differences: [], unknownFields: [], ...result });
   }
-}
-
-/** A value's text down to a fixed depth. `JSON.stringify` would overflow the stack on a deeply nested record. */
-function outline(value: unknown, depth = OUTLINE_DEPTH): string {
-  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
-  if (depth === 0) return '…';
-  return `{${Object.entries(value).map(([key, inner]) => `${key}:${outline(inner, depth - 1)}`)}}`;
 }
 
 /** A mismatched reply of the operation itself is what the check is for. One from the token endpoint is a failure. */

@@ -5,16 +5,6 @@ import type { PagedList } from '../paging/paged-list.js';
 import { listEndpoint } from './list-endpoint.js';
 import { Resource } from './resource.js';
 
-/** The documented kinds of audit record. There are more, and the field that holds them is not documented. */
-export const AuditLogSubType = z.enum([
-  'userProtected',
-  'userUnprotected',
-  'autoProtectUsers',
-  'unlicenseDevice',
-  'licenseDevice',
-]);
-export type AuditLogSubType = z.infer<typeof AuditLogSubType>;
-
 /** The service documents none of its fields, so it comes back untouched. */
 export const AuditLogRecord = z.looseObject({});
 export interface AuditLogRecord extends z.infer<typeof AuditLogRecord> {}

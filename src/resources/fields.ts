@@ -69,6 +69,14 @@ export function firstRepeat(values: readonly string[]): Issue | undefined {
   return undefined;
 }
 
+/** An update takes the `null` that a read gave. Over a value, it would mean an erasure that the update does not make. */
+export function nullOverValue(changes: object, current: object, cure: string): Issue | undefined {
+  const name = Object.keys(withoutBlanks(current)).find((key) => Reflect.get(changes, key) === null);
+  return name
+    ? { path: [name], message: `is null, but has a value: leave it out to keep that, or ${cure}` }
+    : undefined;
+}
+
 /** Lets a spread skip keys that were given as `undefined`, or read as `null`. */
 export const withoutBlanks = <Fields extends object>(fields: Fields) =>
   Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined && value !== null)) as {

@@ -4,7 +4,7 @@ import type { CallOptions } from '../call/call-options.js';
 import { BadRequestError } from '../errors/classes.js';
 import { withUnknownFields } from '../schema/unknown-fields.js';
 import { strictObject } from '../schema/validation.js';
-import { camelCaseEnum, listOf, maybe, reply, stated, withoutBlanks } from './fields.js';
+import { camelCaseEnum, listOf, maybe, nullOverValue, reply, stated, withoutBlanks } from './fields.js';
 import { Resource } from './resource.js';
 import { mergeModules } from './subscription-modules.js';
 
@@ -88,8 +88,10 @@ export class Subscriptions extends Resource {
    */
   async update(changes: SubscriptionChanges, options?: CallOptions): Promise<void> {
     await this.unsafe('subscriptions.update', options, async (call) => {
-      const { bundles, modules: named } = withoutBlanks(call.check(SubscriptionChanges, changes));
+      const wanted = call.check(SubscriptionChanges, changes);
+      const { bundles, modules: named } = withoutBlanks(wanted);
       const read = await call.readFirst('/v1/subscriptions', Subscription);
+      call.refuse(nullOverValue(wanted, read, 'use subscriptions.replace'));
       const oldNeeds = bundles && (await needsOf(call, read.bundles ?? []));
       const newNeeds = bundles && (await needsOf(call, bundles));
       const message =

@@ -12,6 +12,7 @@ import {
   flag,
   maybe,
   type NotARecord,
+  nullOverValue,
   number,
   openEnum,
   reply,
@@ -113,7 +114,7 @@ export const WebhookSettings = strictObject({
 });
 export interface WebhookSettings extends z.input<typeof WebhookSettings>, NotARecord {}
 
-/** Settings to change. One that is `null`, as a read may give it, is kept like one that is left out. */
+/** Settings to change. One that was read as `null` can be passed on. */
 export const WebhookChanges = strictObject({
   ...NewWebhook.shape,
   name: maybe(Text),
@@ -189,6 +190,7 @@ export class Webhooks extends Resource {
       const { triggers: given, ...wanted } = call.check(ChangesWithAnyTrigger, changes);
       const target = path`/v1/settings/webhooks/${id}`;
       const current = await call.readFirst(target, Webhook);
+      call.refuse(nullOverValue(wanted, { ...current, headers: current.headers }, 'use webhooks.replace'));
       const { name, description, applyToAllDescendants, url, secret, headers, status } = current;
       const kept = withoutBlanks({ name, description, applyToAllDescendants, url, secret, headers, status });
       const merged = { description: null, headers: null, ...kept, ...withoutBlanks(wanted) };

@@ -9,6 +9,7 @@ import {
   inviterShape,
   maybe,
   type NotARecord,
+  nullOverValue,
   number,
   openEnum,
   reply,
@@ -55,7 +56,7 @@ export const Workspace = reply({
 });
 export interface Workspace extends z.infer<typeof Workspace> {}
 
-/** Settings to change. One that is `null`, as a read may give it, is kept like one that is left out. */
+/** Settings to change. One that was read as `null` can be passed on. */
 export const WorkspaceChanges = strictObject({
   companyName: maybe(Text),
   /** The console allows 30 characters. Whether the API does is not documented. */
@@ -140,10 +141,10 @@ export class Workspaces extends Resource {
    */
   update(changes: WorkspaceChanges, options?: CallOptions): Promise<Workspace> {
     return this.idempotent('workspaces.update', options, async (call) => {
-      const wanted = withoutBlanks(call.check(WorkspaceChanges, changes));
+      const wanted = call.check(WorkspaceChanges, changes);
       const current = await call.readFirst('/v1/workspaces', Workspace);
-      const { body, issues } = mergeSettings(current, wanted);
-      call.refuse(...issues);
+      const { body, issues } = mergeSettings(current, withoutBlanks(wanted));
+      call.refuse(nullOverValue(wanted, current, 'use workspaces.replace'), ...issues);
       return call.send('PATCH', '/v1/workspaces', { body, returns: Workspace });
     });
   }

@@ -19,8 +19,8 @@ export interface MockRequest {
 
 export const MockFault = strictObject({
   /**
-   * The default is every operation but `auth.token`. The two `update` methods send a `get` and a `replace`, and
-   * `users.findByEmail` sends `users.list`.
+   * The default is every operation but `auth.token`. Name what is sent: an `update` sends a `get` and a `replace`,
+   * `users.findByEmail` sends `users.list`, and `tickets.close` sends `tickets.performAction`.
    */
   operation: z.optional(z.enum(OPERATIONS)),
   /** The default is every workspace. */

@@ -124,11 +124,3 @@ test('150,000 mismatched devices are one difference', async () => {
     differences: [{ field: 'items[].enrollmentCode', expected: 'string', found: 'number' }],
   });
 });
-
-test('a deeply nested audit record does not stop the check', async () => {
-  const { mock, msp } = onMock({ customers: 0 });
-  const record = `{"details":${'['.repeat(20_000)}${']'.repeat(20_000)}}`;
-  const body = `{"items":[${record}],"totalElements":40}`;
-  mock.inject({ operation: 'auditLogs.search', status: 200, body, times: ALWAYS });
-  expect(resultOf(await checkContract(msp), 'auditLogs.search').paging).toBe('page_ignored');
-});

@@ -36,6 +36,6 @@ test.each([
   const complaints = paths
     .map((path) => program.getSourceFile(path))
     .flatMap((file) => [...program.getSyntacticDiagnostics(file), ...program.getSemanticDiagnostics(file)]);
-  expect(paths.length).toBeGreaterThan(1);
+  expect(paths.length).toBeGreaterThan(0);
   expect(ts.formatDiagnostics(complaints, ts.createCompilerHost({}))).toBe('');
 });

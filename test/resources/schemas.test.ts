@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import * as sdk from 'workspace-security-sdk';
 import * as z from 'zod';
-import { onSockets, USER } from '../support/setup.js';
+import { failure, HOOK, onMock, onSockets, USER } from '../support/setup.js';
 
 const OBJECTS = Object.entries(sdk).filter(([, value]) => value instanceof z.ZodObject);
 
@@ -47,7 +47,7 @@ test('a field that was read as null can be written back, and is not sent', async
   const { client, calls } = await onSockets(() => ({ id: 'acme', displayName: 'Acme', users: [] }));
   await client.users.add([{ email: USER.email, name: null }]);
   await client.portalUsers.add({ email: USER.email, firstName: null, lastName: null });
-  await client.workspaces.update({ displayName: null, maxProtectedUsers: null });
+  await client.workspaces.update({ companyName: null, maxProtectedUsers: null });
   await client.subscriptions.replace({ modules: null, bundles: ['sase'] });
   expect(calls.map(({ body }) => body)).toEqual([
     { users: [{ email: USER.email }] },
@@ -56,4 +56,15 @@ test('a field that was read as null can be written back, and is not sent', async
     { displayName: 'Acme' },
     { bundles: ['sase'] },
   ]);
+});
+
+test('an update does not pass over a null that would erase a value', async () => {
+  const client = onMock().msp.forWorkspace('customer-4');
+  const { id } = await client.webhooks.create({ ...HOOK, headers: { a: 'b' } });
+  const errors = await Promise.all([
+    failure(client.workspaces.update({ maxProtectedUsers: null })),
+    failure(client.subscriptions.update({ bundles: null })),
+    failure(client.webhooks.update(id, { headers: null, triggers: [] })),
+  ]);
+  expect(errors.map(({ issues }) => issues[0].path[0])).toEqual(['maxProtectedUsers', 'bundles', 'headers']);
 });

@@ -97,10 +97,10 @@ describe('workspaces.update', () => {
 });
 
 describe('webhooks', () => {
-  test('update keeps the rest, and takes a null that was read for no change', async () => {
+  test('update keeps the rest', async () => {
     const { mock, client } = onMock();
     const { id } = await client.webhooks.create({ ...HOOK, description: 'd', headers: { a: 'b' } });
-    await client.webhooks.update(id, { name: 'renamed', description: null, triggers: HOOK.triggers });
+    await client.webhooks.update(id, { name: 'renamed', triggers: HOOK.triggers });
     expect(mock.workspace('customer-1').webhooks).toMatchObject([
       {
         ...HOOK,
