@@ -97,7 +97,8 @@ function* jsonArray(records: object[]): Generator<string> {
   yield '\n]\n';
 }
 
-const writeToDisk = (path: string, parts: Iterable<string>): Promise<void> => writeFile(path, parts, { flush: true });
+const writeToDisk = (path: string, parts: Iterable<string>): Promise<void> =>
+  writeFile(path, parts, { flush: true });
 
 /** A new name survives a power cut only once its folder is synced. Windows and some network drives cannot do that. */
 async function syncFolders(folder: string, last: string): Promise<void> {
