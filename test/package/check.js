@@ -6,6 +6,7 @@ import { checkCommand, checkRehearsal } from './command.js';
 import { checkContents } from './contents.js';
 import { checkHosts, HOSTS } from './hosts.js';
 import { checkCloneLines, checkGlobalInstall, installInProject } from './install-lines.js';
+import { checkMswHandlers } from './msw.js';
 import { checkReleasedManual, OF_RELEASED_MANUAL } from './released-manual.js';
 import { bin, install, newConsumer, pack, pinned, run, snippet, step, withMock } from './support.js';
 import { checkTypes, OLDEST_TYPESCRIPT } from './types.js';
@@ -21,6 +22,8 @@ async function checkTarball() {
 }
 
 async function checkFormats() {
+  await step('msw 2 serves mock.handlers', () => checkMswHandlers(folder));
+
   await step('the main job runs in ESM and CommonJS, and instanceof holds across them', () =>
     run(folder, process.execPath, 'both-formats.mjs'),
   );

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { checkRehearsal } from './command.js';
 import { installFromGit } from './install-lines.js';
+import { checkMsw3 } from './msw.js';
 import { checkNext } from './next.js';
 import { checkPowerShell } from './powershell.js';
 import { install, newConsumer, pack, pinned, run, step } from './support.js';
@@ -52,6 +53,7 @@ for (const major of [20, 22, 24]) {
   await checkRuntime(`Node ${major}`, findNode);
   await step(`the command on Node ${major}`, async () => checkRehearsal(folder, await findNode()));
 }
+await checkMsw3(tarball, await fromConda('nodejs=22', 'node'));
 await checkPowerShell(folder, await fromConda('powershell=7', 'pwsh'));
 await checkRuntime(
   'Deno',
