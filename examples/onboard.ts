@@ -12,7 +12,7 @@ await run(async (msp) => {
     customers: [
       { domain: 'acme.example', companyName: 'Acme', adminEmail: 'it@acme.example', subscribed: true },
     ],
-  };
+  } as const;
   const plan = await planCustomers(msp, desired, { store });
   console.log(String(plan));
   // Applying bills and grants admin rights. State your own customer above before you remove this line.
