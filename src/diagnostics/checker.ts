@@ -75,7 +75,8 @@ export class Checker {
     clients: SecurityApiClient[],
     open: (client: SecurityApiClient) => PagedList<unknown>,
   ): Promise<{ client: SecurityApiClient; page: unknown } | undefined> {
-    const schema = z.looseObject({ items: z.array(item), totalElements: z.number() });
+    // The client adds `hasMore`.
+    const schema = z.object({ items: z.array(item), totalElements: z.number(), hasMore: z.unknown() });
     for (const client of clients) {
       const page = await this.reply(operation, schema, () => open(client).page(0));
       const result = this.results.get(operation);
