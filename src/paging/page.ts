@@ -45,8 +45,6 @@ export interface PageSource<Item> {
   signal: AbortSignal | undefined;
   identity: Identity;
   read(page: number, pageSize: number, signal?: AbortSignal): Promise<PageReply<Item>>;
-  /** Differs after this client has written to the list. */
-  revision?(): number;
   check<Value>(schema: z.ZodType<Value>, value: unknown, name: string): Value;
   paginationError(text: string): SecurityApiError;
 }

@@ -1,27 +1,28 @@
 import type { WebhookHandler } from './handler.js';
 
 // The parts of node:http and Fastify that are used, so that this entry needs neither Node nor its types.
-interface NodeRequest extends AsyncIterable<Uint8Array> {
+// They are aliases, which a user's declaration file can spell out.
+type NodeRequest = AsyncIterable<Uint8Array> & {
   method?: string | undefined;
   headers: Record<string, string | string[] | undefined>;
   readableEnded: boolean;
   /** Set by a body parser. */
   body?: unknown;
-}
+};
 
-interface NodeResponse {
+type NodeResponse = {
   writeHead(status: number, headers: Record<string, string>): unknown;
   end(body: string): unknown;
-}
+};
 
-interface FastifyRequest {
+type FastifyRequest = {
   raw: NodeRequest;
   body?: unknown;
-}
+};
 
-interface FastifyReply {
+type FastifyReply = {
   send(answer: Response): unknown;
-}
+};
 
 /** Adapts a handler for `node:http`, Express and Fastify, with or without a body parser before it. */
 export function toNodeHandler(
