@@ -40,13 +40,7 @@ test('wrong calls do not compile', () => {
   // @ts-expect-error triggers cannot be read back whole
   client.webhooks.update('h', { name: 'n' });
   // @ts-expect-error only the service disconnects
-  client.webhooks.replace('h', {
-    ...hook,
-    triggers: [],
-    description: '',
-    headers: {},
-    status: 'disconnected',
-  });
+  client.webhooks.update('h', { triggers: [], status: 'disconnected' });
   // @ts-expect-error a time is a Date or a number
   client.usage.list({ start: '2026-11-01', end: new Date() });
   // @ts-expect-error a handle's workspace is fixed
