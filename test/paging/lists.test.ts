@@ -75,7 +75,7 @@ describe('a still list', () => {
   test.each([
     [0, 2],
     [3, 5],
-    [undefined, 10],
+    [undefined, 14],
   ])('with prefetch %s, a slow consumer holds it to %i reads', async (prefetch, expected) => {
     const { client, reads } = still(users(2000));
     const records = client.users.list({ pageSize: 100, prefetch })[Symbol.asyncIterator]();
@@ -90,7 +90,7 @@ describe('a still list', () => {
       (request) => (request.path === '/v1/users' ? socketPage(users(3000), request) : USER),
       { maxConcurrency: 2 },
     );
-    const walking = client.users.list({ pageSize: 100 }).toArray();
+    const walking = client.users.list({ pageSize: 100, prefetch: 8 }).toArray();
     await until(() => calls.length > 3);
     const before = calls.length;
     await Promise.all([client.users.get('u1'), walking]);
@@ -105,7 +105,7 @@ describe('leaving a list', () => {
       if (page === 2) json(response, {}, 400);
       return page < 2 ? socketPage(users(5000), request) : undefined;
     });
-    for await (const { id } of client.users.list()) {
+    for await (const { id } of client.users.list({ prefetch: 8 })) {
       if (id !== '500') continue;
       await until(() => calls.length === 10);
       break;
