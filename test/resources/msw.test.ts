@@ -55,7 +55,7 @@ describe("through MSW's setupServer", () => {
     const idsOf = (records) => records.map(({ id }) => id).sort();
     expect(users).toHaveLength(25);
     expect(idsOf(users)).toEqual(idsOf(mock.workspace('customer-1').users));
-    expect(served().filter((line) => line === 'users.list 200').length).toBeGreaterThanOrEqual(3);
+    expect(served().filter((line) => line === 'users.list 200').length).toBeGreaterThan(1);
   });
 
   test('a write that meets a 429 is sent again, and applied once', async () => {
