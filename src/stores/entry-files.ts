@@ -85,11 +85,14 @@ export class EntryFiles {
       condition,
       (draft) => this.#fs.renameSync(file, this.#path.join(draft, REMOVED_ENTRY)),
     );
-    try {
-      this.#fs.rmdirSync(this.#path.dirname(file));
-    } catch {
-      // Only an empty folder goes, which would still take a block of the disk.
-    }
+    this.#removeIfEmpty(this.#path.dirname(file));
+  }
+
+  /** With no condition to check, it needs no draft. */
+  delete(id: string): void {
+    const file = this.#fileOf(id);
+    unlessMissing(() => this.#fs.unlinkSync(file));
+    this.#removeIfEmpty(this.#path.dirname(file));
   }
 
   makeFolders(): void {
@@ -130,6 +133,14 @@ export class EntryFiles {
       } catch {
         // The result stands, and a later sweep removes the draft.
       }
+    }
+  }
+
+  #removeIfEmpty(shard: string): void {
+    try {
+      this.#fs.rmdirSync(shard);
+    } catch {
+      // Only an empty folder goes, which would still take a block of the disk.
     }
   }
 

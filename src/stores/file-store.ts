@@ -101,7 +101,7 @@ export function fileStore(folder: string): Store {
     async set(key, value, ttlMs) {
       await write(key, value, ttlMs, false);
     },
-    delete: (key) => withEntry(key, (id) => files.remove(id, always)),
+    delete: (key) => withEntry(key, (id) => files.delete(id)),
     setIfAbsent: (key, value, ttlMs) => write(key, value, ttlMs, true),
     async *[LIST_KEYS](prefix) {
       try {

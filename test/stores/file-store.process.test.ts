@@ -35,10 +35,10 @@ test('a sweep that froze just before it removed an expired entry spares the new 
 
 test('a kill just before a commit changes nothing, and what it leaves is swept', async () => {
   const { folder, store, place } = open();
-  await Promise.all([store.set('a', 'kept'), store.set('b', 'kept')]);
+  await store.set('a', 'kept');
   await (await startChild(place)).run('stopAtCommit', 'SIGKILL', 'set', 'a', 'new');
-  await (await startChild(place)).run('stopAtCommit', 'SIGKILL', 'delete', 'b');
-  expect([await store.get('a'), await store.get('b')]).toEqual(['kept', 'kept']);
+  await (await startChild(place)).run('stopAtCommit', 'SIGKILL', 'setIfAbsent', 'b', 'new');
+  expect([await store.get('a'), await store.get('b')]).toEqual(['kept', undefined]);
   const drafts = () => fs.readdirSync(join(folder, 'drafts'));
   expect(drafts()).toHaveLength(2);
   skipAhead(61_000);

@@ -1,3 +1,4 @@
+import { sleep } from '../../async/abort.js';
 import type { Lease } from '../../state/lease.js';
 import type { Store } from '../../state/store.js';
 import { chunks } from '../job/chunks.js';
@@ -6,6 +7,8 @@ import type { Change } from './change.js';
 import { readFormat1 } from './format-1.js';
 import { type Entry, type Head, JournalPages, type JournalPlace, newHead } from './journal-pages.js';
 
+/** A page gathers writes for as long as the last took to store, up to this. On a disk that halves the flushes. */
+const MAX_GATHER_MS = 5;
 const KEYS_IN_A_PAGE = 5000;
 /** A page takes a block of the disk, 4 kB, however little it holds. */
 const PACK_EVERY_PAGES = 5000;
@@ -45,6 +48,7 @@ export class Journal {
   #lease: Lease | undefined;
   #line: Promise<unknown> = Promise.resolve();
   #unwritten: { writes: Write[]; size: number; written: Promise<void> } | undefined;
+  #lastPageMs = 0;
   #failure: { error: unknown } | undefined;
 
   constructor(place: JournalPlace) {
@@ -177,10 +181,14 @@ export class Journal {
   async #addPage(writes: Write[]): Promise<void> {
     try {
       if (this.#failure) throw this.#failure.error;
+      const gatherMs = this.#unwritten?.writes === writes ? Math.min(this.#lastPageMs, MAX_GATHER_MS) : 0;
+      if (gatherMs > 1) await sleep(gatherMs, undefined);
       // In a store that has been emptied, every page looks free.
       await this.#checkOwnLease();
       if (this.#unwritten?.writes === writes) this.#unwritten = undefined;
+      const startedAt = performance.now();
       while (!(await this.#tryPage(writes))) await this.#readNewPages(this.#log.head?.series ?? 0);
+      this.#lastPageMs = performance.now() - startedAt;
       if (this.#log.nextPage % PACK_EVERY_PAGES === 0) await this.#packIfAlone([this.run]);
     } catch (error) {
       this.#failure ??= { error };
