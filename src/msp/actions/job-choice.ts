@@ -4,7 +4,8 @@ import type { SecurityApiClient } from '../../index.js';
 import { DAY_MS } from '../../platform/time.js';
 import { mayHold } from '../apply/attempt.js';
 import { holds } from '../apply/change.js';
-import type { JobList, ListedJob, SentBy } from '../apply/job-list.js';
+import type { JobList, SentBy } from '../apply/job-list.js';
+import type { ListedJob } from '../apply/listed-job.js';
 import type { ActionSettings, UnfinishedJob } from './options.js';
 import { type RecordAction, type RecordChange, splitKey, WorkspaceList } from './record-change.js';
 

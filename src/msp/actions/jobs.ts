@@ -4,7 +4,8 @@ import { clip, strictObject, Text } from '../../schema/validation.js';
 import { type Store, StoreOption } from '../../state/store.js';
 import { isOpen } from '../apply/attempt.js';
 import type { ChangeStatus } from '../apply/change.js';
-import { JobList, type ListedJob } from '../apply/job-list.js';
+import { JobList } from '../apply/job-list.js';
+import type { ListedJob } from '../apply/listed-job.js';
 import { workspaceOf } from '../job/options.js';
 import { splitKey } from './record-change.js';
 

@@ -3,8 +3,9 @@ import type { Lease } from '../../state/lease.js';
 import { type ApplySettings, applyChanges, asPreview, notAttempted, plannedIn } from './apply-changes.js';
 import type { Change, ChangeReport } from './change.js';
 import { ChangeRun } from './change-run.js';
-import { JobList, type ListedJob } from './job-list.js';
+import { JobList } from './job-list.js';
 import type { Journal } from './journal.js';
+import type { ListedJob } from './listed-job.js';
 import { DEFAULT_LEASE_MS, type RunSettings } from './options.js';
 
 export interface JobReport<Item extends Change> extends ChangeReport<Item> {

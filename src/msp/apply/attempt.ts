@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Store } from '../../state/store.js';
 
 // Stored data: a change to this shape needs a new version of the journal, which must still read this one.
 export const Attempt = z.object({
@@ -25,6 +26,17 @@ export const Attempt = z.object({
 });
 /** One run's try at a change. Changes that were sent together share one. */
 export interface Attempt extends z.infer<typeof Attempt> {}
+
+/** An attempt, and the keys of its changes. */
+export type Entry = [keys: string[], attempt: Attempt];
+
+/** Where one journal is kept. */
+export interface JournalPlace {
+  /** The function that the user called. */
+  operation: string;
+  store: Store;
+  name: string;
+}
 
 /** A run that is alive is working on it. */
 export const isOpen = (attempt: Attempt | undefined): boolean =>

@@ -4,7 +4,7 @@ import type { Store } from '../../state/store.js';
 import { ifDamaged } from '../../state/unreadable-entry.js';
 import { readStored } from '../job/read-stored.js';
 import { NAME_OF_COMMAND, namesOfFormat1, readFormat1 } from './format-1.js';
-import type { ListedJob } from './job-list.js';
+import type { ListedJob } from './listed-job.js';
 
 const OldJob = z.object({
   /** The kind of record, the action, its value, a detail, and the job's name. In JSON it names the job's record. */

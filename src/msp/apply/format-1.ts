@@ -7,8 +7,7 @@ import { keysOf, LIST_KEYS, type Store } from '../../state/store.js';
 import { ifDamaged, isDamagedEntry } from '../../state/unreadable-entry.js';
 import { DEFAULT_CONCURRENCY } from '../job/options.js';
 import { readStored } from '../job/read-stored.js';
-import type { Attempt } from './attempt.js';
-import type { Entry, JournalPlace } from './journal-pages.js';
+import type { Attempt, Entry, JournalPlace } from './attempt.js';
 
 const KEY_PREFIX = 'workspace-security-sdk:bulk:';
 const AT_ONCE = { concurrency: DEFAULT_CONCURRENCY };

@@ -8,23 +8,10 @@ import { type Attempt, mayHold } from './attempt.js';
 import { jobsOfFormat1 } from './format-1-jobs.js';
 import { Journal } from './journal.js';
 import { JournalPages } from './journal-pages.js';
+import { ListedJob } from './listed-job.js';
 
 // Stored data: a change to this shape or to the key needs a new version, and must still read this one.
 const VERSION = 2;
-const ListedJob = z.object({
-  name: z.string(),
-  /** The user chose the name, so the job is never resumed unasked, and never expires. */
-  isNamed: z.boolean(),
-  /** As it is typed, such as `devices deviceState restart`. */
-  action: z.string(),
-  /** The name of its journal. */
-  journal: z.string(),
-  status: z.enum(['unfinished', 'finished', 'replaced']),
-  startedAt: z.number(),
-  /** When a run last began or ended. */
-  lastRunAt: z.number(),
-});
-export interface ListedJob extends z.infer<typeof ListedJob> {}
 const List = z.object({ version: z.literal(VERSION), jobs: z.array(ListedJob) });
 
 // An unfinished job shows which records were left in doubt, so it stays longer.

@@ -2,10 +2,9 @@ import * as z from 'zod';
 import { ConfigurationError } from '../../errors/classes.js';
 import { clip, type Schema } from '../../schema/validation.js';
 import { acquireLease, type Lease, withLease } from '../../state/lease.js';
-import type { Store } from '../../state/store.js';
 import { ifDamaged } from '../../state/unreadable-entry.js';
 import { readStored } from '../job/read-stored.js';
-import { Attempt } from './attempt.js';
+import { Attempt, type Entry, type JournalPlace } from './attempt.js';
 import { removeFormat1 } from './format-1.js';
 
 // Stored data: a change to these shapes or to the keys needs a new version, and must still read this one.
@@ -32,20 +31,10 @@ export const newHead = (): Head => ({
   runs: [],
 });
 
-/** An attempt, and the keys of its changes. */
-export type Entry = [keys: string[], attempt: Attempt];
 const Page = z.object({
   version: z.literal(VERSION),
   entries: z.array(z.tuple([z.array(z.string()), Attempt])),
 });
-
-/** Where one journal is kept. */
-export interface JournalPlace {
-  /** The function that the user called. */
-  operation: string;
-  store: Store;
-  name: string;
-}
 
 /** A journal's keys in a store. Pages are numbered without gaps, so the first number that is absent is the end. */
 export class JournalPages {

@@ -2,10 +2,10 @@ import { sleep } from '../../async/abort.js';
 import type { Lease } from '../../state/lease.js';
 import type { Store } from '../../state/store.js';
 import { chunks } from '../job/chunks.js';
-import { type Attempt, isOpen } from './attempt.js';
+import { type Attempt, type Entry, isOpen, type JournalPlace } from './attempt.js';
 import type { Change } from './change.js';
 import { readFormat1 } from './format-1.js';
-import { type Entry, type Head, JournalPages, type JournalPlace, newHead } from './journal-pages.js';
+import { type Head, JournalPages, newHead } from './journal-pages.js';
 
 /** A page gathers writes for as long as the last took to store, up to this. On a disk that halves the flushes. */
 const MAX_GATHER_MS = 5;
