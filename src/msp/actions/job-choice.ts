@@ -79,7 +79,7 @@ export class JobChoice<Item> {
       return this.#resume((await onUnfinished(found)) === 'again' ? undefined : latest);
     if (this.action.isHarmlessTwice) return undefined;
     if (dryRun) return found;
-    const message = words`${operation}: the unfinished job ${found.job} has or may have done this to ${found.count} of these records, so nothing was sent. To do only the rest, pass ${option('resume', true)}. To do them all again, pass ${option('again', true)}.`;
+    const message = words`${operation}: The unfinished job ${found.job} has or may have done this to ${found.count} of these records, so nothing was sent. To do only the rest, pass ${option('resume', true)}. To do them all again, pass ${option('again', true)}.`;
     throw new InputValidationError(message, {
       operation,
       issues: [{ path: ['resume'], message: String(message) }],
