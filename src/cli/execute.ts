@@ -40,6 +40,8 @@ export async function execute(
 
 function purposeOf(command: CommandUnknownOpts, { apply }: GlobalFlags): Surroundings['purpose'] {
   if (apply || command.name() === 'export') return 'record';
+  // The state is all that `jobs` shows, so it cannot do without.
+  if (command.name() === 'jobs') return 'read';
   return command.options.some(({ long }) => long === '--apply') ? 'plan' : 'read';
 }
 
