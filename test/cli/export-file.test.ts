@@ -10,6 +10,9 @@ import {
 import { join } from 'node:path';
 import Papa from 'papaparse';
 import { describe, expect, test } from 'vitest';
+import { SecurityApiClient } from 'workspace-security-sdk';
+import { fileStore } from 'workspace-security-sdk/stores';
+import { tenantKey } from '../../src/cli/connect.js';
 import { times } from '../support/setup.js';
 import { atRequest, sink, tenant, utf16 } from './support.js';
 
@@ -66,7 +69,10 @@ describe.each(Object.keys(READERS))('--output audit.%s', (ending) => {
 
   test('carries on in a file that >> began', async () => {
     const { cli, run, log, path, records } = await withFile(ending);
-    writeFileSync(path, (await cli(`export audit-logs --format ${ending.replace('txt', 'table')}`)).stdout);
+    writeFileSync(
+      path,
+      (await cli(`export audit-logs --job default --format ${ending.replace('txt', 'table')}`)).stdout,
+    );
     log.push({ number: 3 });
     expect([(await run('--job', 'default')).code, records()]).toEqual([0, log]);
   });
@@ -86,7 +92,7 @@ test.each([
   writeFileSync(path, content);
   expect(await run(...flags)).toMatchObject({ code: 2, stderr: expect.stringContaining(fact) });
   expect(readFileSync(path)).toEqual(Buffer.from(content));
-  expect((await json('export audit-logs')).records).toHaveLength(3);
+  expect((await json('export audit-logs --job default')).records).toHaveLength(3);
 });
 
 test.each(['', 'missing/audit.jsonl'])('the path "%s" is refused before any request', async (name) => {
@@ -168,12 +174,37 @@ test('a look takes no records from the feed, and leaves no file', async () => {
     expect(await cli(['export', 'audit-logs', ...flags])).toEqual({
       code: 2,
       stdout: '',
-      stderr: expect.stringMatching(/audit\.jsonl.*--preview.*--job NAME.*--job default/),
+      stderr: expect.stringMatching(/--preview.*--job NAME.*--job default/),
     });
   expect(existsSync(look)).toBe(false);
   expect((await cli(['export', 'audit-logs', '--preview', '--output', look])).code).toBe(0);
   expect(READERS.csv(readFileSync(look, 'utf8'))).toEqual([{ number: 3 }]);
   expect([(await run()).code, records()]).toEqual([0, log]);
+});
+
+test('a pipe needs a job, so that a look neither claims a feed nor uses up a piped one', async () => {
+  const { cli, run, log, records } = await withFile('jsonl');
+  expect(await cli('export audit-logs')).toMatchObject({ code: 2, stdout: '' });
+  expect([(await run()).code, records()]).toEqual([0, log]);
+});
+
+test('a checkpoint of 0.2.0 is carried on by the file that has its records, and by no new one', async () => {
+  const { cli, run, log, path, folder, env, records } = await withFile('jsonl');
+  const client = SecurityApiClient.fromEnv({}, env);
+  const key = JSON.stringify(['default', client.baseUrl, 'customer-1', 'auditLogs', 'checkpoint']);
+  const end = { mark: [1], serial: 0 };
+  await fileStore(join(folder, 'state', tenantKey(client))).set(`workspace-security-sdk:export:${key}`, {
+    version: 1,
+    stretch: { front: end, back: end, length: 1, isWritten: false },
+  });
+  writeFileSync(path, '{"record":{"number":-1}}\n');
+  const look = join(folder, 'look.csv');
+  for (const flags of [[], ['--customer', 'customer-1']])
+    expect(await cli(['export', 'audit-logs', '--output', look, ...flags])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('--preview'),
+    });
+  expect([existsSync(look), (await run()).code, records()]).toEqual([false, 0, [{ number: -1 }, ...log]]);
 });
 
 test('a named job may change its file', async () => {
@@ -196,6 +227,6 @@ test('the file stays the same file, with its group and permissions', async () =>
 
 test('a workbook is refused on standard output too, and a preview may be one', async () => {
   const { cli, run, path } = await withFile('xlsx');
-  expect(await cli('export audit-logs --format xlsx')).toMatchObject({ code: 2, stdout: '' });
+  expect(await cli('export audit-logs --job a --format xlsx')).toMatchObject({ code: 2, stdout: '' });
   expect([(await run('--preview')).code, readFileSync(path, 'latin1').slice(0, 2)]).toEqual([0, 'PK']);
 });

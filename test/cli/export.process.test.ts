@@ -33,7 +33,7 @@ async function withLongLog() {
 }
 
 test('a reader that dies is exit 1, with the way to get its records again', async () => {
-  const { child, ended } = (await withLongLog()).start(['--format', 'jsonl']);
+  const { child, ended } = (await withLongLog()).start(['--job', 'siem', '--format', 'jsonl']);
   await once(child.stdout, 'readable');
   child.stdout.destroy();
   expect(await ended).toEqual({ code: 1, stderr: expect.stringContaining('--full') });
@@ -42,14 +42,14 @@ test('a reader that dies is exit 1, with the way to get its records again', asyn
 test('one SIGTERM ends a run whose reader has stalled, and the next run does not wait', async (context) => {
   posixOnly(context, 'SIGTERM');
   const { start, json } = await withLongLog();
-  const { child, ended } = start(['--format', 'json']);
+  const { child, ended } = start(['--job', 'siem', '--format', 'json']);
   // The second batch has begun, and cannot fit in the pipe.
   await new Promise((resolve) => {
     child.stdout.on('data', (chunk) => /"number":5\d\d,/.test(chunk) && resolve(child.stdout.pause()));
   });
   child.kill('SIGTERM');
   expect((await ended).code).toBe(130);
-  const { code, stderr, records } = await json('export audit-logs');
+  const { code, stderr, records } = await json('export audit-logs --job siem');
   expect([code, stderr, records.map(({ record }) => record.number)]).toEqual([0, '', NUMBERS.slice(500)]);
 });
 

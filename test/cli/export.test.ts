@@ -8,7 +8,8 @@ import { tenantKey } from '../../src/cli/connect.js';
 import { times, until } from '../support/setup.js';
 import { atRequest, sink, systemError, tenant } from './support.js';
 
-const LINE = 'export audit-logs --format jsonl';
+const FEED = 'export audit-logs --job default';
+const LINE = `${FEED} --format jsonl`;
 const numbersIn = (text) => [...text.matchAll(/"number":(\d+)/g)].map(([, number]) => Number(number));
 const ascending = (numbers) => numbers.toSorted((a, b) => a - b);
 
@@ -22,14 +23,13 @@ async function withLogs() {
 
 test('a second run gives only what is new, and another job or --full gives all', async () => {
   const { json, mock } = await tenant();
-  const count = async (flags = '') => (await json(`export audit-logs${flags}`)).records.length;
+  const count = async (flags = '') => (await json(FEED + flags)).records.length;
   expect([await count(), await count()]).toEqual([15, 0]);
   mock.workspace('msp').auditLog.push({ subject: 'new' });
-  expect((await json('export audit-logs')).records).toMatchObject([
-    { workspaceId: 'msp', record: { subject: 'new' } },
-  ]);
-  expect([await count(' --job siem --customer customer-1'), await count(' --full')]).toEqual([5, 16]);
-  expect((await json('export tickets --all')).records).toHaveLength(6);
+  expect((await json(FEED)).records).toMatchObject([{ workspaceId: 'msp', record: { subject: 'new' } }]);
+  expect((await json('export audit-logs --job siem --customer customer-1')).records).toHaveLength(5);
+  expect(await count(' --full')).toBe(16);
+  expect((await json('export tickets --job psa --all')).records).toHaveLength(6);
 });
 
 test.each([
@@ -39,7 +39,7 @@ test.each([
   const { cli, mock } = await tenant({ customers: 1 });
   const record = { text: `${'long  '.repeat(200)}\n\x9b\u202e`, nested: { list: [1, { a: null }] } };
   mock.workspace('customer-1').auditLog = [record];
-  expect(JSON.parse(cellOf((await cli(`export audit-logs --format ${format}`)).stdout))).toEqual(record);
+  expect(JSON.parse(cellOf((await cli(`${FEED} --format ${format}`)).stdout))).toEqual(record);
 });
 
 test.each([
@@ -68,21 +68,21 @@ test('after Ctrl-C the same line prints the rest, and nothing twice', async () =
 test('a customer that fails is reported, and is exported by the next run', async () => {
   const { json, mock } = await tenant();
   mock.inject({ operation: 'auditLogs.search', workspace: 'customer-2', status: 403 });
-  const { code, records, stderr } = await json('export audit-logs');
-  expect([code, records.length, (await json('export audit-logs')).records.length]).toEqual([1, 10, 5]);
+  const { code, records, stderr } = await json(FEED);
+  expect([code, records.length, (await json(FEED)).records.length]).toEqual([1, 10, 5]);
   expect(stderr).toMatch(/^Alpine Logistics \(customer-2\): .*403.*\n$/);
 });
 
 test.each(['--sort key', '--fields subject'])('%s is refused before the checkpoint moves', async (flags) => {
   const { cli, json } = await tenant();
-  expect(await cli(`export audit-logs ${flags}`)).toMatchObject({ code: 2, stdout: '' });
-  expect((await json('export audit-logs')).records).toHaveLength(15);
+  expect(await cli(`${FEED} ${flags}`)).toMatchObject({ code: 2, stdout: '' });
+  expect((await json(FEED)).records).toHaveLength(15);
 });
 
 test('--below gives the customers of one reseller', async () => {
   const { json, mock } = await tenant({ customers: 6, channels: 1 });
   const below = [...mock.workspaces.values()].filter(({ parentId }) => parentId === 'channel-1');
-  const { code, records } = await json('export audit-logs --below channel-1');
+  const { code, records } = await json(`${FEED} --below channel-1`);
   expect([code, below.length > 0]).toEqual([0, true]);
   expect(new Set(records.map(({ workspaceId }) => workspaceId))).toEqual(new Set(below.map(({ id }) => id)));
 });
@@ -114,13 +114,13 @@ test.each([
   ['cut', (bytes) => bytes.subarray(0, 50)],
 ])('after a checkpoint that is %s, the export says once that it starts over', async (_, damage) => {
   const { json, folder } = await tenant({ customers: 1 });
-  await json('export audit-logs');
+  await json(FEED);
   const files = readdirSync(join(folder, 'state'), { recursive: true, withFileTypes: true });
   for (const file of files.filter((each) => each.isFile())) {
     const path = join(file.parentPath, file.name);
     if (readFileSync(path, 'utf8').includes('checkpoint')) writeFileSync(path, damage(readFileSync(path)));
   }
-  const [again, next] = [await json('export audit-logs'), await json('export audit-logs')];
+  const [again, next] = [await json(FEED), await json(FEED)];
   expect([again.code, again.records.length]).toEqual([0, 5]);
   expect(again.stderr).toMatch(/customer-1.*checkpoint/);
   expect(next).toMatchObject({ code: 0, records: [], stderr: '' });
@@ -154,7 +154,7 @@ describe('a reader that stalls', () => {
     expect(stderr.text).toMatch(/^.+\n$/);
     await pass(115);
     expect(await first).toMatchObject({ code: 1, stderr: expect.stringContaining('2 minutes') });
-    expect(await json('export audit-logs')).toMatchObject({ code: 0, stderr: '', records: { length: 5 } });
+    expect(await json(FEED)).toMatchObject({ code: 0, stderr: '', records: { length: 5 } });
   });
 
   test('makes another run wait, say so, and fail, while a preview goes ahead', async () => {
@@ -187,7 +187,7 @@ describe('--fields', () => {
   test('may name what one record has, also after that one has expired', async () => {
     const { json, mock } = await withLogs();
     const { auditLog } = mock.workspace('customer-3');
-    const line = 'export audit-logs --fields key,record.rare';
+    const line = `${FEED} --fields key,record.rare`;
     auditLog[0].rare = 'yes';
     expect(await json(line)).toMatchObject({ code: 0, stderr: '', records: { length: 1800 } });
     auditLog.splice(0, 600, { time: 2 });
@@ -198,14 +198,14 @@ describe('--fields', () => {
     const { json, folder, env } = await tenant();
     const state = fileStore(join(folder, 'state', tenantKey(SecurityApiClient.fromEnv({}, env))));
     await state.set('export-field:audit-logs:record.rare', JSON.parse('{"version":1}'));
-    expect(await json('export audit-logs --fields record.rare')).toMatchObject({ code: 0, stderr: '' });
+    expect(await json(`${FEED} --fields record.rare`)).toMatchObject({ code: 0, stderr: '' });
   });
 
   test('may name a known field of a ticket that none has yet', async () => {
     const { cli, json, mock } = await tenant();
     for (const { tickets } of mock.workspaces.values()) tickets.length = 0;
     mock.addTicket('customer-1');
-    const line = 'export tickets --fields id,change,record.ticketDetails.filesMetadata';
+    const line = 'export tickets --job psa --fields id,change,record.ticketDetails.filesMetadata';
     expect((await cli(`${line}s`)).code).toBe(2);
     expect(await json(line)).toMatchObject({ code: 0, stderr: '', records: [{ change: 'new' }] });
   });
@@ -214,13 +214,11 @@ describe('--fields', () => {
 test('--skip-customer leaves out one customer, and keeps your own workspace', async () => {
   const { json, mock } = await tenant();
   mock.workspace('msp').auditLog.push({ subject: 'ours' });
-  const { records } = await json('export audit-logs --skip-customer customer-2.example');
+  const { records } = await json(`${FEED} --skip-customer customer-2.example`);
   expect([...new Set(records.map(({ workspaceId }) => workspaceId))].sort()).toEqual([
     'customer-1',
     'customer-3',
     'msp',
   ]);
-  expect((await json('export audit-logs')).records).toMatchObject(
-    times(5, () => ({ customer: 'Alpine Logistics' })),
-  );
+  expect((await json(FEED)).records).toMatchObject(times(5, () => ({ customer: 'Alpine Logistics' })));
 });

@@ -3,6 +3,7 @@ import { ConfigurationError } from '../../errors/classes.js';
 import { option, Words, words } from '../../errors/words.js';
 import { ifDamaged } from '../../state/unreadable-entry.js';
 import { readStored } from '../job/read-stored.js';
+import { CheckpointV1 } from './migrate.js';
 import { DEFAULT_NAME, type ExportSettings } from './options.js';
 
 // Stored data.
@@ -15,26 +16,30 @@ const named = (value: string): Words => new Words([{ option: 'job', value, inCod
  * Throws if an export with no name would take its records from another destination. Call the function that it gives
  * before anything is written: only then is the destination remembered, so a run that cannot start claims nothing.
  */
-export async function checkDestination(key: string, settings: ExportSettings): Promise<() => Promise<void>> {
-  const { store, name, destination, preview } = settings;
+export async function checkDestination(key: string, checkpointKeys: string[], settings: ExportSettings) {
+  const { store, name, preview, holdsEarlierRecords = !settings.destination } = settings;
   if (preview || (name ?? DEFAULT_NAME) !== DEFAULT_NAME) return async () => {};
+  const program = /[^\\/]*$/.exec(globalThis.process?.argv?.[1] ?? '');
+  const { destination = `the program "${program}"` } = settings;
 
-  /** Whether the destination is remembered already. */
-  async function check(): Promise<boolean> {
-    const earlier = (await readStored(store, key, FORMAT).catch(ifDamaged(undefined)))?.destination;
-    if (name || earlier === undefined || earlier === destination) return earlier === destination;
-    throw new ConfigurationError(
-      words`exportNew: This export goes to ${earlier}, which would never get the records that are sent to ${destination}. To look, pass ${option('preview', true)}. For a second destination, pass ${named('NAME')}. To move this one, pass ${named(DEFAULT_NAME)} once.`,
-      { operation: 'exportNew' },
-    );
+  function refuse(earlier: string): never {
+    const message = words`exportNew: This export goes to ${earlier}, which would never get the records that are sent to ${destination}. To look, pass ${option('preview', true)}. For a second destination, pass ${named('NAME')}. To carry on here, pass ${named(DEFAULT_NAME)} once.`;
+    throw new ConfigurationError(message, { operation: 'exportNew' });
   }
-
+  async function isRemembered(): Promise<boolean> {
+    const earlier = (await readStored(store, key, FORMAT).catch(ifDamaged(undefined)))?.destination;
+    return earlier === destination || (earlier !== undefined && !name && refuse(earlier));
+  }
   async function claim(): Promise<void> {
     const entry = { version: 1, destination };
     const isFirst = await store.setIfAbsent(key, entry).catch(ifDamaged(false));
-    if (!isFirst && !(await check())) await store.set(key, entry);
+    if (!isFirst && !(await isRemembered())) await store.set(key, entry);
   }
 
-  let claimed = (await check()) ? Promise.resolve() : undefined;
+  let claimed = (await isRemembered()) ? Promise.resolve() : undefined;
+  // A checkpoint of format 1 does not say where its records went.
+  for (const each of claimed || name || holdsEarlierRecords ? [] : checkpointKeys)
+    if (CheckpointV1.safeParse(await store.get(each).catch(ifDamaged(undefined))).success)
+      refuse('an earlier destination');
   return () => (claimed ??= claim());
 }

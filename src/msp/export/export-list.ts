@@ -49,7 +49,7 @@ export async function exportList(checkpoint: Checkpoint, job: ListExport): Promi
     const seen = new Map<string, number>();
     // If this stops halfway, both ends may be known while the middle is not.
     checkpoint.readAt = undefined;
-    for await (const { items, totalElements } of open(PAGE_SIZE.max).pages()) {
+    for await (const { items, totalElements } of open().pages()) {
       if (totalElements > MAX_RECORDS) throw new PaginationError(TOO_LONG, { operation: 'exportNew' });
       await exportPage(items, seen);
     }

@@ -6,7 +6,8 @@ import { waitForLease } from '../../state/lease.js';
 import { ifDamaged } from '../../state/unreadable-entry.js';
 import { workspaceOf } from '../job/options.js';
 import { readStored } from '../job/read-stored.js';
-import { mapWorkspaces } from '../workspaces/map-workspaces.js';
+import { runTargets } from '../workspaces/map-workspaces.js';
+import { findTargets, type WorkspaceFailure } from '../workspaces/targets.js';
 import { Checkpoint, emptyCheckpoint, toStored } from './checkpoint.js';
 import { checkDestination } from './destination.js';
 import { exportList } from './export-list.js';
@@ -16,8 +17,7 @@ import { DEFAULT_NAME, ExportOptions, type ExportSettings } from './options.js';
 import { type OpenList, PAGE_SIZE } from './read-ends.js';
 
 /** What a run did in one workspace. */
-export interface ExportResult {
-  workspace: Workspace;
+export interface ExportResult extends Omit<WorkspaceFailure, 'error'> {
   /** `skipped` if another run still held the workspace after a wait. `not_attempted` if the run was stopped first. */
   status: 'done' | 'skipped' | 'failed' | 'not_attempted';
   /** How many records `write` took, also before a failure. */
@@ -25,8 +25,6 @@ export interface ExportResult {
   /** The checkpoint could not be used, so the export started over, and old records came again. */
   lostPlace: boolean;
   error?: unknown;
-  /** The workspaces under this channel could not be listed. Passing the entry back in `workspaces` lists and runs them. */
-  unlisted?: true;
 }
 
 /** What `exportNew` did. */
@@ -38,7 +36,6 @@ export interface ExportReport {
 }
 
 type RunSoFar = Pick<ExportResult, 'exported' | 'lostPlace'>;
-type Run = ExportSettings & { claimDestination(): Promise<void> };
 
 const Stored = Checkpoint.or(CheckpointV1);
 const FORMAT = { operation: 'exportNew', schema: Stored, version: 2, otherCure: 'delete it' };
@@ -56,34 +53,29 @@ export async function exportNew<List extends 'auditLogs' | 'tickets'>(
   options: ExportOptions<List>,
 ): Promise<ExportReport> {
   const settings = checkInput('exportNew', ExportOptions, options);
-  const { list, skipCustomers, concurrency, signal, onProgress, maxOutageMs } = settings;
+  const { list, signal } = settings;
   const self = { id: workspaceOf(client, 'exportNew') };
-  const workspaces = settings.workspaces ?? [self, { workspace: self, unlisted: true }];
-  const destinationKey = storeKey(DEFAULT_NAME, client.baseUrl, self.id, list, 'destination');
-  const run = { ...settings, claimDestination: await checkDestination(destinationKey, settings) };
+  const { workspaces = [self, { workspace: { ...self }, unlisted: true }] } = settings;
+  const targets = await findTargets(client, 'exportNew', { ...settings, workspaces, includeSelf: false });
+  const keyFor = (id: string, kind: string): string => storeKey(DEFAULT_NAME, client.baseUrl, id, list, kind);
+  const checkpoints = [self, ...targets.runnable].map(({ id }) => keyFor(id, 'checkpoint'));
+  const claimDestination = await checkDestination(keyFor(self.id, 'destination'), checkpoints, settings);
+  const run = { ...settings, claimDestination };
 
   const runs = new Map<Workspace, RunSoFar>();
-  const { succeeded, failed, notAttempted } = await mapWorkspaces(
-    client,
-    (scoped, workspace) => {
-      const soFar = { exported: 0, lostPlace: false };
-      runs.set(workspace, soFar);
-      return exportWorkspace(scoped, workspace, run, soFar);
-    },
-    { workspaces, skipCustomers, concurrency, signal, onProgress, maxOutageMs },
-  );
+  function exportOne(workspace: Workspace): Promise<'done' | 'skipped'> {
+    const soFar = { exported: 0, lostPlace: false };
+    runs.set(workspace, soFar);
+    return exportWorkspace(client.forWorkspace(workspace.id), workspace, run, soFar);
+  }
+  const { succeeded, failed, notAttempted } = await runTargets(targets, exportOne, settings);
 
   const isStop = (error: unknown): boolean => signal?.aborted === true && error === signal.reason;
   const results = [
     ...succeeded.map(({ workspace, value }) => ({ workspace, status: value })),
     ...failed.map((each) => ({ ...each, status: isStop(each.error) ? 'not_attempted' : 'failed' }) as const),
     ...notAttempted.map((each) => ({ ...each, status: 'not_attempted' as const })),
-  ].map((result) => ({
-    exported: 0,
-    lostPlace: false,
-    ...(!('unlisted' in result) && runs.get(result.workspace)),
-    ...result,
-  }));
+  ].map((result) => ({ exported: 0, lostPlace: false, ...runs.get(result.workspace), ...result }));
   const exported = results.reduce((sum, result) => sum + result.exported, 0);
   return { ok: results.every(({ status }) => status === 'done'), exported, results };
 }
@@ -91,7 +83,7 @@ export async function exportNew<List extends 'auditLogs' | 'tickets'>(
 async function exportWorkspace(
   client: SecurityApiClient,
   workspace: Workspace,
-  run: Run,
+  run: ExportSettings & { claimDestination(): Promise<void> },
   soFar: RunSoFar,
 ): Promise<'done' | 'skipped'> {
   const { list, name = DEFAULT_NAME, store, full, preview, leaseMs, signal } = run;
@@ -102,7 +94,7 @@ async function exportWorkspace(
   const lease = !preview && (await waitForLease(store, storeKey(name, ...source, 'lease'), leaseMs, waiting));
   if (!lease && !preview) return 'skipped';
 
-  const open: OpenList = (pageSize) =>
+  const open: OpenList = (pageSize = PAGE_SIZE.max) =>
     isTickets
       ? client.tickets.list({ pageSize }, { signal })
       : client.auditLogs.search({ pageSize }, { signal });
@@ -114,10 +106,7 @@ async function exportWorkspace(
 
   try {
     const stored = await readStored(store, key, FORMAT).catch(ifDamaged(null));
-    const usable =
-      stored?.version === 1
-        ? migrate(stored.stretch, await open(PAGE_SIZE.max).toArray(), isTickets)
-        : stored;
+    const usable = stored?.version === 1 ? migrate(stored, await open().toArray(), isTickets) : stored;
     soFar.lostPlace = stored !== undefined && !usable;
     const checkpoint = usable ?? emptyCheckpoint();
     await exportList(checkpoint, {

@@ -6,8 +6,6 @@ const DIGITS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_
 export const FINGERPRINT_LENGTH = 9;
 /** 30 bits, since it must only differ from the other states of one ticket. */
 const STATE_LENGTH = 5;
-/** Of a SHA-256. 128 bits will not collide. */
-const KEY_BYTES = 16;
 
 const idOf = (record: { id?: unknown }): string | undefined => idIn(record.id);
 const digitsOf = (hash: number, length: number): string =>
@@ -43,10 +41,10 @@ export function judgeTicket(note: string | undefined, ticket: object): Verdict {
   return { isExported, note: states.join(''), serial, change: states.length > 1 ? 'changed' : 'new' };
 }
 
-/** A digest of the content. Equal content can be two events, so the serial follows it. */
+/** 128 bits of the content's digest. Equal content can be two events, so the serial follows it. */
 export async function keyOf(source: string[], record: object, serial: number): Promise<string> {
   const content = new TextEncoder().encode(contentText([source, record]));
-  const digest = new Uint8Array(await crypto.subtle.digest('SHA-256', content), 0, KEY_BYTES);
+  const digest = new Uint8Array(await crypto.subtle.digest('SHA-256', content), 0, 16);
   const hex = Array.from(digest, (byte) => byte.toString(16).padStart(2, '0')).join('');
   return idOf(record) && serial === 1 ? hex : `${hex}-${serial}`;
 }

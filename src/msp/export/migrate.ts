@@ -7,11 +7,15 @@ import { fingerprintOf, hashOf, judgeTicket } from './fingerprints.js';
 /** The outermost record comes last. */
 const End = z.object({ mark: z.array(z.number()).min(1) });
 const Range = z.object({ front: End, back: End, length: z.number(), isWritten: z.boolean() });
-type Range = z.infer<typeof Range>;
 export const CheckpointV1 = z.object({ version: z.literal(1), stretch: Range });
+type V1 = z.infer<typeof CheckpointV1>;
 
 /** The same checkpoint in today's format, or `undefined` if its range is not among the records. */
-export function migrate(range: Range, records: object[], isTickets: boolean): Checkpoint | undefined {
+export function migrate(
+  { stretch: range }: V1,
+  records: object[],
+  isTickets: boolean,
+): Checkpoint | undefined {
   const checkpoint = emptyCheckpoint();
   if (!range.isWritten) return checkpoint;
   const start = startOf(range, records.map(hashOf));
@@ -28,7 +32,7 @@ export function migrate(range: Range, records: object[], isTickets: boolean): Ch
 }
 
 /** The offset at which most of the two ends fit, if there is just one. Part of the range may have expired. */
-function startOf({ front, back, length }: Range, hashes: number[]): number | undefined {
+function startOf({ front, back, length }: V1['stretch'], hashes: number[]): number | undefined {
   const ends = [
     ...front.mark.toReversed().map((hash, at) => ({ hash, at })),
     ...back.mark.map((hash, at) => ({ hash, at: length - back.mark.length + at })),

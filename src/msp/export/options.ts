@@ -27,8 +27,10 @@ export const ExportOptions = strictObject({
   write: callback<(batch: ExportedRecord<object>[]) => unknown>(),
   /** Each name has its own checkpoints, and gets every record. */
   name: Text.optional(),
-  /** Where `write` puts the records, such as a file's name. With no `name`, it must be the same in every run. */
-  destination: Text.default('a write function'),
+  /** Where `write` puts the records. With no `name`, it must stay the same. The default is the running script's name. */
+  destination: Text.optional(),
+  /** Lets `destination` carry on from checkpoints that do not say where their records went. */
+  holdsEarlierRecords: z.boolean().optional(),
   /** Exports every record again, under the same keys. */
   full: z.boolean().default(false),
   /** Hands `write` what is new, and changes nothing in the store. */

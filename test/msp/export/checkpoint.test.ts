@@ -44,6 +44,12 @@ describe('a checkpoint of format 1', () => {
     expect(await service.run()).toMatchObject({ lostPlace: false, exported: 0 });
   });
 
+  test('goes to no stated destination, unless that holds the earlier records', async () => {
+    const { run } = withCheckpoint(THIRTY, [...entries(30), ...NEW]);
+    await expect(run({ destination: 'look' })).rejects.toThrow('preview: true');
+    expect((await run({ destination: 'siem', holdsEarlierRecords: true })).records).toEqual(NEW);
+  });
+
   test('whose first batch may not have been written gives it', async () => {
     const service = withCheckpoint(THIRTY.replace('"isWritten":true', '"isWritten":false'), entries(30));
     expect(await service.run()).toMatchObject({ lostPlace: false, exported: 30 });

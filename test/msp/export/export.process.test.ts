@@ -64,6 +64,7 @@ test('after a kill between write and checkpoint, the next run waits out the leas
   const later = [];
   const { ok } = await exportNew(client, {
     list: 'auditLogs',
+    name: 'default',
     store,
     write: (batch) => later.push(...batch),
   });
@@ -72,4 +73,13 @@ test('after a kill between write and checkpoint, the next run waits out the leas
   const all = [...written(), ...later];
   expect(asBag(kept(all))).toBe(everything());
   expect(all.length).toBeGreaterThan(kept(all).length);
+});
+
+test('with no options, another script cannot take the records of a feed', async () => {
+  const { client, store, grow, run, everything, written } = await setUp();
+  await run();
+  grow(2);
+  await expect(exportNew(client, { list: 'auditLogs', store, write() {} })).rejects.toThrow('export-child');
+  await run();
+  expect(asBag(written().map(({ record }) => record))).toBe(everything());
 });

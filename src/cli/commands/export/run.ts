@@ -1,49 +1,101 @@
+import { resolve } from 'node:path';
 import { withEither } from '../../../async/abort.js';
 import type { Ticket } from '../../../index.js';
-import { type ExportedRecord, type ExportResult, exportNew } from '../../../msp/index.js';
+import { type ExportedRecord, exportNew } from '../../../msp/index.js';
 import { BadInput } from '../../errors.js';
+import type { Format } from '../../flags/global.js';
 import type { Columns } from '../../output/columns.js';
-import { OutputClosed, OutputFailed, OutputStalled } from '../../output/destination.js';
-import type { Messages } from '../../output/messages.js';
+import type { Destination } from '../../output/destination.js';
+import { replacingFile } from '../../output/replacing-file.js';
+import { STANDARD_STREAM } from '../../paths.js';
 import { shown, tickets } from '../../records/kinds.js';
 import { labelOf, scopeOf } from '../../scope.js';
 import type { Session } from '../../session.js';
+import { appendingFile, startOfFile } from './appending-file.js';
 import { checkFields } from './check-fields.js';
+import { FIRST_COLUMNS, hasFirstColumns } from './file-layout.js';
 import type { Flags } from './flags.js';
-import { type Output, outputOf } from './output.js';
+import { pipeWriter } from './pipe-writer.js';
 
 // An audit record's fields are not documented, so a table and a CSV hold all of it as JSON.
 // A ticket's key comes last, where it shows that the line was not cut.
 const LISTS = {
-  'audit-logs': { list: 'auditLogs', columns: ['customer', 'workspaceId', 'key', 'record'] },
-  tickets: { list: 'tickets', columns: ['customer', 'workspaceId', ...tickets.columns, 'change', 'key'] },
+  'audit-logs': { list: 'auditLogs', usual: ['customer', 'workspaceId', 'key', 'record'] },
+  tickets: { list: 'tickets', usual: ['customer', 'workspaceId', ...tickets.columns, 'change', 'key'] },
 } as const;
-type What = keyof typeof LISTS;
 
-const WAITING = 'Waiting for another export to finish. If that one was killed, this takes a minute.';
-const AFTER_LOST_READER =
-  'Records that were sent to it count as exported, even if it never read them. To get them again, add --full. With --output FILE, none is lost.';
+export async function openOutput(path: string, flags: Flags & { format: Format }): Promise<Destination> {
+  if (!flags.preview) return appendingFile(path, flags.format);
+  if (startOfFile(path).length === 0) return replacingFile(path);
+  throw new BadInput(`--preview would replace ${path}. Name a new file, or leave out --output.`);
+}
 
-export { openOutput } from './output.js';
+export async function run(session: Session, flags: Flags, what: keyof typeof LISTS): Promise<void> {
+  const { client, store, messages, results } = session;
+  const { fields, full, job: name, output = STANDARD_STREAM } = flags;
+  const { list, usual } = LISTS[what];
+  const preview = flags.preview === true || results.isTerminal;
+  const start = preview || output === STANDARD_STREAM ? undefined : startOfFile(output);
+  const isPipe = !preview && !start;
+  checkFlags(flags, usual);
+  // A workbook is written only at the end, after the checkpoints have moved.
+  if (!preview && (results.format === 'xlsx' || (start && results.format === 'json')))
+    throw new BadInput(`An export cannot append to ${results.format}. Use .jsonl or .csv, or add --preview.`);
+  if (isPipe && !name)
+    throw new BadInput(
+      'One pipe cannot be told from another, so this could take records from a feed. To look, pass --preview. For a feed, pass --output FILE or --job NAME. To carry on with the unnamed feed, pass --job default.',
+    );
 
-export async function run(session: Session, flags: Flags, what: What): Promise<void> {
-  checkFlags(flags, LISTS[what].columns);
-  const preview = flags.preview === true || session.results.isTerminal;
-  const output = outputOf(session, flags, LISTS[what].columns, preview);
-  try {
-    await exportTo(output, session, flags, what, preview);
-    await output.end();
-  } catch (error) {
-    if (error instanceof OutputStalled) throw new OutputStalled(`${error.message} ${AFTER_LOST_READER}`);
-    if (error instanceof OutputClosed && !preview)
-      throw new OutputFailed(`The program that reads the results ended early. ${AFTER_LOST_READER}`);
-    throw error;
+  const columns = fields ?? (start && hasFirstColumns(start) ? FIRST_COLUMNS : usual);
+  const print = (rows: object[]): Promise<void> => results.write(rows, columns);
+  const send = isPipe ? pipeWriter(session, columns) : print;
+  // The header comes first, so that a file with another is refused before any request.
+  if (start) await print([]);
+  const hasTicketColumns = what === 'tickets' && (fields || !results.format.startsWith('json'));
+  const rowOf = (line: ExportedRecord): object =>
+    hasTicketColumns ? { ...shown(tickets, line.record as Ticket), ...line } : line;
+
+  const { workspaces } = await scopeOf(session, { ...flags, all: true }, { includeSelf: true });
+  const destination = start ? resolve(output) : 'standard output';
+  const options = { list, store, workspaces, name, destination, full, preview };
+  // Output that fails for one workspace would fail for every other.
+  const broken = new AbortController();
+  let fieldsChecked: Promise<void> | undefined;
+  function write(batch: ExportedRecord[]): Promise<void> {
+    fieldsChecked ??= checkFields(session, what, fields ?? [], batch, options);
+    const written = fieldsChecked.then(() => send(batch.map(rowOf)));
+    written.catch((error: unknown) => broken.abort(error));
+    return written;
   }
-  if (!preview) return;
-  const cure = flags.preview ? 'leave out --preview' : 'add --output FILE';
-  session.messages.tell(
-    `This was a preview, and the checkpoint did not move. To export these records, ${cure}.`,
+  let waits = 0;
+  function onWait(): void {
+    if (waits++ === 0)
+      messages.tell('Waiting for another export to finish. If it was killed, this takes a minute.');
+  }
+
+  const holdsEarlierRecords = Boolean(start?.length);
+  const report = await withEither(session.signal, broken.signal, (signal) =>
+    exportNew(client, { ...session.job, ...options, holdsEarlierRecords, signal, write, onWait }),
   );
+  for (const { workspace, status, error, lostPlace } of report.results) {
+    const label = labelOf(workspace);
+    if (lostPlace)
+      messages.tell(
+        `${label}: the checkpoint cannot be used, so the export starts over. Old records repeat.`,
+      );
+    if (status === 'skipped')
+      messages.fail(
+        'skipped, because another export is still running. Run this one when it has ended.',
+        label,
+      );
+    else if (status !== 'done' && error !== broken.signal.reason) messages.fail(error, label);
+  }
+  broken.signal.throwIfAborted();
+  // With nothing new, there is still a header.
+  await print([]);
+  const cure = flags.preview ? 'leave out --preview' : 'add --output FILE';
+  if (preview)
+    messages.tell(`This was a preview, and the checkpoint did not move. To export these records, ${cure}.`);
 }
 
 /** Refuses what would move the checkpoint past records that were not written. */
@@ -54,71 +106,4 @@ function checkFlags({ sort, fields = [] }: Flags, columns: Columns): void {
     throw new BadInput(
       `An export has no field ${unknown}. Choose from ${columns.join(', ')}, or reach into the record with record.${unknown}.`,
     );
-}
-
-async function exportTo(
-  output: Output,
-  session: Session,
-  flags: Flags,
-  what: What,
-  preview: boolean,
-): Promise<void> {
-  const { client, store, messages } = session;
-  const { fields, full, job: name } = flags;
-  const { workspaces } = await scopeOf(session, { ...flags, all: true }, { includeSelf: true });
-  const options = {
-    list: LISTS[what].list,
-    store,
-    workspaces,
-    name,
-    destination: output.name,
-    full,
-    preview,
-  };
-  const hasTicketColumns = what === 'tickets' && (fields || !session.results.format.startsWith('json'));
-  const rowOf = (line: ExportedRecord): object =>
-    hasTicketColumns ? { ...shown(tickets, line.record as Ticket), ...line } : line;
-
-  // Output that fails for one workspace would fail for every other.
-  const brokenOutput = new AbortController();
-  let hasWaited = false;
-  let fieldsChecked: Promise<void> | undefined;
-  async function write(batch: ExportedRecord[]): Promise<void> {
-    try {
-      fieldsChecked ??= checkFields(session, what, fields ?? [], batch, options);
-      await fieldsChecked;
-      await output.write(batch.map(rowOf));
-    } catch (error) {
-      brokenOutput.abort(error);
-      throw error;
-    }
-  }
-
-  const { results } = await withEither(session.signal, brokenOutput.signal, (signal) =>
-    exportNew(client, {
-      ...session.job,
-      ...options,
-      signal,
-      write,
-      onWait() {
-        if (!hasWaited) messages.tell(WAITING);
-        hasWaited = true;
-      },
-    }),
-  );
-  for (const result of results) reportResult(result, brokenOutput.signal.reason, messages);
-  brokenOutput.signal.throwIfAborted();
-}
-
-function reportResult(result: ExportResult, outputFailure: unknown, messages: Messages): void {
-  const { workspace, status, error, lostPlace } = result;
-  const label = labelOf(workspace);
-  if (lostPlace)
-    messages.tell(`${label}: the checkpoint cannot be used, so the export starts over. Old records repeat.`);
-  if (status === 'skipped')
-    messages.fail(
-      'skipped, because another export is still running. Run this one again when it has ended.',
-      label,
-    );
-  else if (status !== 'done' && error !== outputFailure) messages.fail(error, label);
 }
