@@ -174,7 +174,7 @@ test('a look takes no records from the feed, and leaves no file', async () => {
     expect(await cli(['export', 'audit-logs', ...flags])).toEqual({
       code: 2,
       stdout: '',
-      stderr: expect.stringMatching(/--preview.*--job NAME.*--job default/),
+      stderr: expect.stringMatching(/audit\.jsonl.*--preview.*--job NAME.*--job default/),
     });
   expect(existsSync(look)).toBe(false);
   expect((await cli(['export', 'audit-logs', '--preview', '--output', look])).code).toBe(0);
@@ -182,10 +182,14 @@ test('a look takes no records from the feed, and leaves no file', async () => {
   expect([(await run()).code, records()]).toEqual([0, log]);
 });
 
-test('a pipe needs a job, so that a look neither claims a feed nor uses up a piped one', async () => {
-  const { cli, run, log, records } = await withFile('jsonl');
-  expect(await cli('export audit-logs')).toMatchObject({ code: 2, stdout: '' });
-  expect([(await run()).code, records()]).toEqual([0, log]);
+test('a pipe with no job says that it took the records, and then keeps them from a file', async () => {
+  const { cli, run } = await withFile('jsonl');
+  expect(await cli('export audit-logs')).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('--preview'),
+  });
+  expect(await cli('export audit-logs')).toMatchObject({ code: 0, stderr: '' });
+  expect((await run()).code).toBe(2);
 });
 
 test('a checkpoint of 0.2.0 is carried on by the file that has its records, and by no new one', async () => {

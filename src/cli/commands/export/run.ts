@@ -41,10 +41,6 @@ export async function run(session: Session, flags: Flags, what: keyof typeof LIS
   // A workbook is written only at the end, after the checkpoints have moved.
   if (!preview && (results.format === 'xlsx' || (start && results.format === 'json')))
     throw new BadInput(`An export cannot append to ${results.format}. Use .jsonl or .csv, or add --preview.`);
-  if (isPipe && !name)
-    throw new BadInput(
-      'One pipe cannot be told from another, so this could take records from a feed. To look, pass --preview. For a feed, pass --output FILE or --job NAME. To carry on with the unnamed feed, pass --job default.',
-    );
 
   const columns = fields ?? (start && hasFirstColumns(start) ? FIRST_COLUMNS : usual);
   const print = (rows: object[]): Promise<void> => results.write(rows, columns);
@@ -73,7 +69,8 @@ export async function run(session: Session, flags: Flags, what: keyof typeof LIS
       messages.tell('Waiting for another export to finish. If it was killed, this takes a minute.');
   }
 
-  const holdsEarlierRecords = Boolean(start?.length);
+  // Nothing shows what a pipe's reader holds, and a piped feed must go on.
+  const holdsEarlierRecords = start?.length !== 0;
   const report = await withEither(session.signal, broken.signal, (signal) =>
     exportNew(client, { ...session.job, ...options, holdsEarlierRecords, signal, write, onWait }),
   );
@@ -93,6 +90,8 @@ export async function run(session: Session, flags: Flags, what: keyof typeof LIS
   broken.signal.throwIfAborted();
   // With nothing new, there is still a header.
   await print([]);
+  if (isPipe && !name && report.exported > 0)
+    messages.tell('These records now count as exported. To only look, pass --preview. Give a feed a --job.');
   const cure = flags.preview ? 'leave out --preview' : 'add --output FILE';
   if (preview)
     messages.tell(`This was a preview, and the checkpoint did not move. To export these records, ${cure}.`);
