@@ -1,93 +1,66 @@
 import pMap from 'p-map';
 import * as z from 'zod';
 import type { SecurityApiClient, Workspace } from '../../index.js';
-import type { Store } from '../../state/store.js';
-import { isDamagedEntry } from '../../state/unreadable-entry.js';
+import { keysOf, LIST_KEYS, type Store } from '../../state/store.js';
+import { ifDamaged } from '../../state/unreadable-entry.js';
 import { DEFAULT_CONCURRENCY } from '../job/options.js';
 import { readStored } from '../job/read-stored.js';
 
-const VERSION = 1;
-
+const text = z.string().optional();
+// Stored data.
 const Entry = z.object({
-  version: z.literal(VERSION),
-  displayName: z.optional(z.string()),
-  companyName: z.optional(z.string()),
-  domain: z.optional(z.string()),
-  workspaceCreationTime: z.optional(z.number()),
+  version: z.literal(1),
+  displayName: text,
+  companyName: text,
+  domain: text,
+  workspaceCreationTime: z.number().optional(),
 });
-type Entry = z.infer<typeof Entry>;
-
-const FORMAT = { operation: 'usageReport', schema: Entry, version: VERSION, otherCure: 'delete it' };
+const FORMAT = { operation: 'usageReport', schema: Entry, version: 1, otherCure: 'delete it' };
 
 /**
- * What the service no longer gives once a customer is archived. Each customer has a key of its own, so
- * reports that run at once need no lock and cannot drop each other's customers. The key is
- * `usage-name:BASE_URL ROOT_WORKSPACE_ID CUSTOMER_ID`, and its entry never expires.
+ * What the service no longer gives once a customer is archived. Each customer has a key of its own, which never
+ * expires, so reports that run at once need no lock and cannot drop each other's customers.
  */
 export class RememberedNames {
   readonly #store: Store;
-  readonly #tenant: string;
-  readonly #signal: AbortSignal | undefined;
-  readonly #onError: ((error: unknown) => void) | undefined;
+  readonly #prefix: string;
+  readonly #pool: { concurrency: number; signal: AbortSignal | undefined };
 
-  /** With `onError`, a fault of the store is passed to it instead of thrown. */
-  constructor(
-    store: Store,
-    { baseUrl, workspace }: SecurityApiClient,
-    signal: AbortSignal | undefined,
-    onError?: (error: unknown) => void,
-  ) {
+  constructor(store: Store, { baseUrl, workspace }: SecurityApiClient, signal: AbortSignal | undefined) {
     this.#store = store;
-    this.#tenant = `${baseUrl} ${workspace}`;
-    this.#signal = signal;
-    this.#onError = onError;
+    this.#prefix = `usage-name:${baseUrl} ${workspace} `;
+    this.#pool = { concurrency: DEFAULT_CONCURRENCY, signal };
   }
 
-  /** It replaces a damaged entry, and stops at any other fault: a store that is down would fail slowly for each. */
+  /** It replaces a damaged entry, and stops at any other fault. */
   async remember(customers: readonly Workspace[]): Promise<void> {
-    await this.#each(customers, async (customer) => {
-      const known = await this.#read(customer.id).catch((error: unknown) => {
-        if (!isDamagedEntry(error)) throw error;
-        this.#onError?.(error);
-        return undefined;
-      });
-      const entry: Entry = {
-        version: VERSION,
+    const update = async (customer: Workspace): Promise<void> => {
+      const key = this.#prefix + customer.id;
+      const known = await readStored(this.#store, key, FORMAT).catch(ifDamaged(undefined));
+      const entry = JSON.stringify({
+        version: 1,
         displayName: customer.displayName || known?.displayName,
         companyName: customer.companyName || known?.companyName,
         domain: customer.domain || known?.domain,
         workspaceCreationTime: customer.workspaceCreationTime ?? known?.workspaceCreationTime,
-      };
-      const text = JSON.stringify(entry);
-      if (text !== JSON.stringify(known)) await this.#store.set(this.#key(customer.id), JSON.parse(text));
-    }).catch((error: unknown) => this.#reportOrThrow(error));
+      });
+      if (entry !== JSON.stringify(known)) await this.#store.set(key, JSON.parse(entry));
+    };
+    await pMap(customers, update, this.#pool);
   }
 
   /** The same workspaces, with what is remembered of each. */
   recall(workspaces: readonly Workspace[]): Promise<Workspace[]> {
-    return this.#each(workspaces, async (workspace) => ({
-      ...(await this.#read(workspace.id).catch((error: unknown) => this.#reportOrThrow(error))),
-      ...workspace,
-    }));
+    const read = ({ id }: Workspace) => readStored(this.#store, this.#prefix + id, FORMAT);
+    return pMap(workspaces, async (workspace) => ({ ...(await read(workspace)), ...workspace }), this.#pool);
   }
 
-  #reportOrThrow(error: unknown): undefined {
-    if (!this.#onError || this.#signal?.aborted) throw error;
-    this.#onError(error);
-  }
-
-  #each<Result>(
-    workspaces: readonly Workspace[],
-    task: (workspace: Workspace) => Promise<Result>,
-  ): Promise<Result[]> {
-    return pMap(workspaces, task, { concurrency: DEFAULT_CONCURRENCY, signal: this.#signal });
-  }
-
-  #key(id: string): string {
-    return `usage-name:${this.#tenant} ${id}`;
-  }
-
-  #read(id: string): Promise<Entry | undefined> {
-    return readStored(this.#store, this.#key(id), FORMAT);
+  /** Every customer that is remembered, listed or not. A user's own store cannot list its keys, so it gives none. */
+  async all(): Promise<Workspace[]> {
+    const customers: Workspace[] = [];
+    if (LIST_KEYS in this.#store)
+      for await (const key of keysOf(this.#store, this.#prefix))
+        customers.push({ id: key.slice(this.#prefix.length) });
+    return this.recall(customers);
   }
 }

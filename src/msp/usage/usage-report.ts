@@ -67,8 +67,12 @@ export async function usageReport(
   const tree = await customerTree(client, given.signal);
   const context = { ...given, month, region: client.region };
 
-  const names = store && new RememberedNames(store, client, given.signal, onStoreError);
-  await names?.remember(tree.customers);
+  const names = store && new RememberedNames(store, client, given.signal);
+  function storeFailed(error: unknown): undefined {
+    if (!onStoreError || given.signal?.aborted) throw error;
+    onStoreError(error);
+  }
+  await names?.remember(tree.customers).catch(storeFailed);
   const { summaries, partlyRead, channelErrors, customerErrors } = await readUsage(client, tree, context);
 
   const met = new Map(partlyRead);
@@ -90,9 +94,13 @@ export async function usageReport(
     return failedRow({ id, ...tree.listed.get(id), type: 'channel' }, error, context);
   };
 
+  // One at a time, so that a damaged entry costs only its own name.
+  const named = await Promise.all(
+    unlisted.map(async (customer) => (await names?.recall([customer]).catch(storeFailed)) ?? customer),
+  );
   const rows = [
     ...tree.customers.map(customerRow),
-    ...((await names?.recall(unlisted)) ?? unlisted).map((customer) => ({
+    ...named.flat().map((customer) => ({
       ...customerRow(customer),
       archived: tree.mayBeHidden(customer) ? null : true,
     })),
