@@ -15,7 +15,8 @@ const importsOf = (names: string[]): RegExp => new RegExp(`^(${names.join('|')})
 // ky and jose use these as they load, and Jest's jsdom lacks them.
 const TEXT_CODERS = `const { TextEncoder, TextDecoder } = globalThis.TextEncoder ? globalThis : require('node:util');`;
 
-const LATE_MSW = resolve('src/platform/late-msw.cjs');
+// In the CommonJS build, each of these is reached through a file of src/platform that loads it late.
+const LOADED_LATE = ['msw', 'jschardet'];
 
 const dependencies: Plugin = {
   name: 'dependencies',
@@ -27,8 +28,10 @@ const dependencies: Plugin = {
     onResolve({ filter: importsOf([JSON_PARSER]) }, () => ({
       path: resolve(`node_modules/${JSON_PARSER}/lib/esm/main.js`),
     }));
-    onResolve({ filter: /^msw$/ }, ({ path, importer }) =>
-      isCommonJs && importer !== LATE_MSW ? { path: LATE_MSW } : { path, external: true },
+    onResolve({ filter: importsOf(LOADED_LATE) }, ({ path, kind }) =>
+      isCommonJs && kind !== 'require-call'
+        ? { path: resolve(`src/platform/late-${path}.cjs`) }
+        : { path, external: true },
     );
     // The command's --mock must run where msw is not installed, and only the CommonJS mock loads it late.
     onResolve({ filter: /^(\.\.\/)+testing\/index\.js$/ }, () => ({ path: './testing.cjs', external: true }));
@@ -75,7 +78,7 @@ export default defineConfig(({ dts }) => ({
   // Deno and workerd need the prefix.
   removeNodeProtocol: false,
   // Left to the plugin, which decides for each format.
-  noExternal: [importsOf([...ESM_ONLY, JSON_PARSER, 'msw'])],
+  noExternal: [importsOf([...ESM_ONLY, ...LOADED_LATE, JSON_PARSER])],
   esbuildPlugins: [dependencies],
   esbuildOptions(options, { format }) {
     if (format !== 'cjs') return;
