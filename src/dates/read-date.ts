@@ -1,4 +1,4 @@
-import { DateTime, type TokenParser } from 'luxon';
+import { DateTime } from 'luxon';
 import { DAY_MS } from '../platform/time.js';
 
 /** Which of day and month comes first in a date such as 01/02/2026. */
@@ -85,13 +85,9 @@ function parse(text: string, formats: string[], locales: string[]): string | und
   return day;
 }
 
-const parsers = new Map<string, TokenParser>();
-
 function parseAs(text: string, format: string, locale: string): string | undefined {
-  const parser = parsers.get(locale + format) ?? DateTime.buildFormatParser(format, { locale });
-  parsers.set(locale + format, parser);
   try {
-    const date = DateTime.fromFormatParser(text, parser, { locale, zone: 'utc' });
+    const date = DateTime.fromFormat(text, format, { locale, zone: 'utc' });
     return date.isValid && date.year >= 1000 ? date.toISODate() : undefined;
   } catch {
     // The user's program may share luxon, and have set throwOnInvalid.

@@ -40,23 +40,21 @@ export function compareUsage(
 ): UsageComparison {
   const [was, is] = [rowsOf('compareUsage', before, 'before'), rowsOf('compareUsage', after, 'after')];
   const [earlier, later] = [sidesOf(was, 'Before'), sidesOf(is, 'After')];
-  const customers = new Map([...is, ...was].map((row) => [row.workspaceId, row]));
-  const changes = [...customers].flatMap(([id, row]) => changeOf(id, earlier(row), later(row)) ?? []);
+  const customers = new Set([...is, ...was].map((row) => row.workspaceId));
+  const changes = [...customers].flatMap((id) => changeOf(id, earlier(id), later(id)) ?? []);
   return withFacts(changes, { ok: changes.every(({ status }) => status !== 'unknown') });
 }
 
-function sidesOf(rows: readonly UsageRow[], label: string): (customer: UsageRow) => Side {
+function sidesOf(rows: readonly UsageRow[], label: string): (id: string) => Side {
   const byId = new Map(rows.map((row) => [row.workspaceId, row]));
   const hasGap = rows.some(isChannelGap);
-  return (customer) => {
-    const row = byId.get(customer.workspaceId);
+  return (id) => {
+    const row = byId.get(id);
     if (row?.status === 'ok') return { state: 'present', row };
     if (row)
       return { state: owesNothing(row) ? 'absent' : 'unknown', row, note: `${label}: ${whyNoSeats(row)}` };
-    const mayBeMissing = hasGap || byId.get(customer.parentWorkspaceId ?? '')?.status === 'failed';
-    return mayBeMissing
-      ? { state: 'unknown', note: `${label}: It has no row, and a channel could not be read.` }
-      : { state: 'absent' };
+    if (!hasGap) return { state: 'absent' };
+    return { state: 'unknown', note: `${label}: It has no row, and a channel could not be read.` };
   };
 }
 

@@ -1,6 +1,5 @@
 import * as z from 'zod';
-import { invalidInput } from '../../schema/check.js';
-import { checkEach } from './check-each.js';
+import { checkInput } from '../../schema/check.js';
 import type { UsageReport } from './usage-report.js';
 import type { UsageRow } from './usage-row.js';
 
@@ -10,6 +9,7 @@ const text = z.nullish(z.string());
 const Row = z.object({
   workspaceId: z.string(),
   status: z.enum(['ok', 'no_data', 'failed', 'not_paid']),
+  workspaceType: text,
   name: text,
   companyName: text,
   domain: text,
@@ -18,28 +18,21 @@ const Row = z.object({
   bundles: z.nullish(z.array(z.string())),
 });
 
+const Rows = z.array(Row, "must be an array, such as a report's rows").refine((rows) => {
+  const ids = rows.flatMap((row) => (isChannelGap(row as UsageRow) ? [] : row.workspaceId));
+  return new Set(ids).size === ids.length;
+}, "repeats a customer. Pass one month's rows");
+
 /** The checked rows of a report, or the rows themselves. */
 export function rowsOf(
   operation: string,
-  report: UsageReport | readonly UsageRow[],
+  given: UsageReport | readonly UsageRow[],
   name: string,
 ): readonly UsageRow[] {
-  const rows = isReport(report) ? report.rows : report;
-  checkEach(operation, name, Row, rows);
-  const ids = new Set<string>();
-  for (const [index, row] of rows.entries()) {
-    if (isChannelGap(row)) continue;
-    if (ids.has(row.workspaceId))
-      throw invalidInput(operation, [
-        { path: [name, index], message: "repeats a customer. Pass one month's rows" },
-      ]);
-    ids.add(row.workspaceId);
-  }
+  const rows = (given as UsageReport | undefined)?.rows ?? (given as UsageRow[]);
+  checkInput(operation, z.object({ [name]: Rows }), { [name]: rows });
   return rows;
 }
-
-export const isReport = (given: UsageReport | readonly UsageRow[]): given is UsageReport =>
-  'rows' in Object(given);
 
 /** A row that stands for a channel's customers who may be missing. */
 export const isChannelGap = (row: UsageRow): boolean =>

@@ -1,9 +1,10 @@
 import { lastDayOf, monthPlus } from '../../dates/months.js';
 import { type Message, option, words } from '../../errors/words.js';
-import { clip } from '../../schema/validation.js';
 import { refuse } from '../../table/source.js';
 import type { InvoicedSeats, LineDates } from './invoiced-seats.js';
 import type { UsageRow } from './usage-row.js';
+
+const MAX_MONTHS_NAMED = 36;
 
 function stop(message: Message): never {
   refuse({ operation: 'reconcileUsage', name: 'the invoice file' }, message);
@@ -34,36 +35,23 @@ export function whyPeriodsClash(lines: LineDates[]): string | undefined {
   return undefined;
 }
 
-/** What one reading of the dates gives. */
-interface Choice {
-  /** For each line. Absent if the invoice dates fit no month that may be taken. */
-  counts: boolean[] | undefined;
-  /** Of the lines that go by their invoice date. */
-  invoiceMonth: string | undefined;
-  linesByMonth: string;
-}
-
-function choose(dates: LineDates[], month: string, chosen: string | undefined): Choice {
-  const byMonth = new Map<string, number>();
-  for (const line of dates) {
-    const name = !hasPeriod(line) && line.date?.slice(0, 7);
-    if (name) byMonth.set(name, (byMonth.get(name) ?? 0) + 1);
-  }
-  const allowed = chosen ? [chosen] : byMonth.size === 1 ? [month, monthPlus(month, 1)] : [];
-  const invoiceMonth = allowed.find((name) => byMonth.has(name));
-  const belongs = (line: LineDates): boolean =>
-    hasPeriod(line) ? overlaps(line, month) : !line.date || line.date.slice(0, 7) === invoiceMonth;
-  const listed = [...byMonth].sort().map(([name, count]) => `${linesText(count)} in ${name}`);
-  return {
-    counts: invoiceMonth || byMonth.size === 0 ? dates.map(belongs) : undefined,
-    invoiceMonth,
-    linesByMonth: clip(listed.join(', '), 500),
-  };
-}
-
 const linesText = (count: number): string => `${count} ${count === 1 ? 'line' : 'lines'}`;
 
-const either = (texts: (string | undefined)[], or: string): string =>
+/** Which lines count under one reading of the dates. `counts` is absent if their months allow no choice. */
+function choose(dates: readonly LineDates[], month: string, chosen: string | undefined) {
+  const months = dates.flatMap((line) => (!hasPeriod(line) && line.date?.slice(0, 7)) || []);
+  const present = [...new Set(months)].sort();
+  const allowed = chosen ? [chosen] : present.length === 1 ? [month, monthPlus(month, 1)] : [];
+  const dated = allowed.find((name) => present.includes(name));
+  const belongs = (line: LineDates): boolean =>
+    hasPeriod(line) ? overlaps(line, month) : !line.date || line.date.slice(0, 7) === dated;
+  const counts = dated || present.length === 0 ? dates.map(belongs) : undefined;
+  const linesIn = (name: string): string =>
+    `${linesText(months.filter((each) => each === name).length)} in ${name}`;
+  return { counts, dated, found: present.slice(0, MAX_MONTHS_NAMED).map(linesIn).join(', ') };
+}
+
+const either = (texts: (string | false | undefined)[], or: string): string =>
   [...new Set(texts)].filter(Boolean).join(or);
 
 /** The lines that bill the month of `rows`, and a sentence on how they were chosen. It throws rather than guess. */
@@ -82,41 +70,32 @@ export function linesOfMonth(
   if (!month || otherMonth)
     stop("has dates, and the rows are not of one known month. Pass one new report's rows");
 
-  const monthFirst = choose([...invoiced], month, chosen);
-  const dayFirst = choose(
-    invoiced.map((line) => line.ifDayFirst ?? line),
-    month,
-    chosen,
-  );
-  if (String(monthFirst.counts) !== String(dayFirst.counts)) {
-    const example = invoiced.find(({ ifDayFirst }) => ifDayFirst);
-    const field =
-      (['date', 'start', 'end'] as const).find((key) => example?.[key] !== example?.ifDayFirst?.[key]) ??
-      'date';
-    const doubt = `${example?.[field]} or ${example?.ifDayFirst?.[field]} on line ${example?.line}`;
+  const { counts, dated, found } = choose(invoiced, month, chosen);
+  const dayFirst = invoiced.map((line) => line.ifDayFirst ?? line);
+  const swapped = choose(dayFirst, month, chosen);
+  if (String(counts) !== String(swapped.counts)) {
+    const { line } = invoiced.find(({ ifDayFirst }) => ifDayFirst) ?? {};
     const cure = words`Set ${option('dateOrder', 'mdy')} if the month comes first, or ${option('dateOrder', 'dmy')}`;
-    stop(words`has dates whose day and month could be swapped, such as ${doubt}. ${cure}`);
+    stop(words`has dates whose day and month could be swapped, as on line ${String(line)}. ${cure}`);
   }
-  const { counts } = monthFirst;
   if (!counts) {
-    const found = either([monthFirst.linesByMonth, dayFirst.linesByMonth], ' or, with the day first, ');
-    const expected = chosen
+    const fault = chosen
       ? `has no line dated in ${chosen}`
       : `is not all of ${month}, or all of the next month`;
+    const months = either([found, swapped.found], ' or, with the day first, ');
     stop(
-      words`${expected}. It has ${found}. Choose the month that bills ${month} with ${option('invoiceMonth')}`,
+      words`${fault}. It has ${months}. Choose the month that bills ${month} with ${option('invoiceMonth')}`,
     );
   }
 
   const lines = invoiced.filter((_, at) => counts[at]);
-  const leftOut = invoiced.length - lines.length;
-  const dated = either([monthFirst.invoiceMonth, dayFirst.invoiceMonth], ' or ');
-  const taken = [invoiced.some(hasPeriod) ? `for a period in ${month}` : '', dated && `dated in ${dated}`];
+  const byDate = dated && `dated in ${either([dated, swapped.dated], ' or ')}`;
+  const note = `Counted the lines ${either([invoiced.some(hasPeriod) && `for a period in ${month}`, byDate], ', and those ')}.`;
+  if (lines.length === invoiced.length) return { lines, note };
+  // Among several months, a line with no date could be of any.
+  const doubted = (line: InvoicedSeats) => ({ ...line, seats: null, note: `Line ${line.line} has no date.` });
   return {
-    // Among several months, a line with no date could be of any.
-    lines: lines.map((line) =>
-      leftOut > 0 && !isDated(line) ? { ...line, seats: null, note: `Line ${line.line} has no date.` } : line,
-    ),
-    note: `Counted the lines ${either(taken, ', and those ')}.${leftOut > 0 ? ` Left out ${linesText(leftOut)} of other months.` : ''}`,
+    lines: lines.map((line) => (isDated(line) ? line : doubted(line))),
+    note: `${note} Left out ${linesText(invoiced.length - lines.length)} of other months.`,
   };
 }

@@ -12,7 +12,7 @@ import {
   judgeType,
   type LineKind,
 } from './invoice-checks.js';
-import { type Field, TITLES } from './invoice-titles.js';
+import { FIELDS, type Field, TITLES } from './invoice-titles.js';
 
 export const INVOICES: Source = { operation: 'parseInvoicedSeats', name: 'the invoice file' };
 export const CUSTOMER_FIELDS = ['name', 'domain', 'workspaceId'] as const;
@@ -33,8 +33,7 @@ interface Choices extends FileFormat {
 /** Finds which column of an invoice file serves as what. */
 export function readInvoiceTable(file: TableFile, choices: Choices, log: ReadingLog): InvoiceTable {
   const own = choices.columns ?? {};
-  const fields = Object.keys(TITLES) as Field[];
-  const chosen = fields.filter((field) => own[field]);
+  const chosen = FIELDS.filter((field) => own[field]);
   const wanted: Wanted<Field> = {
     ...choices,
     titles: { ...TITLES, ...Object.fromEntries(chosen.map((field) => [field, [own[field]]])) },
@@ -47,7 +46,7 @@ export function readInvoiceTable(file: TableFile, choices: Choices, log: Reading
   // A column that the user chose for one field is not guessed to be another. An empty title chooses none.
   const taken = chosen.flatMap((field) => columns[field]);
   const isFree = (field: Field, column: number): boolean => own[field] !== '' && !taken.includes(column);
-  for (const field of fields)
+  for (const field of FIELDS)
     if (!own[field]) columns[field] = columns[field].filter((at) => isFree(field, at));
   const statuses = own.status
     ? columns.status.map((column) => chosenStatusCheck(column, INVOICE_STATUSES))
@@ -70,7 +69,7 @@ export function readInvoiceTable(file: TableFile, choices: Choices, log: Reading
   const productHeadings = hasHeadings && columns.product.length === 0 ? 'product' : undefined;
   const headingsGive = hasCustomer ? productHeadings : 'name';
 
-  for (const field of fields) {
+  for (const field of FIELDS) {
     const found = field === headingsGive ? ['(headings)'] : columns[field].map((at) => titleOf(titles, at));
     if (found.length > 0 || field === 'product' || field === 'status') log.columns(field, found);
   }

@@ -57,12 +57,12 @@ export const TITLES = {
   status: ['Status'],
   number: [
     'Invoice Number',
-    /^(invoice|doc(ument)?|transaction)(no|nr|num|number|id)$|^(invoice|num|refnumber)$/,
+    /^(inv|invoice|doc(ument)?|transaction)(no|nr|num|number|id)$|^(invoice|num|refnumber)$/,
     /^(rechnungs|beleg)(nummer|nr)$|^n(o|umero)?(de)?facture$/,
   ],
   date: [
     'Invoice Date',
-    /^(invoiced?|issued?|bill(ing|ed)?|transaction|txn|document|posting)(date|on|at|month)(utc)?$/,
+    /^(inv|invoiced?|issued?|bill(ing|ed)?|transaction|txn|document|posting)(date|on|at|month)(utc)?$/,
     /^date(of)?(invoiced?|issued?)$|^(rechnungs|beleg)datum$|^date(de)?(la)?factur(e|ation)$/,
     /^date(utc)?$|^datum$/,
   ],
@@ -87,3 +87,4 @@ export const TITLES = {
 } as const;
 
 export type Field = keyof typeof TITLES;
+export const FIELDS = Object.keys(TITLES) as Field[];

@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { SPELLINGS } from '../../names/spellings.js';
-import { checkEach } from './check-each.js';
 
 /** Days such as `2026-11-30`. */
 export interface LineDates {
@@ -34,7 +33,7 @@ export const productKey = (product: string | null | undefined): string => SPELLI
 const text = z.string().nullish();
 const day = z.iso.date('must look like 2026-11-30').optional();
 const Dates = z.object({ date: day, start: day, end: day });
-const Line = Dates.extend({
+export const InvoicedSeats = Dates.extend({
   workspaceId: text,
   domain: text,
   name: text,
@@ -42,7 +41,5 @@ const Line = Dates.extend({
   product: text,
   ifDayFirst: Dates.optional(),
   line: z.number().optional(),
+  note: text,
 });
-
-export const checkLines = (invoiced: readonly InvoicedSeats[]): void =>
-  checkEach('reconcileUsage', 'invoiced', Line, invoiced, 'parseInvoicedSeats gives');

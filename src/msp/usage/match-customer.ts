@@ -1,4 +1,4 @@
-import { CustomerIndex, type CustomerNames } from '../../names/customer-index.js';
+import { CustomerIndex } from '../../names/customer-index.js';
 import { isChannelGap } from './given-rows.js';
 import type { UsageRow } from './usage-row.js';
 
@@ -13,18 +13,12 @@ type Match =
 
 type Identity = { [Key in MatchKey]?: string | null | undefined };
 
-const namesOfRow = ({ workspaceId, domain, name, companyName }: UsageRow): CustomerNames => ({
-  id: workspaceId,
-  domain,
-  displayName: name,
-  companyName,
-});
-
 /** Gives a function that finds the one customer on whom all that an invoice line states agrees. */
 export function customerMatcher(rows: readonly UsageRow[]): (line: Identity) => Match {
+  const customers = rows.filter((row) => !isChannelGap(row));
   const index = new CustomerIndex(
-    namesOfRow,
-    rows.filter((row) => !isChannelGap(row)),
+    (row) => ({ ...row, id: row.workspaceId, displayName: row.name }),
+    customers,
   );
   const lookUp: Record<MatchKey, (text: string) => UsageRow[]> = {
     workspaceId: (id) => [index.withId(id) ?? []].flat(),

@@ -10,34 +10,19 @@ import type { LineKind } from './invoice-checks.js';
 import { DateReader } from './invoice-dates.js';
 import { eachLine, type Line } from './invoice-lines.js';
 import { chooseColumn, INVOICES, readInvoiceTable } from './invoice-table.js';
+import { FIELDS, type Field } from './invoice-titles.js';
 import { type InvoicedSeats, productKey } from './invoiced-seats.js';
 import { type DecimalMark, quantityReadings } from './quantity.js';
 
 const Title = z.string().optional();
+type Titles = Record<Field, typeof Title>;
 
 const InvoicedSeatsOptions = strictObject({
-  /** Your file's own titles, such as `{ name: 'Kunde', seats: 'Menge' }`. `''` says that there is no such column. */
-  columns: strictObject({
-    workspaceId: Title,
-    domain: Title,
-    name: Title,
-    seats: Title,
-    /** With `''`, all lines are seats, and a customer's lines are added up. */
-    product: Title,
-    /** The only column to read as a status. */
-    status: Title,
-    /** What tells invoices from credits and estimates. */
-    type: Title,
-    /** The invoice's number, which joins a line with no customer to its invoice. */
-    number: Title,
-    /** The invoice's date. */
-    date: Title,
-    /** The first and last day of the line's service period. */
-    start: Title,
-    end: Title,
-    /** That period in one cell: a range, a month or a day. */
-    period: Title,
-  }).optional(),
+  /**
+   * Your file's own titles, such as `{ name: 'Kunde', seats: 'Menge' }`. `''` says that there is no such column: with
+   * `product: ''`, all lines are seats. `start` and `end` are a service period, and `period` is one in a single cell.
+   */
+  columns: strictObject(Object.fromEntries(FIELDS.map((field) => [field, Title])) as Titles).optional(),
   /** The products that are seats, in any letter case. A file with several is refused without it. */
   products: z.array(Text).min(1).readonly().optional(),
   /** Settles whether 01/02/2026 has the day first. It is needed only where that changes the result. */

@@ -2,9 +2,9 @@ import * as z from 'zod';
 import { MONTH_NAME } from '../../dates/months.js';
 import { checkInput } from '../../schema/check.js';
 import { clip, strictObject } from '../../schema/validation.js';
-import { isChannelGap, isReport, owesNothing, rowsOf, whyNoSeats, withFacts } from './given-rows.js';
+import { isChannelGap, owesNothing, rowsOf, whyNoSeats, withFacts } from './given-rows.js';
 import { linesOfMonth, whyPeriodsClash } from './invoice-month.js';
-import { checkLines, type InvoicedSeats, productKey } from './invoiced-seats.js';
+import { InvoicedSeats, productKey } from './invoiced-seats.js';
 import { customerMatcher, type MatchKey } from './match-customer.js';
 import { Seats } from './snapshot-summary.js';
 import type { UsageReport } from './usage-report.js';
@@ -74,18 +74,14 @@ export function reconcileUsage(
   options: ReconcileOptions = {},
 ): Reconciliation {
   const rows = rowsOf('reconcileUsage', report, 'rows');
-  checkLines(invoiced);
+  checkInput('reconcileUsage', z.object({ invoiced: z.array(InvoicedSeats) }), { invoiced });
   const given = checkInput('reconcileUsage', ReconcileOptions, options);
-  const seats = given.seats ?? ((isReport(report) && report.seats) || 'protectedUsers');
+  const seats = given.seats ?? (report as Partial<UsageReport>).seats ?? 'protectedUsers';
   const { lines, note } = linesOfMonth(invoiced, rows, given.invoiceMonth);
 
   const match = customerMatcher(rows);
-  const accounts = new Map<UsageRow, Account>();
-  const accountOf = (row: UsageRow): Account => {
-    const account = accounts.get(row) ?? { lines: [] };
-    accounts.set(row, account);
-    return account;
-  };
+  const accounts = new Map<UsageRow, Account>(rows.map((row) => [row, { lines: [] }]));
+  const accountOf = (row: UsageRow) => accounts.get(row) as Account;
   const unplaced: ReconciledSeats[] = [];
   for (const line of lines) {
     const found = match(line);
@@ -113,10 +109,7 @@ function settle(row: UsageRow, figure: number | null, account: Account): Reconci
     name: row.name ?? null,
     used,
     matchedBy: account.matchedBy ?? null,
-    note: sentences([
-      figure === null ? whyNoSeats(row) : stateNote(row),
-      row.demo ? 'It is in demo mode.' : null,
-    ]),
+    note: sentences([figure === null ? whyNoSeats(row) : stateNote(row), row.demo && 'It is in demo mode.']),
   };
   const doubt = account.isInDoubt ? "An ambiguous line may be this customer's." : whyNoSum(account.lines);
 
@@ -144,13 +137,12 @@ function whyNoSum(lines: InvoicedSeats[]): string | undefined {
 }
 
 function whyNoQuantity(lines: InvoicedSeats[]): string | null {
-  const notes = lines
-    .filter(({ seats }) => seats === null)
-    .map(({ note }) => (typeof note === 'string' && note) || 'A line has no known quantity.');
+  const notes = lines.flatMap(({ seats, note }) => (seats === null ? note || 'A line has no quantity.' : []));
   return sentences([...new Set(notes)].slice(0, MAX_NOTES));
 }
 
-const sentences = (texts: (string | null)[]): string | null => texts.filter(Boolean).join(' ') || null;
+const sentences = (texts: (string | false | null)[]): string | null =>
+  texts.filter(Boolean).join(' ') || null;
 
 function unplacedLine(
   line: InvoicedSeats,
@@ -168,6 +160,7 @@ function unplacedLine(
 }
 
 function recordOf(lines: InvoicedSeats[]): ReconciledSeats {
+  const products = new Map(lines.flatMap(({ product }) => (product ? [[productKey(product), product]] : [])));
   const isKnown = lines.length > 0 && lines.every(({ seats }) => seats !== null);
   return {
     status: 'ok',
@@ -177,16 +170,10 @@ function recordOf(lines: InvoicedSeats[]): ReconciledSeats {
     invoiced: isKnown ? rounded(lines.reduce((sum, { seats }) => sum + Number(seats), 0)) : null,
     difference: null,
     matchedBy: null,
-    products: productsOf(lines),
+    products: [...products.values()],
     lines: lines.flatMap(({ line }) => line ?? []),
     note: null,
   };
-}
-
-/** Each once, whatever its letter case. */
-function productsOf(lines: InvoicedSeats[]): string[] {
-  const names = lines.flatMap(({ product }) => product || []);
-  return [...new Map(names.map((name) => [productKey(name), name])).values()];
 }
 
 /** Prorated quantities such as 0.1 and 0.2 must add up to exactly 0.3. */

@@ -1,13 +1,15 @@
+import { IANAZone } from 'luxon';
 import * as z from 'zod';
 import { MONTH_NAME } from '../../dates/months.js';
 import { messageOf } from '../../errors/message-of.js';
 import type { SecurityApiClient, Workspace } from '../../index.js';
 import { checkInput } from '../../schema/check.js';
 import { callback, strictObject } from '../../schema/validation.js';
+import { isChannel } from '../../schema/workspace-type.js';
 import { StoreOption } from '../../state/store.js';
-import { jobShape } from '../job/options.js';
-import { customerTree } from './customer-tree.js';
-import { isTimeZone, lastMonth, monthIn } from './month.js';
+import { jobShape, workspaceOf } from '../job/options.js';
+import { survey } from '../workspaces/survey.js';
+import { monthIn } from './month.js';
 import { readUsage } from './read-usage.js';
 import { RememberedNames } from './remembered-names.js';
 import { Seats } from './snapshot-summary.js';
@@ -19,7 +21,10 @@ const UsageReportOptions = strictObject({
     .string()
     .refine((text) => text === 'last' || MONTH_NAME.test(text), 'must look like 2026-11, or be last'),
   /** Where the month and its days begin and end. The default is `UTC`, whatever the host's own zone. */
-  timeZone: z.string().refine(isTimeZone, 'must be an IANA zone, such as Europe/Berlin').default('UTC'),
+  timeZone: z
+    .string()
+    .refine(IANAZone.isValidZone, 'must be an IANA zone, such as Europe/Berlin')
+    .default('UTC'),
   /**
    * The latest paid snapshot (`lastPaid`, the default), or the paid one with the most seats (`peakPaid`). `last` and
    * `peak` also look at the trial and stopped days of a customer that paid on some day.
@@ -62,50 +67,54 @@ export async function usageReport(
   options: UsageReportOptions,
 ): Promise<UsageReport> {
   const { timeZone, store, onStoreError, ...given } = checkInput('usageReport', UsageReportOptions, options);
-  const month = monthIn(given.month === 'last' ? lastMonth(timeZone) : given.month, timeZone);
+  const { signal, seats } = given;
+  const month = monthIn(given.month, timeZone);
   const isOver = month.end <= Date.now();
-  const tree = await customerTree(client, given.signal);
   const context = { ...given, month, region: client.region };
 
-  const names = store && new RememberedNames(store, client, given.signal);
+  const rootId = workspaceOf(client, 'usageReport');
+  const { entries, unreadable } = await survey(client, rootId, signal);
+  // Given one customer's own client, the report is of that customer.
+  const root = entries.length === 0 ? await client.workspaces.get({ signal }) : undefined;
+  const customers = root && !isChannel(root) ? [root] : [];
+  const channelLevels = customers.length > 0 ? [] : [[rootId]];
+  const listed = new Map<string, Workspace>([[rootId, { id: rootId }]]);
+  for (const { workspace, parentId, depth } of entries) {
+    const placed = { ...workspace, parentWorkspaceId: parentId };
+    listed.set(placed.id, placed);
+    if (isChannel(placed)) channelLevels[depth] = [...(channelLevels[depth] ?? []), placed.id];
+    else customers.push(placed);
+  }
+
+  const names = store && new RememberedNames(store, client, signal);
   function storeFailed(error: unknown): undefined {
-    if (!onStoreError || given.signal?.aborted) throw error;
+    if (!onStoreError || signal?.aborted) throw error;
     onStoreError(error);
   }
-  await names?.remember(tree.customers).catch(storeFailed);
-  const { summaries, partlyRead, channelErrors, customerErrors } = await readUsage(client, tree, context);
+  await names?.remember(customers).catch(storeFailed);
+  const ids = customers.map(({ id }) => id);
+  const { summaries, errors } = await readUsage(client, channelLevels.filter(Boolean), ids, context);
 
-  const met = new Map(partlyRead);
-  for (const [id, { picked }] of summaries) met.set(id, picked);
-  const unlisted = [...met.values()]
-    .filter(tree.isUnlisted)
-    .map(({ workspaceId: id, parentWorkspaceId, workspaceType: type }) => ({ id, parentWorkspaceId, type }))
-    .sort((a, b) => (a.id < b.id ? -1 : 1));
-
-  const customerRow = (customer: Workspace): UsageRow =>
-    customerErrors.has(customer.id)
-      ? failedRow(customer, messageOf(customerErrors.get(customer.id)), context)
+  const rowOf = (customer: Workspace): UsageRow =>
+    errors.has(customer.id)
+      ? failedRow(customer, messageOf(errors.get(customer.id)), context)
       : usageRow(customer, summaries.get(customer.id), context);
+  const rows = customers.map(rowOf);
 
-  const channelRow = (id: string): UsageRow => {
-    const error = tree.unreadable.has(id)
-      ? `Customers of this channel may be missing. ${messageOf(tree.unreadable.get(id))}`
-      : `Archived customers of this channel may be missing. ${messageOf(channelErrors.get(id))}`;
-    return failedRow({ id, ...tree.listed.get(id), type: 'channel' }, error, context);
-  };
-
-  // One at a time, so that a damaged entry costs only its own name.
-  const named = await Promise.all(
-    unlisted.map(async (customer) => (await names?.recall([customer]).catch(storeFailed)) ?? customer),
-  );
-  const rows = [
-    ...tree.customers.map(customerRow),
-    ...named.flat().map((customer) => ({
-      ...customerRow(customer),
-      archived: tree.mayBeHidden(customer) ? null : true,
-    })),
-    ...[...new Set([...channelErrors.keys(), ...tree.unreadable.keys()])].sort().map(channelRow),
-  ];
+  for (const [id, { picked }] of [...summaries].sort(([a], [b]) => (a < b ? -1 : 1))) {
+    if (listed.has(id) || picked.workspaceType?.toLowerCase() === 'channel') continue;
+    const parent = picked.parentWorkspaceId ?? '';
+    const [named] = (await names?.recall([{ id }]).catch(storeFailed)) ?? [];
+    // Under a channel that could not be searched, a customer is unlisted without being archived.
+    const mayBeHidden = unreadable.has(parent) || (unreadable.size > 0 && !listed.has(parent));
+    rows.push({ ...rowOf({ ...named, id }), archived: mayBeHidden ? null : true });
+  }
+  const failedChannels = channelLevels.flat().filter((id) => errors.has(id));
+  for (const id of [...new Set([...failedChannels, ...unreadable.keys()])].sort()) {
+    const who = unreadable.has(id) ? 'Customers' : 'Archived customers';
+    const error = `${who} of this channel may be missing. ${messageOf(unreadable.get(id) ?? errors.get(id))}`;
+    rows.push(failedRow({ ...listed.get(id), id, type: 'channel' }, error, context));
+  }
   const ok = rows.every(({ error }) => error === null);
-  return { ok, month: month.name, isOver, start: month.start, end: month.end, seats: given.seats, rows };
+  return { ok, month: month.name, isOver, start: month.start, end: month.end, seats, rows };
 }

@@ -1,7 +1,6 @@
 import type { Region, UsageItem, Workspace } from '../../index.js';
 import { DAY_MS } from '../../platform/time.js';
-import { dateOf } from './month.js';
-import { isPaid, platformTotal, type Rules, type SnapshotSummary } from './snapshot-summary.js';
+import { PAID, paidOf, platformTotal, type Rules, type Summary } from './snapshot-summary.js';
 
 /** One customer's month. Seats come from one snapshot. A figure is `null`, never 0, when it is not known. */
 export interface UsageRow {
@@ -71,38 +70,26 @@ interface RowContext extends Rules {
 }
 
 /** Always there, so that a CSV file has the same columns each month. */
-const NO_MODULE_DEVICES = {
-  endpointSecurity: null,
-  endpointDataGovernance: null,
-  edr: null,
-  network: null,
-  mdm: null,
-};
-
-export function usageRow(
-  workspace: Workspace,
-  summary: SnapshotSummary | undefined,
-  context: RowContext,
-): UsageRow {
-  const row = rowOf(workspace, summary?.picked, context);
-  if (!summary) return withoutSeats(row);
-  const days = daysOf(summary, context);
-  const blank = { ...rowOf(workspace, undefined, context), ...stateOf(summary.picked), ...days };
-  if (days.paidDays === 0) return { ...blank, status: 'not_paid' };
-  if (context.pick.endsWith('Paid') && !isPaid(summary.picked))
-    return { ...blank, status: 'failed', error: MAY_BE_PAID };
-  return row[context.seats] === null ? withoutSeats({ ...row, ...days }) : { ...row, ...days };
-}
+const MODULES = ['endpointSecurity', 'endpointDataGovernance', 'edr', 'network', 'mdm'];
 
 const MAY_BE_PAID =
   'A snapshot has no known subscriptionType, so it may or may not be paid. Pick last or peak to count it.';
 const NO_SEATS = 'The service reported no seats. Look it up in the console before you bill.';
 
-const withoutSeats = (row: UsageRow): UsageRow => ({
-  ...row,
-  status: 'no_data',
-  error: row.tooNew ? null : NO_SEATS,
-});
+export function usageRow(workspace: Workspace, summary: Summary | undefined, context: RowContext): UsageRow {
+  const days = summary && daysOf(summary);
+  const isUnpaid = days?.paidDays === 0;
+  if (summary && (isUnpaid || (context.pick.endsWith('Paid') && paidOf(summary.picked) !== PAID.yes))) {
+    // It has a state, and no figures to bill.
+    const { parentWorkspaceId, workspaceType, subscriptionType, demoModeEnabled } = summary.picked;
+    const state = { parentWorkspaceId, workspaceType, subscriptionType, demoModeEnabled };
+    const row = { ...rowOf(workspace, state, context), ...days };
+    return isUnpaid ? { ...row, status: 'not_paid' } : { ...row, status: 'failed', error: MAY_BE_PAID };
+  }
+  const row = { ...rowOf(workspace, summary?.picked, context), ...days };
+  if (row[context.seats] !== null) return row;
+  return { ...row, status: 'no_data', error: row.tooNew ? null : NO_SEATS };
+}
 
 export const failedRow = (workspace: Workspace, error: string, context: RowContext): UsageRow => ({
   ...rowOf(workspace, undefined, context),
@@ -111,16 +98,16 @@ export const failedRow = (workspace: Workspace, error: string, context: RowConte
 });
 
 /** The order of the keys is the order of the CSV columns. */
-export function rowOf(workspace: Workspace, item?: UsageItem, context?: RowContext): UsageRow {
+export function rowOf(workspace: Workspace, item?: Partial<UsageItem>, context?: RowContext): UsageRow {
   const platforms = item?.devices?.protectedDevicesStats;
-  const modules = Object.entries(item?.moduleStatistics?.deviceModules ?? {});
+  const byModule: Record<string, unknown> = item?.moduleStatistics?.deviceModules ?? {};
+  const modules = [...MODULES, ...Object.keys(byModule)];
   const creationTime = workspace.workspaceCreationTime ?? null;
-  const { note, ...state } = stateOf(item);
   return {
     workspaceId: workspace.id,
     name: workspace.displayName || workspace.companyName || null,
     parentWorkspaceId: workspace.parentWorkspaceId ?? item?.parentWorkspaceId ?? null,
-    status: item ? 'ok' : 'no_data',
+    status: 'ok',
     protectedUsers: item?.users?.protectedUsers ?? null,
     protectedDevices: platformTotal(platforms),
     windowsDevices: platforms?.windowsCount ?? null,
@@ -130,7 +117,9 @@ export function rowOf(workspace: Workspace, item?: UsageItem, context?: RowConte
     bundles: item?.bundles ?? null,
     modules: item?.modules ?? null,
     addons: item?.addons ?? null,
-    ...state,
+    subscriptionType: item?.subscriptionType ?? null,
+    trial: item?.subscriptionType ? item.subscriptionType.toLowerCase() === 'trial' : null,
+    demo: item?.demoModeEnabled ?? null,
     archived: false,
     snapshotTime: item?.time ?? null,
     error: null,
@@ -144,34 +133,22 @@ export function rowOf(workspace: Workspace, item?: UsageItem, context?: RowConte
     createdAfterMonth: context && creationTime !== null ? creationTime >= context.month.end : null,
     region: context?.region ?? null,
     workspaceType: workspace.type ?? item?.workspaceType ?? null,
-    moduleDevices: {
-      ...NO_MODULE_DEVICES,
-      ...Object.fromEntries(modules.map(([name, counts]) => [name, platformTotal(counts)])),
-    },
+    moduleDevices: Object.fromEntries(modules.map((name) => [name, platformTotal(byModule[name])])),
     protectableUsers: item?.users?.protectableUsers ?? null,
     month: context?.month.name ?? '',
     tooNew: context !== undefined && (creationTime ?? 0) > Math.min(context.month.end, Date.now()) - DAY_MS,
-    note,
+    note: item?.demoModeEnabled ? 'demo mode' : null,
   };
 }
 
-const stateOf = (
-  item: UsageItem | undefined,
-): Pick<UsageRow, 'subscriptionType' | 'trial' | 'demo' | 'note'> => ({
-  subscriptionType: item?.subscriptionType ?? null,
-  trial: item?.subscriptionType ? item.subscriptionType.toLowerCase() === 'trial' : null,
-  demo: item?.demoModeEnabled ?? null,
-  note: item?.demoModeEnabled ? 'demo mode' : null,
-});
-
-function daysOf({ days, paidDays, doubtfulDays }: SnapshotSummary, { month }: Rules): Partial<UsageRow> {
-  if ([...doubtfulDays].some((day) => !paidDays.has(day))) return { snapshotDays: days.size };
+function daysOf({ days }: Summary): Partial<UsageRow> {
+  const snapshotDays = days.size;
+  if ([...days.values()].includes(PAID.maybe)) return { snapshotDays };
+  const paid = [...days.keys()].filter((date) => days.get(date) === PAID.yes).sort();
   return {
-    snapshotDays: days.size,
-    paidDays: paidDays.size,
-    ...(paidDays.size > 0 && {
-      firstPaidDay: dateOf(month, Math.min(...paidDays)),
-      lastPaidDay: dateOf(month, Math.max(...paidDays)),
-    }),
+    snapshotDays,
+    paidDays: paid.length,
+    firstPaidDay: paid[0] ?? null,
+    lastPaidDay: paid.at(-1) ?? null,
   };
 }

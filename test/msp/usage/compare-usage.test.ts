@@ -37,7 +37,7 @@ test.each([
   ['a missing figure', [ok()], [ok({ protectedUsers: null })], 'unknown'],
   ['missing bundles', [ok({ bundles: null })], [ok()], 'unknown'],
   ['no row under an unreadable channel', [ok()], [gap], 'unknown'],
-  ['no row under a failed parent', [blank('failed', { workspaceId: 'sub' })], [ok()], 'unknown'],
+  ['no row under a failed parent', [{ ...gap, workspaceId: 'sub' }], [ok()], 'unknown'],
 ])('%s', (_, before, after, status) => {
   const changes = compareUsage(before, after);
   expect(changes.find(({ workspaceId }) => workspaceId === 'a')?.status).toBe(status);
@@ -73,7 +73,7 @@ test('two reports, one of them saved as JSON, give the figures of each change', 
 test.each([
   [{}, "before must be an array, such as a report's rows"],
   [[ok({ protectedUsers: '5' })], 'before.0.protectedUsers must be of type number'],
-  [[ok(), ok()], 'before.1 repeats a customer'],
+  [[ok(), ok()], 'before repeats a customer'],
 ])('refuses %j', (before, text) => {
   expect(() => compareUsage(before, [])).toThrow(text);
 });

@@ -22,8 +22,7 @@ export const customer = (id, more = {}) => ({
 });
 
 /**
- * A channel with its customers, on a socket. It reads `world` at each request, and refuses an unlisted workspace
- * unless `world.answersArchived` is set.
+ * A channel with its customers, on a socket. It reads `world` at each request, and refuses an unlisted workspace.
  * `world.channelPage(items, from, size)` replaces the channel's paging, and may give a status instead.
  */
 export function onService(world) {
@@ -32,7 +31,7 @@ export function onService(world) {
   return onSockets(
     ({ path, query, headers: { workspace } }, response) => {
       const isListed = workspace === root || world.customers.some(({ id }) => id === workspace);
-      if (!isListed && !world.answersArchived) return json(response, {}, 403);
+      if (!isListed) return json(response, {}, 403);
       const size = Number(query.get('pageSize'));
       const from = Number(query.get('page')) * size;
       if (path === '/v1/workspaces/search') {

@@ -55,26 +55,15 @@ test('a month that cannot be paged is read by day, archived customers included',
 const firstPageOnly = (items, from, size) => (from > 0 ? 400 : items.slice(0, size));
 const alwaysTheFirstTen = (items) => items.slice(0, 10);
 
-test('an archived customer who was half seen is failed, and the rest are asked alone', async () => {
+test('a channel whose list breaks off is failed, and its listed customers are asked alone', async () => {
   const world = tenant(20);
   const { client } = await onService({ ...world, channelPage: firstPageOnly });
   const report = await usageReport(client, { month });
-  expect(figures(report)).toEqual([
-    ...world.right.slice(0, -1),
-    ['c019', 'failed', null, null],
-    ['acme', 'failed', null, null],
-  ]);
-  expect(rowOf(report, 'c019').archived).toBe(true);
+  expect(figures(report)).toEqual([...world.right.slice(0, -1), ['acme', 'failed', null, null]]);
   expect(rowOf(report, 'acme')).toMatchObject({
     workspaceType: 'channel',
     error: expect.stringContaining('Archived customers of this channel may be missing.'),
   });
-});
-
-test('an archived customer who can be asked alone is right', async () => {
-  const world = tenant(20);
-  const { client } = await onService({ ...world, channelPage: firstPageOnly, answersArchived: true });
-  expect(figures(await usageReport(client, { month })).slice(0, -1)).toEqual(world.right);
 });
 
 test('when not even a day can be read whole, no figure comes from the channel', async () => {

@@ -1,8 +1,6 @@
 import type { UsageChange } from '../../../msp/index.js';
 
 /** Each pair of fields shares a cell, so that the table fits a terminal. */
-export const CHANGES_TABLE = ['name', 'workspaceId', 'status', 'users', 'devices', 'bundles'];
-
 export function changeCells(change: UsageChange): Record<'users' | 'devices' | 'bundles', string> {
   const missing = change.status === 'new' || change.status === 'gone' ? 'none' : '?';
   const pair = (before: number | null, after: number | null): string =>

@@ -4,38 +4,30 @@ import { findCustomers } from '../../find-customers.js';
 import type { Messages } from '../../output/messages.js';
 import { WorkspaceIndex } from '../../workspace-index.js';
 import type { Flags } from './flags.js';
-import { rowsOfBothMonths, type TenantUsage } from './read-tenants.js';
-
-const withUniqueIds = (tenant: TenantUsage, rows: UsageRow[]): UsageRow[] =>
-  rows.map((row) => ({ ...row, workspaceId: tenant.uniqueId(row.workspaceId) }));
-
-/** Whether to show a customer, by its unique id. `null` is an invoice line with no customer. */
-export type IsChosen = (id: string | null) => boolean;
+import type { TenantUsage } from './read-tenants.js';
 
 /**
- * What `--customer`, `--below` and `--skip-customer` choose. It looks in the rows, since an archived customer is in
- * no channel's list and must still be billed.
+ * Gives a test for what `--customer`, `--below` and `--skip-customer` choose. It looks in the rows, since an archived
+ * customer is in no channel's list and must still be billed.
  */
-export async function chooseRows(
-  tenants: TenantUsage[],
-  { customer, below, skipCustomer }: Flags,
-  messages: Messages,
-): Promise<IsChosen> {
-  const every = tenants.flatMap((tenant) => withUniqueIds(tenant, rowsOfBothMonths(tenant)));
+export async function chooseRows(tenants: TenantUsage[], flags: Flags, messages: Messages) {
+  const { customer, below, skipCustomer } = flags;
+  const every = tenants.flatMap(({ earlier, rows }) => [...earlier, ...rows]);
   const skipped = idsOf(skipCustomer ? rowsNamed(every, skipCustomer, messages) : []);
-  if (!customer && !below) return (id) => !skipped.has(id);
   const rows = below ? await rowsBelow(tenants, below, { needsAll: !customer }) : every;
-  const chosen = idsOf(customer ? rowsNamed(rows, customer, messages) : rows);
-  return (id) => chosen.has(id) && !skipped.has(id);
+  const chosen = (customer || below) && idsOf(customer ? rowsNamed(rows, customer, messages) : rows);
+  return ({ workspaceId: id }: { workspaceId: string | null }) =>
+    !skipped.has(id) && (!chosen || chosen.has(id));
 }
 
 const idsOf = (rows: UsageRow[]): Set<string | null> => new Set(rows.map((row) => row.workspaceId));
 
 function rowsNamed(rows: UsageRow[], names: string[], messages: Messages): UsageRow[] {
   const isChannel = (row: UsageRow): boolean => row.workspaceType === 'channel';
+  const customers = rows.filter((row) => !isChannel(row));
   const index = new CustomerIndex(
-    (row: UsageRow) => ({ ...row, id: row.workspaceId, displayName: row.name }),
-    rows.filter((row) => !isChannel(row)),
+    (row) => ({ ...row, id: row.workspaceId, displayName: row.name }),
+    customers,
   );
   // A channel's row stands for customers who may be missing, and one of them could be a namesake.
   const hasOnlyIds = names.every((value) => value.split(/[,\s]+/).every((id) => index.withId(id)));
@@ -44,26 +36,20 @@ function rowsNamed(rows: UsageRow[], names: string[], messages: Messages): Usage
   return findCustomers(index, names, messages);
 }
 
-async function rowsBelow(
-  tenants: TenantUsage[],
-  text: string,
-  { needsAll }: { needsAll: boolean },
-): Promise<UsageRow[]> {
+async function rowsBelow(tenants: TenantUsage[], text: string, { needsAll }: { needsAll: boolean }) {
   const trees = await Promise.all(
-    tenants.map(async (tenant) => ({ tenant, index: await WorkspaceIndex.read(tenant.session) })),
+    tenants.map(async (tenant) => ({ ...tenant, index: await WorkspaceIndex.read(tenant.session) })),
   );
   const fitting = trees.filter(({ index }) => index.matching(text).length > 0);
-  const rows: UsageRow[][] = [];
+  const found: UsageRow[] = [];
   // If no tenant has the channel, the first reports the miss.
-  for (const { tenant, index } of fitting.length > 0 ? fitting : trees) {
+  for (const { session, earlier, rows, ownIds, index } of fitting.length > 0 ? fitting : trees) {
     const channel = index.find(text);
-    const below = await WorkspaceIndex.below(tenant.session, channel);
-    if (needsAll) below.reportUnsearched(tenant.session.messages);
-    const isInside = (id: string | null): boolean => id === channel.id || Boolean(id && below.withId(id));
-    const own = rowsOfBothMonths(tenant).filter(
-      (row) => isInside(row.workspaceId) || isInside(row.parentWorkspaceId),
-    );
-    rows.push(withUniqueIds(tenant, own));
+    const below = await WorkspaceIndex.below(session, channel);
+    if (needsAll) below.reportUnsearched(session.messages);
+    const isInside = (id?: string | null): boolean => id === channel.id || Boolean(id && below.withId(id));
+    for (const row of [...earlier, ...rows])
+      if (isInside(ownIds.get(row.workspaceId)) || isInside(row.parentWorkspaceId)) found.push(row);
   }
-  return rows.flat();
+  return found;
 }

@@ -33,10 +33,7 @@ export const command = () =>
         new Option('--reconcile <file>', 'compare the seats with invoices, in CSV or a workbook').conflicts(
           'compare',
         ),
-      )
-      .optionsGroup('With --reconcile:')
-      .option('--check', 'exit with 3 if anything differs')
-      .option('--only-differences', 'leave out the rows that are ok'),
+      ),
   );
 
 export const examples = [

@@ -1,61 +1,56 @@
 import { monthPlus } from '../../../dates/months.js';
-import { type UsageReport, type UsageRow, usageReport } from '../../../msp/index.js';
+import { type UsageRow, usageReport } from '../../../msp/index.js';
 import { explain } from '../../errors.js';
 import type { Session } from '../../session.js';
 import { isolateFailure } from '../../tenants.js';
 import type { Flags } from './flags.js';
 
-/** What was read of one tenant. */
+/** One tenant's rows. An id that another tenant has too is `TENANT/ID` in them. */
 export interface TenantUsage {
   session: Session;
-  report: UsageReport;
-  /** The month of `--compare`. */
-  earlier: UsageReport | undefined;
-  /** A customer's id within the run: `TENANT/ID` if another tenant has the same one. */
-  uniqueId(workspaceId: string): string;
+  rows: UsageRow[];
+  /** Of the month of `--compare`. */
+  earlier: UsageRow[];
+  /** The service's id, for each in the rows. */
+  ownIds: Map<string, string>;
 }
-
-export const rowsOfBothMonths = ({
-  report,
-  earlier,
-}: Pick<TenantUsage, 'report' | 'earlier'>): UsageRow[] => [...(earlier?.rows ?? []), ...report.rows];
 
 /** Reads the tenants at once. Of several, one that fails is reported and left out. */
-export async function readTenants(sessions: Session[], flags: Flags): Promise<TenantUsage[]> {
-  const read = await Promise.all(
-    sessions.map(async (session) => {
-      let usage: Omit<TenantUsage, 'uniqueId'> | undefined;
-      await isolateFailure(session, async () => {
-        const readMonth = monthReader(session, flags);
-        const report = await readMonth(flags.month);
-        const earlierMonth = flags.compare === true ? monthPlus(report.month, -1) : flags.compare;
-        usage = { session, report, earlier: earlierMonth ? await readMonth(earlierMonth) : undefined };
-      });
-      return usage ?? [];
-    }),
-  );
-  const tenants = read.flat();
-  const ids = tenants.map((tenant) => new Set(rowsOfBothMonths(tenant).map((row) => row.workspaceId)));
-  return tenants.map((tenant) => ({
-    ...tenant,
-    uniqueId: (id) => (ids.filter((own) => own.has(id)).length > 1 ? `${tenant.session.tenant}/${id}` : id),
-  }));
-}
+export async function readTenants(sessions: Session[], flags: Flags, tell: (note: string) => void) {
+  const { timeZone, pick, seats, compare } = flags;
+  const notes = new Set<string>();
+  const read = new Map<Session, UsageRow[][]>();
 
-/** The state holds only names, so a report can do without it. */
-function monthReader(
-  session: Session,
-  { timeZone, pick, seats }: Flags,
-): (month: string) => Promise<UsageReport> {
-  let hasWarned = false;
-  function onStoreError(error: unknown): void {
-    if (hasWarned) return;
-    hasWarned = true;
-    session.messages.tell(
-      `Warning: remembered names could not be read or saved, so archived customers may have none. The figures are not affected. ${explain(error)}`,
-    );
+  async function readMonths(session: Session): Promise<void> {
+    let storeFault: unknown;
+    const onStoreError = (error: unknown): unknown => (storeFault ??= error);
+    const options = { ...session.job, timeZone, pick, seats, store: session.store, onStoreError };
+    const report = await usageReport(session.client, { ...options, month: flags.month });
+    const month = compare === true ? monthPlus(report.month, -1) : compare;
+    const reports = month ? [report, await usageReport(session.client, { ...options, month })] : [report];
+    if (flags.month === 'last') notes.add(`The month is ${report.month}.`);
+    for (const { month, isOver } of reports)
+      if (!isOver) notes.add(`${month} is not over, so its figures can still change.`);
+    if (storeFault)
+      session.messages.tell(
+        `Warning: remembered names could not be read or saved, so archived customers may have none. The figures are not affected. ${explain(storeFault)}`,
+      );
+    const months = reports.map(({ rows }) => rows);
+    read.set(session, months);
   }
+  await Promise.all(sessions.map((session) => isolateFailure(session, () => readMonths(session))));
+  for (const note of notes) tell(note);
 
-  const options = { ...session.job, timeZone, pick, seats, store: session.store, onStoreError };
-  return (month) => usageReport(session.client, { ...options, month });
+  const ids = [...read.values()].map((months) => new Set(months.flat().map((row) => row.workspaceId)));
+  return sessions.flatMap((session): TenantUsage[] => {
+    const ownIds = new Map<string, string>();
+    function withUniqueId(row: UsageRow): UsageRow {
+      const id = row.workspaceId;
+      const workspaceId = ids.filter((own) => own.has(id)).length > 1 ? `${session.tenant}/${id}` : id;
+      ownIds.set(workspaceId, id);
+      return { ...row, workspaceId };
+    }
+    const [rows, earlier = []] = read.get(session)?.map((month) => month.map(withUniqueId)) ?? [];
+    return rows ? [{ session, rows, earlier, ownIds }] : [];
+  });
 }
