@@ -15,10 +15,9 @@ import {
   type CustomerPlan,
   openCustomerPlan,
 } from './customer-plan.js';
-import { isRepeatable } from './describe-change.js';
 import { DesiredCustomers } from './desired-state.js';
 import { summaryOf } from './format-plan.js';
-import { type Outcome, sendPlan } from './send-plan.js';
+import { isRepeatable, type Outcome, sendPlan } from './send-plan.js';
 import { statesOfPlans, webhookConfigs } from './webhook-secrets.js';
 
 const OPERATION = 'applyCustomerPlan';
@@ -31,7 +30,7 @@ const ApplyCustomerPlanOptions = strictObject({
    */
   store: StoreOption.optional(),
   /** The state that the plan was made from. A saved plan that sets a webhook needs it, for the secrets and the URL. */
-  desired: (DesiredCustomers as z.ZodType<DesiredCustomers, DesiredCustomers>).optional(),
+  desired: DesiredCustomers.optional(),
   /** Hears the changes that are still due, if any are, before anything is sent. Throw to send nothing. */
   confirm: callback<(due: CustomerChange[]) => unknown>().optional(),
   /** How long to wait for the service to show a change, before it is `unconfirmed`. The default is 10,000. */
@@ -81,7 +80,7 @@ export async function applyCustomerPlan(
   workspaceOf(client, OPERATION);
   checkTenant(OPERATION, client, opened.tenant);
   if (!rest.dryRun) checkPlanAge(OPERATION, opened.createdAt);
-  const configs = webhookConfigs(opened, desired ?? statesOfPlans.get(plan as object));
+  const configOf = webhookConfigs(opened, desired ?? statesOfPlans.get(plan as object));
   const once = opened.changes.find((change) => !isRepeatable(change));
   if (once && !store && !rest.dryRun) {
     const cure = "Nothing was changed. Pass the same one to every plan and apply, such as fileStore('state')";
@@ -90,12 +89,12 @@ export async function applyCustomerPlan(
 
   const settings = { ...rest, store, operation: OPERATION };
   if (confirm && !settings.dryRun) {
-    const preview = await sendPlan(client, opened, configs, asPreview(settings));
+    const preview = await sendPlan(client, opened, configOf, asPreview(settings));
     // One that could not be looked at may be due by its turn.
     const due = preview.filter(({ status }) => !['already_done', 'refused'].includes(status));
     if (due.length > 0) await confirm(due.map(({ change }) => change));
   }
-  const results = (await sendPlan(client, opened, configs, settings)).map(resultOf);
+  const results = (await sendPlan(client, opened, configOf, settings)).map(resultOf);
   const unresolved = [...opened.unknown, ...opened.drift.filter(({ unmet }) => unmet)];
   const ok = opened.errors.length + unresolved.length === 0 && results.every(isOk);
   return { ok, results, notPlanned: opened.errors, unresolved };

@@ -1,8 +1,7 @@
 // Stored data: any change but a new action or optional field needs a new version, and must still read this one.
 import * as z from 'zod';
-import type { NamedOption } from '../../errors/words.js';
 import { NewPortalUser, NotificationsLevel } from '../../index.js';
-import { isObject, Text } from '../../schema/validation.js';
+import { Text } from '../../schema/validation.js';
 import { openPlan, PlanVersion } from '../job/open-plan.js';
 
 const Email = NewPortalUser.shape.email;
@@ -79,6 +78,8 @@ const CustomerChange = z.discriminatedUnion('action', [
     after: z.literal('subscription'),
     /** The ISO time of the usage snapshot that showed `before`. */
     asOf: z.string().optional(),
+    /** The `recreate` option named it, so it is started even if an offboarding stopped it. */
+    recreate: z.literal(true).optional(),
   }),
   z.object({
     action: z.literal('invite_admin'),
@@ -103,14 +104,9 @@ export type CustomerChange = z.infer<typeof CustomerChange>;
 export type ChangeOf<Action> = Extract<CustomerChange, { action: Action }>;
 export type CustomerRef = z.infer<z.ZodObject<typeof customerShape>>;
 
-const isWordsPart = (part: unknown): boolean =>
-  typeof part === 'string' || (isObject(part) && typeof part['option'] === 'string');
-
 const CustomerNote = z.object({
   ...customerShape,
   message: z.string(),
-  /** The same with the options that it names kept apart, so that the command can call them by their flags. */
-  messageParts: z.array(z.custom<string | NamedOption>(isWordsPart)).optional(),
   /** On an error: this change would bill, so it needs `otherBundles` or `recreate`. */
   refused: z.enum(['create_workspace', 'add_bundles', 'start_subscription']).optional(),
   /**

@@ -96,7 +96,9 @@ export const DesiredCustomer = strictObject({
 export interface DesiredCustomer extends z.input<typeof DesiredCustomer> {}
 
 export const DesiredCustomers = strictObject({
+  /** Holds for each of `customers`. Without that list, it holds for every customer that you have. */
   baseline: z.optional(CustomerBaseline),
+  /** What should hold for your own workspace, which the baseline never covers. */
   self: z.optional(strictObject({ webhooks: baselineShape.webhooks })),
   customers: z.optional(
     z.readonly(z.array(DesiredCustomer).check(noRepeats('domain', ({ domain }) => normalizeDomain(domain)))),
@@ -112,13 +114,7 @@ export const DesiredCustomers = strictObject({
   ),
 );
 /** The state that `planCustomers` compares the service with. */
-export interface DesiredCustomers {
-  /** Holds for each of `customers`. Without that list, it holds for every customer that you have. */
-  baseline?: CustomerBaseline | undefined;
-  customers?: readonly DesiredCustomer[] | undefined;
-  /** What should hold for your own workspace, which the baseline never covers. */
-  self?: Pick<CustomerBaseline, 'webhooks'> | undefined;
-}
+export interface DesiredCustomers extends z.input<typeof DesiredCustomers> {}
 
 /** The first item with each key. */
 export function distinct<Item>(items: readonly Item[], identify: (item: Item) => string): Item[] {

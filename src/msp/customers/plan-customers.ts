@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { messageOf } from '../../errors/message-of.js';
-import { type Message, Words, wordsOf } from '../../errors/words.js';
+import { type Message, withWords, wordsOf } from '../../errors/words.js';
 import type { SecurityApiClient } from '../../index.js';
 import { normalizeDomain } from '../../names/domain.js';
 import { SPELLINGS } from '../../names/spellings.js';
@@ -13,19 +13,18 @@ import { runTasks, type TaskResult } from '../job/run-tasks.js';
 import { type CustomerNote, type CustomerPlan, type CustomerRef, customerKey } from './customer-plan.js';
 import { DesiredCustomers, distinct } from './desired-state.js';
 import { formatCustomerPlan } from './format-plan.js';
-import { formerIdFinder } from './former-customers.js';
 import { type History, readHistory, wasSentLately } from './history.js';
 import { planAdmins } from './parts/admins.js';
 import { planBundles } from './parts/bundles.js';
 import { channelReader } from './parts/channel-admins.js';
 import { planWorkspace } from './parts/creation.js';
-import { type Planning, type PlanRun, Refusal } from './parts/part.js';
+import { type Live, type Planning, type PlanRun, Refusal } from './parts/part.js';
 import { planSettings, warnOfConsoleRules } from './parts/settings.js';
 import { planSubscription } from './parts/subscription.js';
 import { planWebhooks } from './parts/webhooks.js';
 import { readOnce } from './read-once.js';
-import { choose, type Subject, subjectsOf } from './subjects.js';
-import { addUnlisted, namedBy, refOf, searchTree, type Tree } from './tree.js';
+import { choose, refOf, type Subject, subjectsOf } from './subjects.js';
+import { Tree } from './tree.js';
 import { statesOfPlans } from './webhook-secrets.js';
 
 const OPERATION = 'planCustomers';
@@ -75,7 +74,7 @@ export async function planCustomers(
     throw invalidOption(OPERATION, 'recreate', `has ${clip(stray)}, which is no stated customer's domain`);
 
   const createdAt = new Date().toISOString();
-  const history = readHistory(OPERATION, client, store);
+  const history = store && readHistory(OPERATION, client, store);
   const tree = await readTree(client, state, history, signal);
   const everyone = subjectsOf(tree, state);
   const subjects = choose(tree, everyone, settings.only, settings.skipCustomers);
@@ -84,20 +83,19 @@ export async function planCustomers(
     recreate,
     tree,
     stated: new Map(state.customers && everyone.map((subject) => [subject.ref.domain, subject])),
-    planned: new Set(subjects),
+    planned: new Set(subjects.map(({ ref }) => ref.domain)),
     channelsUpFrom: channelReader(client, tree.rootId, { signal }),
     checkBundle: readOnce((name) => client.subscriptions.bundleInfo({ bundles: [name] }, { signal })),
-    formerIdOf: store ? formerIdFinder(client, store, tree, history, signal) : async () => undefined,
+    history,
   };
-  function liveOf(id: string): Planning['live'] {
+  function liveOf(id: string): Live {
     const own = client.forWorkspace(id);
-    // The search gave this record too, but a search can lag.
     const read = readOnce(() => own.workspaces.get({ signal }));
-    return { client: own, id, history, options: { signal }, workspace: () => read(id) };
+    return { id, client: own, history, options: { signal }, workspace: () => read(id) };
   }
   const results = await runTasks(
     subjects,
-    (each) => planCustomer(run, each, each.placed && liveOf(each.placed.workspace.id)),
+    (each) => planCustomer(run, each, each.listed && liveOf(each.listed.id)),
     settings,
   );
   for (const result of results)
@@ -106,7 +104,7 @@ export async function planCustomers(
   const tenant = { baseUrl: client.baseUrl, workspace: tree.rootId };
   const plan: CustomerPlan = { kind: 'customers', version: 1, tenant, createdAt, ...collect(results) };
   for (const [id, error] of state.baseline && !state.customers ? tree.unreadable : []) {
-    const ref = refOf(tree.index.withId(id)?.workspace ?? { id });
+    const ref = refOf(tree.withId(id) ?? { id });
     plan.errors.push(noteOn(ref, `Its customers could not be listed: ${messageOf(error)}`));
   }
   statesOfPlans.set(plan, state);
@@ -117,35 +115,30 @@ export async function planCustomers(
 async function readTree(
   client: SecurityApiClient,
   { customers = [], self }: DesiredCustomers,
-  history: History,
+  history: History | undefined,
   signal: AbortSignal | undefined,
 ): Promise<Tree> {
-  const tree = await searchTree(client, signal);
+  const tree = await Tree.search(client, signal);
   const named = new Set(customers.flatMap(({ domain, parent }) => (parent ? [domain, parent] : [domain])));
-  const missing = [...named].filter((name) => namedBy(tree, name).length === 0).map(normalizeDomain);
+  const missing = [...named].filter((name) => tree.namedBy(name).length === 0).map(normalizeDomain);
   if (missing.length === 0 && !self) return tree;
   const createdIds: string[] = [];
   for (const domain of missing) {
-    const create = await history(`create_workspace:${domain}`);
+    const create = await history?.latest(`create_workspace:${domain}`);
     if (wasSentLately(create) && create.note) createdIds.push(create.note);
   }
-  return addUnlisted(client, tree, createdIds, signal);
+  return tree.addUnlisted(createdIds);
 }
 
 type Findings = Pick<CustomerPlan, 'changes' | 'drift' | 'unknown' | 'warnings'>;
 
-const noteOn = (ref: CustomerRef, message: Message, more?: Partial<CustomerNote>): CustomerNote => ({
-  ...ref,
-  message: String(message),
-  ...(message instanceof Words && { messageParts: [...message.parts] }),
-  ...more,
-});
+const noteOn = (ref: CustomerRef, message: Message, more?: Partial<CustomerNote>): CustomerNote =>
+  withWords({ ...ref, message: String(message), ...more }, message);
 
 /** In the order to apply their changes in. Each reads only if something is stated for it. */
 const PARTS = [planWorkspace, planSettings, planBundles, planSubscription, planAdmins, planWebhooks];
 
-async function planCustomer(run: PlanRun, subject: Subject, live: Planning['live']): Promise<Findings> {
-  if (subject.problem) throw subject.problem;
+async function planCustomer(run: PlanRun, subject: Subject, live: Live | undefined): Promise<Findings> {
   const found: Findings = { changes: [], drift: [], unknown: [], warnings: [] };
   const note: Planning['note'] = (kind, message, more) =>
     void found[kind].push(noteOn(subject.ref, message, more));
@@ -161,14 +154,12 @@ function collect(results: TaskResult<Subject, Findings>[]): Findings & Pick<Cust
   const waiting = new Map<Subject, Findings>();
   for (const result of results) {
     if (result.status === 'succeeded') waiting.set(result.item, result.value);
-    else
+    else {
+      const { item, error } = result;
       errors.push(
-        noteOn(
-          result.item.ref,
-          wordsOf(result.error),
-          result.error instanceof Refusal ? { refused: result.error.action } : {},
-        ),
+        noteOn(item.ref, wordsOf(error), error instanceof Refusal ? { refused: error.action } : {}),
       );
+    }
   }
   const taken = new Map<string, Findings>();
   for (let left = 0; left !== waiting.size; ) {

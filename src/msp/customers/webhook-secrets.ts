@@ -2,7 +2,7 @@ import { CustomerIndex } from '../../names/customer-index.js';
 import { invalidOption } from '../../schema/check.js';
 import { clip } from '../../schema/validation.js';
 import { refuse, type Source } from '../../table/source.js';
-import type { ChangeOf, CustomerChange, CustomerPlan } from './customer-plan.js';
+import type { ChangeOf, CustomerPlan } from './customer-plan.js';
 import { type CustomerBaseline, type DesiredCustomers, withBaseline } from './desired-state.js';
 import type { WebhookConfig } from './ensure-webhook.js';
 import { outline } from './parts/webhooks.js';
@@ -39,32 +39,28 @@ export function withVariables(
 /** What each plan of this process was made from. It is kept apart, so that no copy or print of a plan has it. */
 export const statesOfPlans = new WeakMap<object, DesiredCustomers>();
 
-/** The complete config behind each webhook change. It throws unless every one is there, and is what was reviewed. */
+export type ConfigOf = (change: ChangeOf<'set_webhook'>) => WebhookConfig;
+
+/** Finds the complete config behind a webhook change. It throws unless every one is there, and is what was reviewed. */
 export function webhookConfigs(
   { changes, tenant }: CustomerPlan,
   desired: DesiredCustomers | undefined,
-): Map<CustomerChange, WebhookConfig> {
+): ConfigOf {
   const customers = new CustomerIndex(({ domain }) => ({ id: domain, domain }), desired?.customers);
-
-  function configFor({ domain, workspaceId, before, after }: ChangeOf<'set_webhook'>): WebhookConfig {
+  const configOf: ConfigOf = ({ domain, workspaceId, before, after }) => {
     const [customer = { domain }] = customers.withDomain(domain);
     const stated =
       workspaceId === tenant.workspace ? desired?.self : withBaseline(desired?.baseline, customer);
     const config = stated?.webhooks?.find(({ name }) => name === after.name);
-    if (
-      config &&
-      JSON.stringify(outline(config, config.status ?? after.status, before)) === JSON.stringify(after)
-    )
-      return config;
+    const now = config && outline(config, config.status ?? after.status, before);
+    if (config && JSON.stringify(now) === JSON.stringify(after)) return config;
     const webhook = `the webhook ${clip(after.name)} of ${clip(domain)}`;
     const fault = desired
       ? `${config ? 'differs from the plan in' : 'lacks'} ${webhook}`
       : `is required, because the plan sets ${webhook}, and holds no secret`;
     const message = `${fault}. Nothing was changed. Pass what the plan was made from`;
     throw invalidOption('applyCustomerPlan', 'desired', message);
-  }
-
-  return new Map(
-    changes.flatMap((change) => (change.action === 'set_webhook' ? [[change, configFor(change)]] : [])),
-  );
+  };
+  for (const change of changes) if (change.action === 'set_webhook') configOf(change);
+  return configOf;
 }

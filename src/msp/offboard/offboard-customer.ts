@@ -4,14 +4,12 @@ import { withWords, wordsOf } from '../../errors/words.js';
 import type { SecurityApiClient, Workspace } from '../../index.js';
 import { checkInput, invalidOption } from '../../schema/check.js';
 import { callback, strictObject } from '../../schema/validation.js';
-import { type Store, StoreOption } from '../../state/store.js';
+import { StoreOption } from '../../state/store.js';
 import { type ChangeStatus, isOk } from '../apply/change.js';
 import { SettleMs } from '../apply/options.js';
-import { type Offboarding, offboardingKey, readOffboarding } from '../customers/former-customers.js';
 import { readHistory, wasSentLately } from '../customers/history.js';
 import { newestOf } from '../customers/parts/subscription.js';
 import { jobShape, workspaceOf } from '../job/options.js';
-import { RememberedNames } from '../usage/remembered-names.js';
 import { findLeaver } from './find-leaver.js';
 import { type CustomerRecords, readRecords } from './read-records.js';
 import { stopAndArchive } from './stop-and-archive.js';
@@ -78,14 +76,14 @@ export async function offboardCustomer(
   const found: Pick<OffboardResult, 'records' | 'savedTo'> = {};
   async function offboard(): Promise<{ status: ChangeStatus; error?: unknown }> {
     const history = readHistory(OPERATION, client, store);
-    const { workspace, parentId, isArchived } = await findLeaver(client, named, { store, history, signal });
+    const { workspace, parentId } = await findLeaver(client, named, history, signal);
     const { id } = workspace;
-    const noted = await readOffboarding(client, store, workspace.domain || id);
+    const noted = await history.offboardingOf(workspace.domain || id);
     const earlierCopy = noted?.workspaceId === id ? noted.savedTo : undefined;
-    if (isArchived) {
+    if (!parentId) {
       found.savedTo = earlierCopy;
       // It may have been archived in the console, or with another store.
-      if (!dryRun) await remember(client, store, workspace, earlierCopy);
+      if (!dryRun) await history.noteOffboarding(workspace, earlierCopy);
       return { status: 'already_done' };
     }
 
@@ -93,10 +91,10 @@ export async function offboardCustomer(
     found.records = records;
     if (dryRun) return { status: 'planned' };
     const lastSeen = newestOf(records.usage, id)?.subscriptionType?.toLowerCase();
-    const isStopped = lastSeen === 'freeze' || wasSentLately(await history(`stop_subscription:${id}`));
+    const isStopped = lastSeen === 'freeze' || wasSentLately(await history.latest(`stop_subscription:${id}`));
     const copy = await keep?.(records, { isStopped });
     found.savedTo = (isStopped && earlierCopy) || (typeof copy === 'string' ? copy : undefined);
-    await remember(client, store, records.workspace, found.savedTo);
+    await history.noteOffboarding(records.workspace, found.savedTo);
     return stopAndArchive(client, { id, parentId, isStopped }, { ...settings, operation: OPERATION });
   }
 
@@ -108,16 +106,4 @@ export async function offboardCustomer(
   return result.ok
     ? result
     : withWords({ ...result, message: String(wordsOf(error)), error }, wordsOf(error));
-}
-
-/** What billing and baselines need once the service no longer shows the customer. */
-async function remember(
-  client: SecurityApiClient,
-  store: Store,
-  workspace: Workspace,
-  savedTo: string | undefined,
-): Promise<void> {
-  await new RememberedNames(store, client, undefined).remember([workspace]);
-  const offboarding: Offboarding = { version: 1, workspaceId: workspace.id, ...(savedTo && { savedTo }) };
-  await store.set(offboardingKey(client, workspace.domain || workspace.id), offboarding);
 }

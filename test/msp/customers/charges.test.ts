@@ -85,17 +85,19 @@ describe('a customer who was archived', () => {
       async (world) => {
         await usageReport(world.msp, { month: new Date().toJSON().slice(0, 7), store: world.store });
         await archiveInConsole(world, 'customer-1');
-        world.store.passMinutes(40 * DAY_MINUTES);
+        world.store.passMinutes(800 * DAY_MINUTES);
       },
     ],
   ])('%s is created again only if recreate names it, and only once', async (_, archive) => {
     const world = setUp();
-    const { plan, apply, sent } = world;
+    const { msp, plan, apply, sent } = world;
     await archive(world);
     expect(await apply(await plan(HARBOR))).toMatchObject({
       ok: false,
       notPlanned: [{ refused: 'create_workspace' }],
     });
+    const withoutStore = await planCustomers(msp, { customers: [HARBOR] });
+    expect(statuses(await apply(withoutStore))[0]).toBe('create_workspace refused');
     expect(sent('workspaces.create')).toEqual([]);
 
     const planned = await plan(HARBOR, { recreate: ['Customer-1.example'] });
@@ -128,11 +130,13 @@ describe('a customer who was archived', () => {
   });
 
   test('only in part is not billed again either, unless recreate names it', async () => {
-    const { mock, plan, apply, offboard } = setUp();
+    const { mock, msp, plan, apply, offboard } = setUp();
     mock.inject({ operation: 'workspaces.archive', status: 403 });
     await offboard(ONE.domain);
     const customer = { ...ONE, subscribed: true };
     expect(await plan(customer)).toMatchObject({ changes: [], errors: [{ refused: 'start_subscription' }] });
+    const withoutStore = await planCustomers(msp, { customers: [customer] });
+    expect(statuses(await apply(withoutStore))).toEqual(['start_subscription refused']);
     expect(statuses(await apply(await plan(customer, { recreate: [ONE.domain] })))).toEqual([
       'start_subscription done',
     ]);

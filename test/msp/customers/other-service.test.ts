@@ -9,7 +9,7 @@ const OLD = { domain: 'old.example' };
 
 /**
  * It names no children or admins in a workspace's record, takes any number of equal workspaces and invitations,
- * reads an allowance on create as a percentage, hides webhook secrets, and never brings its usage up to date.
+ * reads an allowance on create as a percentage, and never brings its usage up to date.
  */
 async function otherService({ searchLag = 0, needs = () => ({}), subscription = {} } = {}) {
   const blank = () => ({ admins: [], webhooks: [], subscription: { bundles: [], modules: {} }, usage: [] });
@@ -65,7 +65,7 @@ async function otherService({ searchLag = 0, needs = () => ({}), subscription = 
       ]),
     'GET /v1/settings/webhooks': ({ webhooks }) => page(webhooks),
     'POST /v1/settings/webhooks': ({ webhooks }, body) =>
-      webhooks[webhooks.push({ ...body, id: `h${webhooks.length}`, secret: '********' }) - 1],
+      webhooks[webhooks.push({ ...body, id: `h${webhooks.length}` }) - 1],
   };
   const { client, calls } = await onSockets(
     ({ method, path, headers, body }, response) => {
@@ -92,7 +92,7 @@ test('a new customer is set up once, and the next plan has no changes', async ()
   expect(all.get('new-2')).toMatchObject({ record: limits, admins: [ACME.adminEmail, OPS], webhooks: [{}] });
 
   const next = await planCustomers(client, desired, { store });
-  expect([next.changes, notes(next.unknown)]).toEqual([[], [expect.stringContaining('secret')]]);
+  expect([next.changes, notes(next.unknown)]).toEqual([[], []]);
   // Another store knows nothing of the start, and usage does not show it.
   expect(statuses(await apply(client, plan))).toContain('start_subscription refused');
   expect([all.size, all.get('new-2').admins.length, all.get('new-2').webhooks.length, starts()]).toEqual([

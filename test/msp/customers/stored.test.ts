@@ -117,6 +117,24 @@ test('the note 1 of an offboarding keeps the customer from being created again',
   });
 });
 
+test('the name that an offboarding by 0.2.0 remembered keeps the customer from being created again', async () => {
+  setClock(PLANNED_AT + 60_000);
+  const [{ msp, writes }, store] = [tenant(), clockedStore()];
+  const name = {
+    version: 1,
+    displayName: 'Acme',
+    domain: 'acme.example',
+    workspaceCreationTime: 1700000000000,
+  };
+  await store.set('usage-name:https://api.mock.invalid msp w9', name);
+  expect(await planCustomers(msp, { customers: [ACME] }, { store })).toMatchObject({
+    changes: [],
+    errors: [{ refused: 'create_workspace' }],
+  });
+  const saved = await applyCustomerPlan(msp, edited({ changes: [CREATE] }), { store });
+  expect([statuses(saved), writes()]).toEqual([['create_workspace refused'], []]);
+});
+
 test('a damaged note of a start makes it uncertain, and retryUncertain replaces the note', async () => {
   const { msp, writes } = tenant();
   const store = clockedStore();

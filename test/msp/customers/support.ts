@@ -1,5 +1,6 @@
 import { onTestFinished, vi } from 'vitest';
 import { applyCustomerPlan } from 'workspace-security-sdk/msp';
+import { LIST_KEYS } from '../../../src/state/store.js';
 import { onMock } from '../../support/setup.js';
 
 export const ACME = { domain: 'acme.example', companyName: 'Acme Ltd', adminEmail: 'it@acme.example' };
@@ -34,6 +35,7 @@ export function clockedStore() {
     set: async (key, value, ttlMs) => void write(key, value, ttlMs),
     delete: async (key) => void entries.delete(key),
     setIfAbsent: async (key, value, ttlMs) => read(key) === undefined && Boolean(write(key, value, ttlMs)),
+    [LIST_KEYS]: (prefix) => [...entries.keys()].filter((key) => key.startsWith(prefix) && read(key)),
     passMinutes: (minutes) => setClock(Date.now() + minutes * 60_000),
   };
 }

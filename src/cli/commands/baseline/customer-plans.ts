@@ -1,4 +1,3 @@
-import { Words } from '../../../errors/words.js';
 import {
   applyCustomerPlan,
   type CustomerChange,
@@ -13,90 +12,47 @@ import { summarize } from '../../output/summary.js';
 import type { Session } from '../../session.js';
 import { readBaseline } from './baseline-file.js';
 
-const COLUMNS = [
-  'customer',
-  'domain',
-  'workspaceId',
-  'action',
-  'status',
-  'bills',
-  'grantsAdmin',
-  'before',
-  'after',
-  'note',
-];
-
-/** After an apply, a table has these, since `before` and `after` are for programs. */
-const TABLE_COLUMNS = ['customer', 'domain', 'status', 'details'];
-
 const WAITING = 'Waiting for another run that is working on the same changes.';
-
-/** The same plan, with notes that name flags in place of the library's options. */
-function withFlags(plan: CustomerPlan): CustomerPlan {
-  const reworded = (notes: CustomerNote[] = []): CustomerNote[] =>
-    notes.map((note) => ({ ...note, message: explain(new Words(note.messageParts ?? [note.message])) }));
-  const { unknown, errors, warnings } = plan;
-  return { ...plan, unknown: reworded(unknown), errors: reworded(errors), warnings: reworded(warnings) };
-}
 
 const subjectOf = ({ name, domain }: CustomerNote | CustomerChange): string =>
   !domain || name === domain ? name : `${name} (${domain})`;
 
 /** A change, or a note on a customer. */
-function recordOf(
-  entry: CustomerChange | CustomerNote,
-  status: string,
-  note?: string,
-  workspaceId = entry.workspaceId,
-) {
-  const {
-    action = null,
-    before = null,
-    after = null,
-  } = 'action' in entry ? entry : { action: entry.refused };
-  return {
-    customer: entry.name,
-    domain: entry.domain,
-    workspaceId: workspaceId ?? null,
-    action,
-    status,
-    bills: 'bills' in entry,
-    grantsAdmin: 'grantsAdmin' in entry,
-    before,
-    after,
-    note: note ?? null,
-  };
-}
+const recordOf = (entry: Partial<CustomerChange & CustomerNote>, status: string) => ({
+  customer: entry.name,
+  domain: entry.domain,
+  workspaceId: entry.workspaceId ?? null,
+  action: entry.action ?? entry.refused ?? null,
+  status,
+  bills: 'bills' in entry,
+  grantsAdmin: 'grantsAdmin' in entry,
+  before: entry.before ?? null,
+  after: entry.after ?? null,
+  note: entry.message ?? null,
+});
+
+const COLUMNS = Object.keys(recordOf({}, ''));
+
+/** After an apply, a table has these, since `before` and `after` are for programs. */
+const TABLE_COLUMNS = ['customer', 'domain', 'status', 'details'];
 
 /** What an apply leaves as it is. */
 const noteRecords = ({ drift, unknown, errors }: CustomerPlan) =>
   Object.entries({ drift, unknown, not_planned: errors }).flatMap(([status, notes]) =>
-    notes.map((note) =>
-      recordOf(note, note.refused ? 'refused' : note.uncertain ? 'uncertain' : status, note.message),
-    ),
+    notes.map((note) => recordOf(note, note.refused ? 'refused' : note.uncertain ? 'uncertain' : status)),
   );
 
-function failEach({ messages }: Session, notes: CustomerNote[]): void {
-  for (const note of notes) messages.fail(note.message, subjectOf(note));
-}
-
-function printWarnings({ messages }: Session, { warnings }: CustomerPlan): void {
+function printWarnings({ messages }: Session, { warnings = [] }: CustomerPlan): void {
   for (const note of warnings) messages.tell(`${subjectOf(note)}: warning: ${note.message}`);
 }
 
-export async function printCustomerPlan(
-  session: Session,
-  planned: CustomerPlan,
-  check = false,
-): Promise<void> {
+export async function printCustomerPlan(session: Session, plan: CustomerPlan, check = false): Promise<void> {
   const { results, messages } = session;
-  const plan = withFlags(planned);
-  const { changes, unknown, errors } = plan;
-  const records = [...changes.map((change) => recordOf(change, 'planned')), ...noteRecords(plan)];
+  const records = [...plan.changes.map((change) => recordOf(change, 'planned')), ...noteRecords(plan)];
   if (!results.takesText) printWarnings(session, plan);
   // To a check, what is refused or uncertain is one more difference.
-  const needDecision = [...errors, ...unknown].filter(({ refused, uncertain }) => refused ?? uncertain);
-  failEach(session, [...errors.filter(({ refused }) => !refused), ...(check ? [] : needDecision)]);
+  for (const note of [...plan.errors, ...plan.unknown.filter(({ uncertain }) => uncertain)])
+    if (!check || !(note.refused ?? note.uncertain)) messages.fail(note.message, subjectOf(note));
   if (check && records.length > 0) messages.noteDrift();
 
   messages.tell(summarize(records));
@@ -107,16 +63,11 @@ export async function printCustomerPlan(
 function harmOf(changes: CustomerChange[]): string | undefined {
   const count = (action: CustomerChange['action']): number =>
     changes.filter((change) => change.action === action).length;
-  const [invitations, creates, removals] = [
-    count('invite_admin'),
-    count('create_workspace'),
-    count('replace_bundles'),
-  ];
   const harms = [
-    invitations + creates > 0 &&
-      `This grants admin rights, which only the console can take back. Admin invitations: ${invitations}. New customers, each with a first admin: ${creates}.`,
-    removals > 0 &&
-      `This removes bundles, which discards the data that depends on their modules. Customers: ${removals}.`,
+    changes.some((change) => 'grantsAdmin' in change) &&
+      `This grants admin rights, which only the console can take back. Admin invitations: ${count('invite_admin')}. New customers, each with a first admin: ${count('create_workspace')}.`,
+    count('replace_bundles') > 0 &&
+      `This removes bundles, which discards the data that depends on their modules. Customers: ${count('replace_bundles')}.`,
   ].filter(Boolean);
   const billing = changes.filter((change) => 'bills' in change).length;
   return harms.length > 0 ? `${harms.join(' ')} Billing changes: ${billing}.` : undefined;
@@ -130,12 +81,11 @@ interface ApplyFlags {
 /** Applies a plan, and prints what came of it. */
 export async function applyCustomers(
   session: Session,
-  planned: CustomerPlan,
+  plan: CustomerPlan,
   desired: DesiredCustomers | undefined,
   { retryUncertain, dryRun }: ApplyFlags,
 ): Promise<void> {
   const { client, job, store, messages, signal, ask } = session;
-  const plan = withFlags(planned);
   printWarnings(session, plan);
   async function confirm(due: CustomerChange[]): Promise<void> {
     const harm = harmOf(due);
@@ -152,20 +102,16 @@ export async function applyCustomers(
     onWait: (ended) => messages.during(WAITING, ended),
     confirm: ask && harmOf(plan.changes) ? confirm : undefined,
   });
-  for (const result of results)
-    if (result.message && !(result.status === 'not_attempted' && signal.aborted))
-      messages.fail(
-        explain(result),
-        `${subjectOf(result.change)}: ${result.change.action}: ${result.status}`,
-      );
-  failEach(session, [...unresolved, ...notPlanned]);
+  const changeRecords = results.map((result) => {
+    const { change, status, workspaceId } = result;
+    const message = result.message && explain(result);
+    if (message && !(status === 'not_attempted' && signal.aborted))
+      messages.fail(message, `${subjectOf(change)}: ${change.action}: ${status}`);
+    return recordOf({ ...change, workspaceId, message }, status);
+  });
+  for (const note of [...unresolved, ...notPlanned]) messages.fail(note.message, subjectOf(note));
 
-  const records = [
-    ...results.map((result) =>
-      recordOf(result.change, result.status, result.message && explain(result), result.workspaceId),
-    ),
-    ...noteRecords(plan),
-  ];
+  const records = [...changeRecords, ...noteRecords(plan)];
   messages.tell(summarize(records, dryRun));
   if (!session.results.takesText) return session.results.write(records, COLUMNS);
   const rows = records.map((record, at) => ({

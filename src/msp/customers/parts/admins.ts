@@ -9,16 +9,20 @@ import type { Live, Planning, Write } from './part.js';
 
 /** The channels above a customer, nearest first, those that are still to be created included. */
 async function channelsAbove(planning: Planning): Promise<Channel[]> {
-  const { wanted, placed, stated } = planning;
+  const { wanted, listed, stated } = planning;
   const toCreate = new Map<string, Channel>();
-  let parent = placed ? undefined : parentOf(planning, wanted);
+  let parent = listed ? undefined : parentOf(planning, wanted);
   while (parent && !parent.workspaceId && !toCreate.has(parent.domain)) {
     const channel = (stated.get(parent.domain) as Subject).wanted;
     toCreate.set(parent.domain, { ref: parent, admins: new Set([emailKey(channel.adminEmail ?? '')]) });
     parent = parentOf(planning, channel);
   }
-  return [...toCreate.values(), ...(await planning.channelsUpFrom(placed?.parentId ?? parent?.workspaceId))];
+  const parentId = listed?.parentWorkspaceId ?? parent?.workspaceId;
+  return [...toCreate.values(), ...(await planning.channelsUpFrom(parentId))];
 }
+
+const isIn = (emails: readonly string[] | undefined, email: string): boolean =>
+  emails?.some((other) => emailKey(other) === emailKey(email)) ?? false;
 
 export async function planAdmins(planning: Planning): Promise<void> {
   const { ref, wanted, live, stated, planned, changes, note } = planning;
@@ -42,11 +46,10 @@ export async function planAdmins(planning: Planning): Promise<void> {
   if (adminEmail && !current.has(firstAdmin)) {
     const channel = await inheritsFrom(adminEmail);
     if (!live && !channel) current.add(firstAdmin);
-    if (!live && channel)
-      note(
-        'warnings',
-        `adminEmail ${adminEmail} is an admin of ${channel.ref.name}, and may not be added here. To give the customer an admin of its own, state another address.`,
-      );
+    if (!live && channel) {
+      const message = `adminEmail ${adminEmail} is an admin of ${channel.ref.name}, and may not be added here. To give the customer an admin of its own, state another address.`;
+      note('warnings', message);
+    }
     // The first admin may have been removed on purpose, so only `admins` invites.
     if (live && !channel && !isIn(admins, adminEmail)) {
       const message = `adminEmail ${adminEmail} is not an admin. To invite them, state them in admins. Otherwise leave adminEmail out.`;
@@ -57,20 +60,16 @@ export async function planAdmins(planning: Planning): Promise<void> {
   for (const email of distinct(admins ?? [], emailKey)) {
     if (current.has(emailKey(email))) continue;
     const channel = await inheritsFrom(email);
-    if (!channel || planning.inviteInheritedAdmins) {
-      const inherited = channel && ({ inherited: true } as const);
-      changes.push({
-        action: 'invite_admin',
-        ...ref,
-        grantsAdmin: true,
-        before: null,
-        after: email,
-        ...inherited,
-      });
-    } else if (
-      channel.admins.has(emailKey(email)) ||
-      planned.has(stated.get(channel.ref.domain) as Subject)
-    ) {
+    const invitation = {
+      action: 'invite_admin',
+      ...ref,
+      grantsAdmin: true,
+      before: null,
+      after: email,
+    } as const;
+    if (!channel) changes.push(invitation);
+    else if (planning.inviteInheritedAdmins) changes.push({ ...invitation, inherited: true });
+    else if (channel.admins.has(emailKey(email)) || planned.has(channel.ref.domain)) {
       const message = words`${email} is an admin here, inherits those rights in the customers below, and is not invited to them. A local role would override the inherited one. To invite them anyway, pass ${option('inviteInheritedAdmins', true)}.`;
       note('warnings', message, channel.ref);
     } else {
@@ -80,16 +79,13 @@ export async function planAdmins(planning: Planning): Promise<void> {
   }
 }
 
-const isIn = (emails: readonly string[] | undefined, email: string): boolean =>
-  emails?.some((other) => emailKey(other) === emailKey(email)) ?? false;
-
 export const adminWrite = (
   { after: email, inherited }: ChangeOf<'invite_admin'>,
   live: Live,
   channelsUpFrom: ChannelsUpFrom,
 ): Write => ({
   async look() {
-    const workspace = await live.client.workspaces.get(live.options);
+    const workspace = await live.workspace();
     if ((await adminsOf(workspace, live)).has(emailKey(email))) return 'holds';
     // An invitation cannot be taken back, and the plan may be older than this person's rights above.
     const above = inherited ? [] : await channelsUpFrom(workspace.parentWorkspaceId);

@@ -1,9 +1,8 @@
-import type { SecurityApiClient, Workspace } from '../../../index.js';
+import type { CallOptions, SecurityApiClient, Workspace } from '../../../index.js';
 import { emailKey } from '../../../names/email-key.js';
 import type { CustomerRef } from '../customer-plan.js';
 import { readOnce } from '../read-once.js';
-import { refOf } from '../tree.js';
-import type { Live } from './part.js';
+import { refOf } from '../subjects.js';
 
 /** A channel above a customer. Its admins inherit their rights in that customer. */
 export interface Channel {
@@ -15,7 +14,7 @@ export interface Channel {
 /** A workspace's admins, by `emailKey`. Someone who was invited and has not yet accepted counts. */
 export async function adminsOf(
   { adminEmails, pendingAdminEmails }: Workspace,
-  { client, options }: Pick<Live, 'client' | 'options'>,
+  { client, options }: { client: SecurityApiClient; options: CallOptions },
 ): Promise<Set<string>> {
   const listed =
     adminEmails && pendingAdminEmails ? [] : await client.portalUsers.list({}, options).toArray();
@@ -27,11 +26,7 @@ export async function adminsOf(
 export type ChannelsUpFrom = (channelId: string | null | undefined) => Promise<Channel[]>;
 
 /** Reads each channel's admins once in a run. */
-export function channelReader(
-  root: SecurityApiClient,
-  rootId: string,
-  options: Live['options'],
-): ChannelsUpFrom {
+export function channelReader(root: SecurityApiClient, rootId: string, options: CallOptions): ChannelsUpFrom {
   const read = readOnce(async (id) => {
     const client = root.forWorkspace(id);
     const workspace = await client.workspaces.get(options);

@@ -1,21 +1,25 @@
+import { type Message, option, words } from '../../../errors/words.js';
 import type { SecurityApiClient } from '../../../index.js';
 import { normalizeDomain } from '../../../names/domain.js';
 import { isChannel } from '../../../schema/workspace-type.js';
-import type { Store } from '../../../state/store.js';
 import type { Looking } from '../../apply/change.js';
 import type { ChangeOf, CustomerRef } from '../customer-plan.js';
 import type { DesiredCustomer } from '../desired-state.js';
-import { notRecreated, readOffboarding } from '../former-customers.js';
-import { customerWithDomain, idsOf, namedBy, readIfPresent, refOf, type Tree } from '../tree.js';
+import type { History } from '../history.js';
+import { refOf } from '../subjects.js';
+import { idsOf, readIfPresent, type Tree } from '../tree.js';
 import { changedSince, type Planning, type PlanRun, Refusal, type Write } from './part.js';
+
+const notRecreated = (domain: string, formerId: string): Message =>
+  words`It had the workspace ${formerId}, which was archived or is no longer listed. Take it out of the file, or to create and bill it again, plan with ${option('recreate', domain)}.`;
 
 /** The channel that a new customer goes under. */
 export function parentOf({ tree, stated }: PlanRun, { parent = tree.rootId }: DesiredCustomer): CustomerRef {
-  const matches = namedBy(tree, parent);
-  const channels = matches.filter(({ workspace }) => isChannel(workspace));
+  const matches = tree.namedBy(parent);
+  const channels = matches.filter(isChannel);
   if (channels.length > 1)
     throw new Error(`Its parent ${parent} can be any of ${idsOf(channels)}. State the id.`);
-  if (channels[0]) return refOf(channels[0].workspace);
+  if (channels[0]) return refOf(channels[0]);
   const toCreate = stated.get(normalizeDomain(parent));
   if (matches.length > 0 || toCreate?.wanted.type === 'child')
     throw new Error(`Its parent ${parent} is not a channel, so it cannot own a workspace.`);
@@ -24,21 +28,21 @@ export function parentOf({ tree, stated }: PlanRun, { parent = tree.rootId }: De
 }
 
 export async function planWorkspace(planning: Planning): Promise<void> {
-  const { ref, wanted, placed, tree, stated, changes, note } = planning;
+  const { ref, wanted, listed, tree, stated, changes, note } = planning;
   const { parent, type, companyName, adminEmail, notificationsLevel } = wanted;
-  if (placed) {
+  if (listed) {
     const cannot = (message: string): void => note('drift', message, { unmet: true });
-    if (parent && !namedBy(tree, parent).some(({ workspace }) => workspace.id === placed.parentId))
-      cannot(
-        `It is under ${placed.parentId}, not ${parent}. The API cannot move a workspace: correct parent.`,
-      );
-    if (type && (type === 'channel') !== isChannel(placed.workspace))
+    const actual = listed.parentWorkspaceId;
+    if (parent && !tree.namedBy(parent).some(({ id }) => id === actual))
+      cannot(`It is under ${actual}, not ${parent}. The API cannot move a workspace: correct parent.`);
+    if (type && (type === 'channel') !== isChannel(listed))
       cannot(`It is not a ${type}. The API cannot change a workspace's type: correct type.`);
     return;
   }
 
+  tree.checkIsFree(ref.domain);
   const recreate = planning.recreate.includes(ref.domain);
-  const formerId = !recreate && (await planning.formerIdOf(ref.domain));
+  const formerId = !recreate && (await planning.history?.formerIdOf(ref.domain));
   if (formerId) throw new Refusal('create_workspace', notRecreated(ref.domain, formerId));
   if (!companyName || !adminEmail)
     throw new Error('No workspace has this domain. To create one, state companyName and adminEmail.');
@@ -57,9 +61,9 @@ export async function planWorkspace(planning: Planning): Promise<void> {
   changes.push({ ...change, ...(recreate && { recreate }) });
 }
 
-export interface Creating {
+interface Creating {
   client: SecurityApiClient;
-  store: Store | undefined;
+  history: History | undefined;
   readTree: (looking: Looking) => Promise<Tree>;
   /** The id of each new customer, by domain, as soon as it is known. */
   newIds: Map<string, string>;
@@ -67,7 +71,7 @@ export interface Creating {
 
 export function creationWrite(
   { domain, after: { parent, ...settings }, recreate }: ChangeOf<'create_workspace'>,
-  { client, store, readTree, newIds }: Creating,
+  { client, history, readTree, newIds }: Creating,
 ): Write {
   const parentId = (): string | undefined => parent.workspaceId ?? newIds.get(parent.domain);
   const holdsAs = (id: string): 'holds' => {
@@ -80,15 +84,16 @@ export function creationWrite(
       const createdId = looking.attempt?.note;
       if (createdId && (await readIfPresent(client, createdId, looking.signal))) return holdsAs(createdId);
 
-      const found = customerWithDomain(await readTree(looking), domain);
+      const tree = await readTree(looking);
+      const found = tree.customerWith(domain);
       if (found) {
-        const { id, companyName } = found.workspace;
+        const { id, parentWorkspaceId, companyName } = found;
         const isPlanned =
-          found.parentId === parentId() && (companyName ?? settings.companyName) === settings.companyName;
+          parentWorkspaceId === parentId() && (companyName ?? settings.companyName) === settings.companyName;
         return isPlanned ? holdsAs(id) : changedSince(`The workspace ${id} now has this domain`);
       }
-      const offboarding = store && !recreate ? await readOffboarding(client, store, domain) : undefined;
-      const formerId = createdId ?? offboarding?.workspaceId;
+      tree.checkIsFree(domain);
+      const formerId = createdId ?? (!recreate && (await history?.formerIdOf(domain)));
       return formerId ? { refused: notRecreated(domain, formerId) } : 'due';
     },
     async send(call) {

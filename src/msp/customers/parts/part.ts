@@ -14,8 +14,10 @@ export interface Live {
   /** A client of the customer's own workspace. */
   client: SecurityApiClient;
   id: string;
-  history: History;
+  history: History | undefined;
   options: { signal: AbortSignal | undefined };
+  /** Reads its record, since a search can lag. A plan does so at most once. */
+  workspace: () => Promise<Workspace>;
 }
 
 /** What the customers of one plan share. */
@@ -23,11 +25,12 @@ export interface PlanRun {
   tree: Tree;
   /** Every customer in the list, by domain, also one that this plan leaves out. */
   stated: Map<string, Subject>;
-  planned: Set<Subject>;
+  /** The domains of those that it covers. */
+  planned: Set<string>;
   channelsUpFrom: ChannelsUpFrom;
   /** Has the service check a name, so that a slip stops a customer before anything is made for it. */
   checkBundle: (name: string) => Promise<unknown>;
-  formerIdOf: (domain: string) => Promise<string | undefined>;
+  history: History | undefined;
   otherBundles?: 'keep' | 'remove' | undefined;
   recreate: string[];
   inviteInheritedAdmins: boolean;
@@ -36,8 +39,8 @@ export interface PlanRun {
 
 /** One customer that is being planned. A part that throws keeps the customer out of the plan. */
 export interface Planning extends Subject, PlanRun {
-  /** Absent for a customer that the plan creates. `workspace` reads its record at most once. */
-  live: (Live & { workspace: () => Promise<Workspace> }) | undefined;
+  /** Absent for a customer that the plan creates. */
+  live: Live | undefined;
   changes: CustomerChange[];
   note(kind: 'drift' | 'unknown' | 'warnings', message: Message, more?: Partial<CustomerNote>): void;
 }

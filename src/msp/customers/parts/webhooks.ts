@@ -43,11 +43,6 @@ function outlineOfExisting(webhook: Webhook | undefined): Change['before'] {
   };
 }
 
-const hidesSecret = ({ secret }: Webhook): boolean => /^\**$/.test(secret ?? '');
-
-const changedFields = (existing: Webhook, config: WebhookConfig): string[] =>
-  differingFields(existing, config).filter((field) => field !== 'secret' || !hidesSecret(existing));
-
 export async function planWebhooks({ ref, wanted, live, changes, note }: Planning): Promise<void> {
   if (!wanted.webhooks?.length) return;
   const current = (await live?.client.webhooks.list(live.options)) ?? [];
@@ -59,13 +54,12 @@ export async function planWebhooks({ ref, wanted, live, changes, note }: Plannin
       note('drift', `The webhook ${name} is disabled. State status: 'enabled' to turn it on.`, {
         unmet: true,
       });
-    const changed = existing ? changedFields(existing, config) : [];
+    const changed = existing ? differingFields(existing, config) : [];
     if (!existing || changed.length > 0) {
       const before = outlineOfExisting(existing);
       const after = outline(config, isOff ? 'disabled' : 'enabled', before);
       changes.push({ action: 'set_webhook', ...ref, before, after, changed });
-    } else if (hidesSecret(existing))
-      note('unknown', `The service did not send the secret of the webhook ${name}. Check it in the console.`);
+    }
   }
 }
 
@@ -74,7 +68,7 @@ export function webhookWrite(change: Change, { client, id, options }: Live, conf
   return {
     async look() {
       existing = findWebhook('applyCustomerPlan', await client.webhooks.list(options), id, config.name);
-      const changed = existing ? changedFields(existing, config) : [];
+      const changed = existing ? differingFields(existing, config) : [];
       if (existing && changed.length === 0) return 'holds';
       const [now, planned] = [
         [outlineOfExisting(existing), changed],
