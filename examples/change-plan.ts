@@ -1,4 +1,4 @@
-// Changes a customer's seats and bundles. A bundle that is left out is removed, which discards its modules' data.
+// Changes a customer's seats and bundles. To downgrade, use the command baseline with --other-bundles remove.
 // The rules of the channels above a customer can limit the bundles on offer.
 import type { Bundle } from 'workspace-security-sdk';
 import { onMock, run } from './support/connect.js';

@@ -33,7 +33,10 @@ const Names = z.array(Text).readonly();
 
 const PlanCustomersOptions = strictObject({
   ...jobShape,
-  /** The store of applies and offboardings. The plan then knows what the service does not show. It is only read. */
+  /**
+   * The store of applies and offboardings. The plan then knows what the service does not show. It is only read. A
+   * `fileStore` or `redisStore` also knows the archived customers that `usageReport` saw.
+   */
   store: StoreOption.optional(),
   /** Plans only these customers, each by its id, domain or name: a pilot of the desired state. */
   only: Names.optional(),

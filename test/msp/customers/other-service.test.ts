@@ -194,6 +194,17 @@ test('a limit that is off does not count, and a setting that is not sent is unkn
   expect(notes(plan.unknown)).toEqual([expect.stringMatching(/^old.example: .*notificationsLevel/)]);
 });
 
+test.each([
+  [['sase'], { web: true, extra: true }],
+  [[], { extra: true }],
+])('a downgrade to %j ends the old modules, where needs name only what is on', async (bundles, modules) => {
+  const subscription = { bundles: ['CORO_COMPLETE'], modules: { mail: true, web: true, extra: true } };
+  const needs = ([bundle]) => (bundle === 'SASE' ? { web: true } : { mail: true, web: true });
+  const { client } = await otherService({ subscription, needs });
+  const plan = await planCustomers(client, { customers: [{ ...OLD, bundles }] }, { otherBundles: 'remove' });
+  expect([(await apply(client, plan)).ok, subscription]).toEqual([true, { bundles, modules }]);
+});
+
 describe('adding a bundle', () => {
   async function add(bundle, subscription, needs) {
     const { client } = await otherService({ subscription, needs });

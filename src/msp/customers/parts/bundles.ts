@@ -1,5 +1,5 @@
 import { option, words } from '../../../errors/words.js';
-import { Bundle } from '../../../index.js';
+import { Bundle, type Subscription } from '../../../index.js';
 import type { ChangeOf } from '../customer-plan.js';
 import { distinct } from '../desired-state.js';
 import { formatValue } from '../format-plan.js';
@@ -39,15 +39,36 @@ export async function planBundles(planning: Planning): Promise<void> {
     changes.push({ action: 'add_bundles', ...ref, bills: true, before, after: [...before, ...added] });
 }
 
-export const bundlesWrite = (
+/** The subscription with other bundles. A module stays as it is unless they need it otherwise than the old ones. */
+async function withBundles(current: Subscription, bundles: string[], live: Live): Promise<Subscription> {
+  const needsOf = async (bundles: string[]): Promise<Record<string, unknown>> =>
+    (bundles.length > 0 && (await live.client.subscriptions.bundleInfo({ bundles }, live.options)).modules) ||
+    {};
+  const [old, next] = [await needsOf(current.bundles ?? []), await needsOf(bundles)];
+  const kept = Object.entries(current.modules ?? {}).filter(
+    ([name]) => JSON.stringify(old[name]) === JSON.stringify(next[name]),
+  );
+  return { ...current, bundles, modules: { ...next, ...Object.fromEntries(kept) } };
+}
+
+export function bundlesWrite(
   { action, before, after }: ChangeOf<'add_bundles' | 'replace_bundles'>,
-  { client, options }: Live,
-): Write => ({
-  async look() {
-    const current = (await client.subscriptions.get(options)).bundles ?? [];
-    const hasAdded = without(without(after, before), current).length === 0;
-    if (action === 'add_bundles' ? hasAdded : areSame(current, after)) return 'holds';
-    return areSame(current, before) ? 'due' : changedSince(`The bundles are now ${formatValue(current)}`);
-  },
-  send: (call) => client.subscriptions.update({ bundles: after }, call),
-});
+  live: Live,
+): Write {
+  const { subscriptions } = live.client;
+  // An update would keep the modules of a bundle that goes.
+  let replacement: Subscription | undefined;
+  return {
+    async look() {
+      const subscription = await subscriptions.get(live.options);
+      const current = subscription.bundles ?? [];
+      const hasAdded = without(without(after, before), current).length === 0;
+      if (action === 'add_bundles' ? hasAdded : areSame(current, after)) return 'holds';
+      if (!areSame(current, before)) return changedSince(`The bundles are now ${formatValue(current)}`);
+      if (action === 'replace_bundles') replacement = await withBundles(subscription, after, live);
+      return 'due';
+    },
+    send: (call) =>
+      replacement ? subscriptions.replace(replacement, call) : subscriptions.update({ bundles: after }, call),
+  };
+}
