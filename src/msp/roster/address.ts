@@ -19,6 +19,12 @@ export function personIn(cell: string | undefined): RosterUser | undefined {
 export const primaryIn = (cell: string): string | undefined =>
   /\bSMTP:([^\s@]{1,64}@[\p{L}\p{M}\p{N}.-]+)/u.exec(cell)?.[1];
 
-/** The mail addresses in such a list, or in a plain one. Those of SIP, SharePoint and X.500 are not. */
-export const addressesIn = (cell: string): string[] =>
-  cell.split(/[\s,;|]+|\+(?=\w+:)/).flatMap((entry) => personIn(entry.replace(/^smtp:/i, ''))?.email ?? []);
+/** What a cell gives as its address. Of such a list, only the primary address counts. */
+export const addressIn = (cell = ''): string =>
+  /\b(smtp|sip|spo|x500):/i.test(cell) ? (primaryIn(cell) ?? '') : cell;
+
+/** The mail addresses in any list, also one of JSON or PowerShell. Those of SIP, SharePoint and X.500 are not. */
+export const addressesIn = (cell = ''): string[] =>
+  cell
+    .split(/[\s,;|"[\]{}]+|\+(?=\w+:)/)
+    .flatMap((entry) => personIn(entry.replace(/^smtp:/i, ''))?.email ?? []);

@@ -4,7 +4,7 @@ import type { StatusChoices } from '../../table/checks.js';
 import { plain, type Row, type Rows, rowsBelow, topRows } from '../../table/rows.js';
 import type { Source } from '../../table/source.js';
 import { personIn, primaryIn } from './address.js';
-import { hasRole, isEmailTitle } from './known-columns.js';
+import { columnsOf, isEmailTitle } from './known-columns.js';
 
 export const ROSTER: Source = { operation: 'parseRoster', name: 'the roster' };
 
@@ -65,7 +65,8 @@ export function splitAtHeader(all: Rows, { emailColumn, headerLine }: Choices): 
   // No email title. The rows just above the first address may be people whose address is mistyped.
   const column = rows[firstPerson]?.cells.findIndex(personIn) ?? 0;
   const isKnown = (cell: string): boolean =>
-    /status$/.test(plain(cell)) || hasRole(cell, 'login', 'fullName', 'name', 'firstName', 'lastName');
+    /status$/.test(plain(cell)) ||
+    columnsOf([cell], 'login', 'fullName', 'name', 'firstName', 'lastName').length > 0;
   const last = above.findLastIndex(
     ({ cells }) => !ALMOST_AN_ADDRESS.test(cells[column] ?? '') || cells.some(isKnown),
   );

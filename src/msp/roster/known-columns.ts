@@ -94,12 +94,15 @@ const KNOWN_COLUMNS: KnownColumn[] = [
     }),
   },
   // The admin centre
-  { titles: ['Block credential', 'Anmeldeinformationen blockieren'], mark: ifYes('blocked') },
+  {
+    titles: ['Block credential', 'Sign-in blocked', 'Anmeldeinformationen blockieren'],
+    mark: ifYes('blocked'),
+  },
   // Entra, Active Directory and Exchange
-  { titles: ['accountEnabled', 'Enabled'], mark: byYesOrNo({ no: 'disabled' }) },
+  { titles: [/^(is|account)?enabled$/, 'Sign-in allowed'], mark: byYesOrNo({ no: 'disabled' }) },
   // HR systems
   {
-    titles: [/^(is|currently)?active(status)?$/, 'Aktiv', 'Actif'],
+    titles: [/^(is|currently)?(active(status|employee)?|employed|currentemployee)$/, 'Aktiv', 'Actif'],
     mark: byYesOrNo({ yes: 'counted', no: 'disabled' }),
   },
   { titles: ['AccountDisabled'], mark: ifYes('disabled') },
@@ -155,10 +158,10 @@ export const knownColumns = (header: string[]): { column: number; role?: Role; m
     })
     .sort((a, b) => a.rank - b.rank);
 
-export function hasRole(title: string | undefined, ...roles: Role[]): boolean {
-  const role = title && meaningOf(title)?.role;
-  return roles.some((each) => each === role);
-}
+/** The columns that have one of `roles`, best first. */
+export const columnsOf = (header: string[], ...roles: Role[]): number[] =>
+  knownColumns(header).flatMap(({ role, column }) => (role && roles.includes(role) ? [column] : []));
 
-export const isEmailTitle = (title: string | undefined): boolean =>
-  hasRole(title, 'primaryMail', 'proxyAddresses', 'mail', 'principalName');
+export const EMAIL_ROLES = ['primaryMail', 'proxyAddresses', 'mail', 'principalName'] as const;
+
+export const isEmailTitle = (title = ''): boolean => columnsOf([title], ...EMAIL_ROLES).length > 0;

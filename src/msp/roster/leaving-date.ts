@@ -7,12 +7,12 @@ import { UNCLEAR_DATE } from './roster-user.js';
 
 // Titles are in `plain` form, and in English, French or German.
 const LEAVING =
-  /terminat|^(employee)?term(date|dt)|leaving|leaver|leavedate|left|exit|separation|dismissal|departure|offboard|last(working)?day(ofwork|worked|ofemployment|employed)?$|(employment|service)end|endof(employment|service)|depart(?![em]|ition)|departeff|sortie|cessation|licenciement|find?(emploi|embauche)|dernierjour|austritt|ausgetreten|ausgeschieden|ausscheide|entlassung|letzterarbeitstag|beschaftigungsende/;
+  /terminat|^(employee)?term(date|dt)|leaving|leaver|leavedate|left|exit|separation|dismissal|departure|offboard|last(working)?(day|date)(ofwork|worked|ofemployment|employed)?$|(employment|employee|service)end|endof(employment|service)|depart(?![em]|ition)|departeff|sortie|cessation|terminaison|licenciement|find?(emploi|embauche)|dernierjour|austritt|ausgetreten|ausgeschieden|ausscheide|entlassung|letzterarbeitstag|beschaftigungsende|ende(des|der)(arbeitsverh|beschaftigung)/;
 /** An end that may be a licence's or a renewed contract's, or a notice that is still being worked. */
 const ENDING =
-  /^(contract|job|position|assignment)?end(date)?$|^dateend|accountexpir|resignation|^(datede)?fin(d[eu]contrat)?$|demission|^(vertrags)?ende?(datum)?$|befristetbis|kundigung|gekundigt/;
+  /^(contract|job|position|assignment|work)?(end|finish)(date)?$|^dateend|endofcontract|(account|contract)expir|resign|retire|(deactivat|disabl|inactiv)[a-z]*(date|on|at|since)$|^(datede)?fin(d[eu]contrat)?$|demission|rupture|retraite|miseapied|^(vertrags)?ende?(datum)?$|beendigung|abgang|befristetbis|kundigung|gekundigt/;
 const OTHER_OCCASIONS =
-  /interview|survey|reason|parental|[mp]aternity|sick|annual|vacation|holiday|absence|of(leave|probation)|benefit|conge|motif|urlaub|grund/;
+  /interview|survey|reason|parental|[mp]aternity|sick|annual|vacation|holiday|absence|of(leave|probation)|benefit|daysleft|eligib|retirementplan|conge|motif|urlaub|grund/;
 const FORESEEN = /planned|expected|projected|estimated|prevu|geplant|voraussichtlich/;
 const DATE_WORD = /date|datum|day(of.*|worked)?$|jour|arbeitstag/;
 

@@ -5,13 +5,13 @@ import { checkInput, invalidInput } from '../../schema/check.js';
 import { Count, clip, strictObject, Text } from '../../schema/validation.js';
 import { statusShape } from '../../table/checks.js';
 import { ReadingLog } from '../../table/reading.js';
-import { fileShape, type Rows, readRows, topRows } from '../../table/rows.js';
+import { fileShape, type Row, type Rows, readRows, topRows } from '../../table/rows.js';
 import type { TableFile } from '../../table/source.js';
-import { eachAccount } from './accounts.js';
+import { accountReader } from './accounts.js';
 import { personIn } from './address.js';
 import { ROSTER, rosterFit, splitAtHeader } from './header.js';
 import type { InactiveReason } from './known-columns.js';
-import { type RosterUser, unreadLinesBeside } from './roster-user.js';
+import type { RosterUser } from './roster-user.js';
 
 const Column = z.optional(
   z.union([Text, z.int().check(z.gte(1))], 'must be a title, or a number counted from 1'),
@@ -77,12 +77,15 @@ export function parseRoster(file: TableFile, options: RosterOptions = {}): Roste
   log.leaveOut('above the first address', sheet.doubtful.length);
 
   const users = new Map<string, RosterUser>();
-  const aliasesOf = new Map<string, string[]>();
   const marked: InactiveAccount[] = [];
   // An account that was deleted and made again has two rows, and is active.
   const neverActive = new Set<string>();
   const skipped: IgnoredLine[] = [];
-  eachAccount(sheet, rows, choices, log, ({ line, value, person, aliases, reason, unknown }) => {
+  const readAccount = accountReader(sheet, choices, log);
+  const take = ({ line, cells }: Row) => {
+    const account = readAccount(cells);
+    if (!account) return log.leaveOut('repeated header');
+    const { value, person, reason, unknown } = account;
     const email = person?.email ?? '';
     const key = emailKey(email);
     const earlier = users.get(key);
@@ -102,22 +105,25 @@ export function parseRoster(file: TableFile, options: RosterOptions = {}): Roste
     // One row that is active settles it.
     if (!unknown || !activeOnly) delete user.unknownStatuses;
     else if (!earlier) user.unknownStatuses = unknown;
-    if (aliases?.length) aliasesOf.set(key, aliases);
+    if (earlier && person.aliases) {
+      user.aliases ??= [];
+      for (const alias of person.aliases) user.aliases.push(alias);
+    }
     users.set(key, user);
     return earlier ? log.leaveOut('repeated') : log.use();
-  });
+  };
+  sheet.data.forEach(take);
   if (skipped.length > 0 && !skipInvalid) refuseRows(skipped);
   onRead?.(log.result());
 
   const above = sheet.doubtful.map(({ line, cells }) => ({ line, text: cells.filter(Boolean).join(', ') }));
   const ignored = [...above, ...skipped];
-  const unread = { lines: ignored.map(({ line }) => line), areAccepted: skipInvalid };
-  for (const [key, user] of users) {
-    if (unread.lines.length > 0) unreadLinesBeside.set(user, unread);
+  const unreadLine = ignored[0] && { line: ignored[0].line, isAccepted: skipInvalid };
+  for (const user of users.values()) {
+    // On each person, so that a sync still finds it after the list was filtered, copied or joined to another.
+    if (unreadLine) user.unreadLine = unreadLine;
     // A leaver's address is often given to a colleague, who is still another person.
-    const aliases = aliasesOf.get(key)?.filter((alias) => !neverActive.has(emailKey(alias)));
-    // Not enumerable, so that `users.add` takes the person.
-    if (aliases) Object.defineProperty(user, 'aliases', { value: aliases, writable: true });
+    user.aliases &&= user.aliases.filter((alias) => !neverActive.has(emailKey(alias)));
   }
   const inactive = marked.filter(({ email }) => neverActive.has(emailKey(email)));
   return { users: [...users.values()], inactive, ignored };

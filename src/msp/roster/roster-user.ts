@@ -12,18 +12,10 @@ export const UNCLEAR_DATE = 'unclear date';
 export interface RosterUser {
   email: string;
   name?: string | undefined;
-  /** Their other addresses, under which they may be protected already. `parseRoster` keeps it out of JSON and logs. */
-  aliases?: readonly string[] | undefined;
+  /** Their other addresses, under which they may be protected already. */
+  aliases?: string[] | undefined;
   /** Present if the file leaves open whether they work here. A sync then neither adds nor unprotects them. */
   unknownStatuses?: readonly UnknownStatus[] | undefined;
+  /** The first line of their file that was not read, and could be a person. A sync then unprotects nobody. */
+  unreadLine?: { line: number; isAccepted: boolean } | undefined;
 }
-
-/** The lines of a file that were not read, and could be people. */
-export interface UnreadLines {
-  lines: number[];
-  /** By `skipInvalid`. */
-  areAccepted: boolean;
-}
-
-/** Kept for each person, so that a sync still finds it after their list was filtered, or joined to another. */
-export const unreadLinesBeside = new WeakMap<RosterUser, UnreadLines>();

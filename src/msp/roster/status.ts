@@ -1,7 +1,8 @@
-import { type Check, rowChecker } from '../../table/checks.js';
+import { byWords, type Check, rowChecker } from '../../table/checks.js';
 import { columnsTitled } from '../../table/read-table.js';
 import { type ReadingLog, titleOf } from '../../table/reading.js';
 import { chosenStatusCheck, type StatusWords, statusChecks } from '../../table/status-columns.js';
+import { chosenColumn } from './columns.js';
 import type { Choices, Sheet } from './header.js';
 import { type InactiveReason, knownColumns } from './known-columns.js';
 import { leavingDateChecks } from './leaving-date.js';
@@ -32,13 +33,24 @@ const STATUSES: StatusWords<InactiveReason> = {
 
 /** Titles of a person's status that do not end in "status". */
 const STATUS_FIRST =
-  /^(statut|etat)(d[eu]?l?)?(emploi|employe|salarie|compte|utilisateur)$|^etat$|^(employee|employment)?status(code|description|name)$/;
+  /^(statut|etat)(d[eu]?l?)?(emploi|employe|salarie|compte|utilisateur)$|^etat$|^(employee|employment)?status(code|description|name|ofemployment|hr|\d+)$|^activeinactive$/;
 
 /** Plainly not about working here, and some are too personal to print. */
 const OTHER_MATTERS =
   /marital|veteran|disability|citizen|filing|flsa|mfa|2fa|2sv|(^new|archive|licen[cs]e|invitation|externaluser|sync|tax|visa)stat/;
 
 const REHIRE_DATE = /(rehire|reembauche|wiedereintritts?)(date|datum)?$/;
+
+const byLeaverWords = byWords({ terminated: `${STATUSES.anywhere.terminated}|inactive|inaktiv|inactif` });
+
+/** Where no title says who is active, "Terminated" under any title is not passed over. */
+function hintChecks({ titles, sample }: Sheet): Check<InactiveReason>[] {
+  const judge = (cell = ''): 'unknown' | undefined =>
+    byLeaverWords(cell) === 'terminated' ? 'unknown' : undefined;
+  return titles.flatMap((_, column) =>
+    sample.some(({ cells }) => judge(cells[column])) ? { column, judge } : [],
+  );
+}
 
 /** With neither field, the account is a working person's. */
 export interface Status {
@@ -47,13 +59,9 @@ export interface Status {
 }
 
 /** Gives a function that says whether a row's account is a working person's. */
-export function statusReader(
-  sheet: Sheet,
-  statusColumn: number | undefined,
-  choices: Choices,
-  log: ReadingLog,
-): (cells: string[]) => Status {
+export function statusReader(sheet: Sheet, choices: Choices, log: ReadingLog): (cells: string[]) => Status {
   const { titles, sample } = sheet;
+  const statusColumn = chosenColumn(sheet, 'statusColumn', choices.statusColumn);
   const dates = leavingDateChecks(sheet, choices.dateOrder);
   const rehireDates = columnsTitled(titles, REHIRE_DATE);
   const isDate = (at: number): boolean => dates.some(({ column }) => column === at);
@@ -72,6 +80,7 @@ export function statusReader(
         ]
       : [chosenStatusCheck(statusColumn, STATUSES)].filter(({ column }) => !isDate(column));
   const checks = [...marks, ...statuses, ...dates];
+  if (checks.length === 0) checks.push(...hintChecks(sheet).filter(({ column }) => !others.includes(column)));
   log.columns(
     'status',
     checks.map(({ column }) => titleOf(titles, column)),

@@ -1,4 +1,4 @@
-import { onAbort } from '../../async/abort.js';
+import { withEither } from '../../async/abort.js';
 import type { SecurityApiClient } from '../../index.js';
 import { type Lease, waitForLease } from '../../state/lease.js';
 import type { Store } from '../../state/store.js';
@@ -19,7 +19,6 @@ export async function withCustomerLeases<Value>(
   const busy = new Map<string, Error>();
   if (!store || dryRun) return work(signal, busy);
   const stop = new AbortController();
-  const unsubscribe = onAbort(signal, () => stop.abort(signal?.reason));
   const leases: Lease[] = [];
   try {
     // In one order, so that two runs do not each hold what the other waits for.
@@ -27,16 +26,12 @@ export async function withCustomerLeases<Value>(
       const key = `user-sync:${encodeURIComponent(baseUrl)}:${encodeURIComponent(workspace)}:lease`;
       const lease = await waitForLease(store, key, LEASE_MS, { signal });
       lease?.signal.addEventListener('abort', () => stop.abort(lease.signal.reason));
+      const message = `Another run is syncing the users of ${workspace}. Run again when it has ended.`;
       if (lease) leases.push(lease);
-      else
-        busy.set(
-          workspace,
-          new Error(`Another run is syncing the users of ${workspace}. Run again when it has ended.`),
-        );
+      else busy.set(workspace, new Error(message));
     }
-    return await work(stop.signal, busy);
+    return await withEither(stop.signal, signal ?? stop.signal, (either) => work(either, busy));
   } finally {
-    unsubscribe();
     await Promise.all(leases.map((lease) => lease.release()));
   }
 }

@@ -43,4 +43,4 @@ function unknownWords(people: LeftOpen['unknown']): Words {
 }
 
 const unreadWords = (lines: number[]): Words =>
-  words`Nobody is unprotected while the roster has lines that were not read, and could be people: line ${clip(lines.join(', '))}. Fix or remove them, or name the header with ${option('headerLine')}.`;
+  words`Nobody is unprotected while the roster has lines that were not read, and could be people, from line ${clip(lines.join(', '))}. Fix or remove them, or name the header with ${option('headerLine')}.`;

@@ -6,7 +6,7 @@ import { strictObject } from '../../schema/validation.js';
 import { refuse } from '../../table/source.js';
 import { jobShape, workspaceOf } from '../job/options.js';
 import type { Roster } from '../roster/parse-roster.js';
-import { type RosterUser, unreadLinesBeside } from '../roster/roster-user.js';
+import type { RosterUser } from '../roster/roster-user.js';
 import { doneByOwnPlan } from './plan-history.js';
 import { aliasWarning, domainWarning, seatWarning } from './plan-warnings.js';
 import { completePlan, type StoredPlan, type UserSyncPlan } from './sync-plan.js';
@@ -44,7 +44,7 @@ export async function planUserSync(
   options: PlanUserSyncOptions = {},
 ): Promise<UserSyncPlan> {
   const { unprotectMissing, signal, ...limit } = checkInput(OPERATION, PlanUserSyncOptions, options);
-  const { users = roster as RosterUser[], ignored = [] }: Partial<Roster> = Object(roster);
+  const { users = roster as RosterUser[] }: Partial<Roster> = Object(roster);
   checkInput(OPERATION, RosterUsers, { users });
   const workspace = workspaceOf(client, OPERATION);
   if (users.length === 0) refuse(ROSTER, 'has nobody in it who is active. Export it again');
@@ -57,9 +57,7 @@ export async function planUserSync(
   }
   const protectedNow = [...current.values()].filter((user) => user.protectedUser).length;
   const { missing, renamed, ...groups } = compare(users, current);
-  const unread = [...new Set(users.flatMap((user) => unreadLinesBeside.get(user) ?? []))];
-  if (unread.length === 0 && ignored.length > 0)
-    unread.push({ lines: ignored.map(({ line }) => line), areAccepted: false });
+  const unread = users.flatMap(({ unreadLine }) => unreadLine ?? []);
   // A line that was not read could be a person, who would be taken for a leaver.
   const unprotects = unprotectMissing && unread.length === 0;
   const holdsBack = unprotectMissing && missing.length > 0;
@@ -70,7 +68,9 @@ export async function planUserSync(
     ...groups,
     unprotect: unprotects ? missing : [],
     notInRoster: unprotects ? [] : missing,
-    unreadLines: unread.flatMap(({ lines, areAccepted }) => (areAccepted && !holdsBack ? [] : lines)),
+    unreadLines: [
+      ...new Set(unread.filter(({ isAccepted }) => holdsBack || !isAccepted).map(({ line }) => line)),
+    ],
     limit,
     tenant: { baseUrl: client.baseUrl },
     warnings: aliasWarning(renamed),

@@ -11,31 +11,19 @@ const SYNC_ACTIONS = ['add', 'protect', 'unprotect'] as const;
 type SyncAction = (typeof SYNC_ACTIONS)[number];
 
 /** What the changes of one plan share. */
-class Customer {
-  readonly list: WorkspaceList<UserToActOn>;
-  readonly batch: Batch;
-  #pastLimit: Promise<Words | undefined> | undefined;
-
-  constructor(
-    client: SecurityApiClient,
-    readonly plan: UserSyncPlan,
-  ) {
-    this.list = new WorkspaceList(client, USERS);
-    this.batch = addInBatches(
-      client,
-      plan.warnings.some(({ code }) => code === 'seat_limit'),
-    );
-  }
-
+interface Customer {
+  plan: UserSyncPlan;
+  list: WorkspaceList<UserToActOn>;
+  batch: Batch;
   /** Judged once, by the users as they are before anything is sent. */
-  pastLimit(looking: Looking): Promise<Words | undefined> {
-    this.#pastLimit ??= this.list.read(looking).then((users) => {
-      const isProtected = (listed: UserToActOn[] = []): boolean => listed.some((user) => user.protectedUser);
-      const leaving = this.plan.unprotect.filter((person) => isProtected(users.get(USERS.idOf(person))));
-      return pastLimit(this.plan.limit, leaving.length, [...users.values()].filter(isProtected).length);
-    });
-    return this.#pastLimit;
-  }
+  excess?: Promise<Words | undefined>;
+}
+
+async function excessOf({ plan, list }: Customer, looking: Looking): Promise<Words | undefined> {
+  const users = await list.read(looking);
+  const isProtected = (listed: UserToActOn[] = []): boolean => listed.some((user) => user.protectedUser);
+  const leaving = plan.unprotect.filter((person) => isProtected(users.get(USERS.idOf(person))));
+  return pastLimit(plan.limit, leaving.length, [...users.values()].filter(isProtected).length);
 }
 
 /** One person's change. */
@@ -68,13 +56,20 @@ export class SyncChange extends RecordChange<UserToActOn> {
       return {
         refused: 'A job has sent the opposite since the plan was made. If you still want it, plan again.',
       };
-    const excess = this.kind === 'unprotect' && (await this.customer.pastLimit(looking));
+    if (this.kind !== 'unprotect') return look;
+    this.customer.excess ??= excessOf(this.customer, looking);
+    const excess = await this.customer.excess;
     return excess ? { refused: words`The plan ${excess}.` } : look;
   }
 }
 
 /** `client` is that of the plan's workspace. */
 export function changesOf(client: SecurityApiClient, plan: UserSyncPlan): SyncChange[] {
-  const customer = new Customer(client, plan);
+  const needsMoreSeats = plan.warnings.some(({ code }) => code === 'seat_limit');
+  const customer = {
+    plan,
+    list: new WorkspaceList(client, USERS),
+    batch: addInBatches(client, needsMoreSeats),
+  };
   return SYNC_ACTIONS.flatMap((kind) => plan[kind].map((person) => new SyncChange(customer, kind, person)));
 }

@@ -42,7 +42,7 @@ const StoredPlan = z
     notInRoster: People,
     /** In the roster with an unknown status, and left as they are. */
     unknown: z.array(Person.extend({ unknownStatuses: Statuses })).default([]),
-    /** The roster's lines that could be people, unless skipping them was accepted and cost nothing. */
+    /** The first line of each file that could be a person, unless skipping them was accepted and cost nothing. */
     unreadLines: z.array(Count).default([]),
     /** What `unprotect` is checked against again when the plan is applied. */
     limit: UnprotectLimit.optional(),
@@ -78,19 +78,17 @@ export function completePlan(stored: StoredPlan): UserSyncPlan {
   return printsAs(plan, () => diffOf(plan));
 }
 
-/** Checks a plan, or the JSON that one was saved as. */
-export function openUserSyncPlan(operation: string, saved: unknown): UserSyncPlan {
-  const plan = openPlan(operation, 'users', StoredPlan, saved);
-  const limit = plan.limit ?? UnprotectLimit.parse({});
-  // A plan that was saved without its limit passed one that allowed its own share.
-  const share = Math.ceil((100 * plan.unprotect.length) / (plan.unprotect.length + plan.unchanged.length));
-  if (!plan.limit && share > limit.maxUnprotectPercent) limit.maxUnprotectPercent = share;
-  return completePlan({ ...plan, limit });
-}
-
 /** Opens a saved plan, from its text, its bytes or its parsed JSON, so that it can be printed or looked into. */
 export const parseUserSyncPlan = (saved: unknown): UserSyncPlan =>
   openUserSyncPlan('parseUserSyncPlan', saved);
+
+export function openUserSyncPlan(operation: string, saved: unknown): UserSyncPlan {
+  const plan = openPlan(operation, 'users', StoredPlan, saved);
+  // A plan that was saved without its limit passed one that allowed its own share.
+  const share = Math.ceil((100 * plan.unprotect.length) / (plan.unprotect.length + plan.unchanged.length));
+  const limit = plan.limit ?? UnprotectLimit.parse(share > 20 ? { maxUnprotectPercent: share } : {});
+  return completePlan({ ...plan, limit });
+}
 
 /** `+` adds, `~` protects, `-` unprotects, `?` leaves open and `!` warns. */
 function diffOf(plan: UserSyncPlan): string {

@@ -96,7 +96,7 @@ test.each(Object.entries(EXPORTS))(
   (_, [header, kim, ...others]) => {
     const file = [header, kim, ...others.flatMap(Object.values)].join('\r\n');
     const { users, inactive, ignored } = parseRoster(file);
-    expect([users, ignored]).toStrictEqual([[KIM], []]);
+    expect([users.map(({ aliases, ...user }) => user), ignored]).toStrictEqual([[KIM], []]);
     expect(inactive.map(({ reason }) => reason)).toEqual(others.flatMap(Object.keys));
 
     const everyone = parseRoster(file, { activeOnly: false });
@@ -127,7 +127,9 @@ test('a mistyped primary address is an error, and not a reason to take the sign-
 
 test('emailColumn overrides the primary address', () => {
   const file = `UserPrincipalName,PrimarySmtpAddress\n${SIGN_IN},${KIM.email}`;
-  expect(parseRoster(file, { emailColumn: 'UserPrincipalName' }).users).toEqual([{ email: SIGN_IN }]);
+  expect(parseRoster(file, { emailColumn: 'UserPrincipalName' }).users).toEqual([
+    { email: SIGN_IN, aliases: [KIM.email] },
+  ]);
 });
 
 test("a recovery address is nobody's own, even when it is the only one", () => {
@@ -145,6 +147,9 @@ test.each([
     ['k+it@acme.example'],
   ],
   ['proxyAddresses', 'smtp:Old@acme.example;SMTP:kim@acme.example', ['old@acme.example']],
+  ['proxyAddresses', '"[""SMTP:kim@acme.example"",""smtp:old@acme.example""]"', ['old@acme.example']],
+  ['proxyAddresses', '"{smtp:old@acme.example, SMTP:kim@acme.example}"', ['old@acme.example']],
+  ['proxyAddresses', 'old@acme.example', ['old@acme.example']],
   ['userPrincipalName', SIGN_IN, [SIGN_IN]],
   ['Email aliases', '"a@acme.example, b@acme.example"', ['a@acme.example', 'b@acme.example']],
   ['aliases.0', 'a@acme.example', ['a@acme.example']],

@@ -58,7 +58,11 @@ test.each([
     `First Name [Required],Last Name [Required],Email Address [Required],Password [Required],New Primary Email [UPLOAD ONLY],Recovery Email,Work Secondary Email,Manager Email\nRéception,Šolc,${A},****,,home@else.example,w@else.example,${B}\n"Support,",IT,${B},****,,,,`,
   ],
 ])('reads a roster with %s', (_, file) => {
-  expect(parseRoster(file)).toStrictEqual({ ...EMPTY, users: NAMED });
+  const { users, ...rest } = parseRoster(file);
+  expect({ ...rest, users: users.map(({ aliases, ...user }) => user) }).toStrictEqual({
+    ...EMPTY,
+    users: NAMED,
+  });
 });
 
 test.each([
@@ -121,7 +125,7 @@ test('options settle what the file leaves open', () => {
   ).toEqual([{ email: A, name: 'č' }]);
   expect(parseRoster(`${TABLE}Total,2`, { skipInvalid: true })).toEqual({
     ...EMPTY,
-    users: NAMED,
+    users: NAMED.map((user) => ({ ...user, unreadLine: { line: 4, isAccepted: true } })),
     ignored: [{ line: 4, text: '2' }],
   });
 });
@@ -129,7 +133,7 @@ test('options settle what the file leaves open', () => {
 test('with no known header, the lines above the first address are listed, since they could be people', () => {
   expect(parseRoster(`Kim Low,\n\nLee Marsh,no email\nDesk,${A}`)).toStrictEqual({
     ...EMPTY,
-    users: [{ email: A }],
+    users: [{ email: A, unreadLine: { line: 1, isAccepted: false } }],
     ignored: [
       { line: 1, text: 'Kim Low' },
       { line: 3, text: 'Lee Marsh, no email' },

@@ -21,6 +21,8 @@ describe.each([
   ['the roster', (text, options) => parseRoster(text, options)],
   ['its users', (text, options) => parseRoster(text, options).users],
   ['its users, filtered', (text, options) => parseRoster(text, options).users.filter(Boolean)],
+  ['its users, copied', (text, options) => parseRoster(text, options).users.map((user) => ({ ...user }))],
+  ['its JSON', (text, options) => JSON.parse(JSON.stringify(parseRoster(text, options)))],
 ])('given %s', (_, read) => {
   test('a leaver is unprotected, and is not added', async () => {
     const text = file('Email,Status', 'user1@,Active', 'user2@,Terminated', 'gone@,Terminated');
@@ -64,9 +66,9 @@ test.each([
   expect((await sync(parseRoster(file('Proxy addresses,Enabled', ...rows)))).names).toEqual(names);
 });
 
-test('a roster that went through JSON still unprotects nobody beside an unread line', async () => {
-  const copy = JSON.parse(JSON.stringify(parseRoster(file('Kim Low', 'user1@'))));
-  expect(await sync(copy)).toMatchObject({ ok: false, names: ['user1', 'user2', 'user3'] });
+test('a person with several rows has the aliases of each', async () => {
+  const text = file('Proxy addresses', 'SMTP:new@+smtp:user1@', 'SMTP:new@+smtp:other@');
+  expect((await sync(parseRoster(text))).names).toEqual(['user1']);
 });
 
 test('every unknown status is named, however many old leaving dates come first', async () => {

@@ -16,12 +16,12 @@ export interface RosterFile {
   file: string;
 }
 
-/** Each customer's file in a folder, by the file's name. A file with no sure customer is reported as a failure. */
+/** A folder's files, by the id of the customer that each is named after. A file with no sure customer is reported as a failure. */
 export async function rosterFiles(
   session: Session,
   folder: string,
   skippedIds: Set<string>,
-): Promise<RosterFile[]> {
+): Promise<Map<string, RosterFile>> {
   const { messages } = session;
   const index = await WorkspaceIndex.read(session);
   const entries = await readdir(folder, { withFileTypes: true }).catch(cannot('read', folder));
@@ -31,25 +31,26 @@ export async function rosterFiles(
   if (names.length === 0)
     throw new BadInput(`${folder} has no files. Put in one for each customer, such as acme.example.csv.`);
 
-  const filesOf = new Map<Workspace, string[]>();
+  const files = new Map<string, RosterFile>();
+  const inDoubt: string[] = [];
   for (const name of names.sort()) {
     const file = join(folder, name);
     try {
       if (!ROSTER_ENDING.test(name))
         throw new BadInput('A roster ends in .csv, .tsv, .txt or .xlsx. Rename or move it.');
       const workspace = index.find(parse(name).name);
+      const other = files.get(workspace.id);
       if (skippedIds.has(workspace.id)) messages.tell(`${file} is skipped, as --skip-customer asks.`);
-      else filesOf.set(workspace, [...(filesOf.get(workspace) ?? []), file]);
+      else if (!other) files.set(workspace.id, { workspace, file });
+      else {
+        inDoubt.push(workspace.id);
+        const problem = `${other.file} and ${file} are for the same customer, so none was used. Keep one.`;
+        messages.fail(problem, labelOf(workspace));
+      }
     } catch (error) {
       messages.fail(error, file);
     }
   }
-  return [...filesOf].flatMap(([workspace, files]) => {
-    if (files.length === 1) return files.map((file) => ({ workspace, file }));
-    messages.fail(
-      `${files.join(' and ')} are for the same customer, so none was used. Keep one.`,
-      labelOf(workspace),
-    );
-    return [];
-  });
+  for (const id of inDoubt) files.delete(id);
+  return files;
 }

@@ -49,11 +49,10 @@ async function planOne(session: Session, flags: Flags, file: string): Promise<Cu
 async function planFolder(session: Session, flags: Flags, folder: string): Promise<CustomerSync[]> {
   if (flags.customer) throw new BadInput(`${folder} is a folder. Leave out --customer, or name one file.`);
   const files = await rosterFiles(session, folder, await skippedIds(session, flags));
-  const byId = new Map(files.map((entry) => [entry.workspace.id, entry]));
   const { succeeded, failed, notAttempted } = await mapWorkspaces(
     session.client,
-    (_, { id }) => planFile(session, flags, byId.get(id) as RosterFile),
-    { ...session.job, workspaces: files },
+    (_, { id }) => planFile(session, flags, files.get(id) as RosterFile),
+    { ...session.job, workspaces: [...files.values()] },
   );
   for (const { workspace, error } of [...failed, ...notAttempted])
     session.messages.fail(error, labelOf(workspace));
