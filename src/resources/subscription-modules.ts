@@ -11,21 +11,21 @@ const asSwitch = (value: unknown): RegExpExecArray | null =>
 
 interface Versions {
   current: unknown;
-  /** What the bundles need before the change. */
+  /** What the old bundles need. */
   oldNeeds: unknown;
+  /** What the old and the new bundles need together, so that nothing goes off. */
   newNeeds: unknown;
   /** What the caller stated, which always wins. */
   stated: unknown;
 }
 
-/** The current modules, with the stated ones, and with whatever differs between the old and the new bundles' needs. */
+/** The current modules, with the stated ones, and with what the new bundles need beyond the old. */
 export function mergeModules(
   { current, oldNeeds, newNeeds, stated }: Versions,
   conflictAt: (path: string[]) => Error,
   path = ['modules'],
 ): unknown {
-  // Where needs list only what is on, a module goes off by being left out.
-  if (stated === undefined && newNeeds === undefined) return same(current, oldNeeds) ? undefined : current;
+  if (stated === undefined && newNeeds === undefined) return current;
   if ([current, newNeeds, stated].every((each) => isObject(each ?? {})) && (current ?? newNeeds ?? stated)) {
     const keys = Object.keys({ ...Object(current), ...Object(newNeeds), ...Object(stated) });
     const inside = (key: string): Versions => ({
@@ -44,10 +44,7 @@ export function mergeModules(
   if (same(current, oldNeeds)) return newNeeds;
 
   // The three differ, or the old needs do not say. Whatever is plainly on stays on, and nothing else is guessed.
-  if (isNames(current) && isNames(newNeeds)) {
-    const own = current.filter((name) => !(isNames(oldNeeds) && oldNeeds.includes(name)));
-    return [...new Set([...own, ...newNeeds])];
-  }
+  if (isNames(current) && isNames(newNeeds)) return [...new Set([...current, ...newNeeds])];
   const [is, needed] = [asSwitch(current), asSwitch(newNeeds)];
   if (is && needed) return is[1] ? current : newNeeds;
   throw conflictAt(path);

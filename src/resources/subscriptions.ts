@@ -83,8 +83,7 @@ export class Subscriptions extends Resource {
 
   /**
    * Changes bundles or modules, and keeps the rest. **Changes billing.** A new bundle brings the modules that it needs.
-   * A bundle that you drop takes along those that only it needed, which **discards their data**, unless `modules`
-   * keeps them on.
+   * Those of a bundle that you drop stay on, unless `modules` switches them off, which **discards their data**.
    */
   async update(changes: SubscriptionChanges, options?: CallOptions): Promise<void> {
     await this.unsafe('subscriptions.update', options, async (call) => {
@@ -92,8 +91,10 @@ export class Subscriptions extends Resource {
       const { bundles, modules: named } = withoutBlanks(wanted);
       const read = await call.readFirst('/v1/subscriptions', Subscription);
       call.refuse(nullOverValue(wanted, read, 'use subscriptions.replace'));
-      const oldNeeds = bundles && (await needsOf(call, read.bundles ?? []));
-      const newNeeds = bundles && (await needsOf(call, bundles));
+      const held = read.bundles ?? [];
+      const added = bundles?.filter((name) => !held.includes(name)) ?? [];
+      const [oldNeeds, newNeeds] =
+        added.length > 0 ? [await needsOf(call, held), await needsOf(call, [...held, ...added])] : [];
       const message =
         'has a value of its own that the new bundles would overwrite: state the one that you want';
       const modules = mergeModules({ current: read.modules, oldNeeds, newNeeds, stated: named }, (path) =>

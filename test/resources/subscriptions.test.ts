@@ -21,12 +21,15 @@ describe('update, on the mock', () => {
     expect(state()).toEqual([['emailProtection'], ['edr', 'emailSecurity', 'mdm']]);
   });
 
-  test('a bundle brings its modules and takes them along, and one that is on apart from it stays', async () => {
+  test('a new bundle brings its modules, and no module goes off unless it is named', async () => {
     const { subscriptions, state } = customerWith(['emailProtection'], 'mdm');
-    await subscriptions.update({ bundles: ['emailProtection', 'sase'] });
-    expect(state()[1]).toEqual(['emailSecurity', 'network', 'secureWebGateway', 'mdm']);
-    await subscriptions.update({ bundles: ['emailProtection'], modules: { network: ON } });
-    expect(state()).toEqual([['emailProtection'], ['emailSecurity', 'network', 'mdm']]);
+    const all = ['emailSecurity', 'network', 'secureWebGateway', 'mdm'];
+    for (const bundles of [['sase'], ['emailProtection', 'sase'], ['emailProtection'], []]) {
+      await subscriptions.update({ bundles });
+      expect(state()).toEqual([bundles, all]);
+    }
+    await subscriptions.update({ modules: { network: { enabled: false } } });
+    expect(state()[1]).toEqual(['emailSecurity', 'secureWebGateway', 'mdm']);
   });
 
   test('its reads are sent again after a fault, and its write is not', async () => {
@@ -66,7 +69,7 @@ describe('update, where modules have another shape', () => {
     const read = { bundles: ['A'], modules: { mail: on, extra: on, web: off, idle: off }, addons: ['dns'] };
     expect(await written(read, { A: { mail: on }, B: { web: on } }, { bundles: ['b'] })).toEqual({
       bundles: ['b'],
-      modules: { extra: on, web: on, idle: off },
+      modules: { mail: on, extra: on, web: on, idle: off },
       addons: ['dns'],
     });
   });
