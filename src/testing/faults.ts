@@ -22,31 +22,30 @@ export const MockFault = strictObject({
    * The default is every operation but `auth.token`. Name what is sent: an `update` sends a `get` and a `replace`,
    * `users.findByEmail` sends `users.list`, and `tickets.close` sends `tickets.performAction`.
    */
-  operation: z.optional(z.enum(OPERATIONS)),
+  operation: z.enum(OPERATIONS).optional(),
   /** The default is every workspace. */
-  workspace: z.optional(z.string()),
+  workspace: z.string().optional(),
   /** A further condition. */
-  when: z.optional(callback<(request: MockRequest) => boolean>()),
+  when: callback<(request: MockRequest) => boolean>().optional(),
   /** Matching requests to let through first. */
-  skip: z._default(Count, 0),
+  skip: Count.default(0),
   /** Matching requests to affect. The default is 1, and `Infinity` is all. */
-  times: z._default(
-    z.union([z.int().check(z.gte(1)), z.literal(Number.POSITIVE_INFINITY)], 'must be a count or Infinity'),
-    1,
-  ),
+  times: z
+    .union([z.int().gte(1), z.literal(Number.POSITIVE_INFINITY)], 'must be a count or Infinity')
+    .default(1),
   /** Answers with this status, and a problem body unless `body` is given. */
-  status: z.optional(z.int().check(z.gte(200), z.lte(599))),
-  headers: z.optional(z.record(z.string(), z.string())),
+  status: z.int().gte(200).lte(599).optional(),
+  headers: z.record(z.string(), z.string()).optional(),
   /** A string is sent as it is, and anything else as JSON. */
-  body: z.optional(z.unknown()),
+  body: z.unknown().optional(),
   /** `reset` drops the connection, `hang` never answers, and `cut` drops it halfway through the body. */
-  network: z.optional(z.enum(['reset', 'hang', 'cut'])),
+  network: z.enum(['reset', 'hang', 'cut']).optional(),
   /** Carries the request out before `status`, `reset` or `hang`, like a failure on the way back. */
-  afterActing: z._default(z.boolean(), false),
+  afterActing: z.boolean().default(false),
   /** Waits this long first. */
-  delayMs: z.optional(z.number().check(z.gte(0))),
+  delayMs: z.number().gte(0).optional(),
   /** Changes the body of a successful reply. */
-  rewrite: z.optional(callback<(body: unknown, request: MockRequest) => unknown>()),
+  rewrite: callback<(body: unknown, request: MockRequest) => unknown>().optional(),
 }).check(
   rule(({ status, network, delayMs, rewrite, body }) => {
     if (body !== undefined && !status) return { path: ['body'], message: 'needs a status' };

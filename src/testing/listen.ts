@@ -29,17 +29,12 @@ export async function listen(
 async function relay(respond: Respond, request: IncomingMessage, response: ServerResponse): Promise<void> {
   let body = '';
   for await (const chunk of request.setEncoding('utf8')) body += chunk;
-  const headers = Object.entries(request.headers).map(([name, value]): [string, string] => [
-    name,
-    String(value),
-  ]);
+  const headers = request.headers as Record<string, string>;
   const answer = await respond(request.url ?? '/', { method: request.method, headers, body: body || null });
 
   response.writeHead(answer.status, Object.fromEntries(answer.headers));
-  const reader = answer.body?.getReader();
   try {
-    for (let read = await reader?.read(); read?.value; read = await reader?.read())
-      response.write(read.value);
+    for await (const chunk of answer.body ?? []) response.write(chunk);
     response.end();
   } catch {
     // What was written must arrive first, or this would be a plain reset.

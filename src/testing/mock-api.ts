@@ -1,5 +1,4 @@
-import type { HttpHandler } from 'msw';
-import * as z from 'zod';
+import { type HttpHandler, http } from 'msw';
 import { abortable } from '../async/abort.js';
 import { ConfigurationError } from '../errors/classes.js';
 import { checkSetting } from '../schema/check.js';
@@ -8,11 +7,11 @@ import type { MockClock } from './clock.js';
 import type { MockDelivery } from './deliveries.js';
 import { MockFault, type MockRequest } from './faults.js';
 import { listen } from './listen.js';
-import { MockOptions, MockRateLimit, uniqueName } from './options.js';
+import { MockOptions, uniqueName } from './options.js';
 import { MockUsage, pastSnapshot } from './past-usage.js';
-import { rateLimiter } from './rate-limiter.js';
 import { agentsFor, newDevice, newTicket, newUser } from './records.js';
-import { mswHandlers, respond } from './router.js';
+import { problem } from './responses.js';
+import { Refusal } from './route.js';
 import { ROOT_ID } from './seed.js';
 import { Service } from './service.js';
 import {
@@ -26,6 +25,8 @@ import { credentialsFor } from './tokens.js';
 
 /** A port can come round again, so a first segment that `listen` skips keeps each mock's base URL its own. */
 const RUN_NAME = /^\/mock-\w+/;
+
+const NO_SUCH_OPERATION = new Refusal(404, ['The mock has no such operation']);
 
 /** Options for a client of the mock. */
 export interface MockConnection {
@@ -59,10 +60,7 @@ export interface MockApi {
 
   /** Every workspace by id, live. */
   readonly workspaces: ReadonlyMap<string, MockWorkspace>;
-  /**
-   * One workspace, live. A change made here sends no event, and reaches usage with the next day or write. To change
-   * its `usage` between two pages of one list, call this again at that moment.
-   */
+  /** One workspace, live. A change made here sends no event, and reaches usage with the next day or write. */
   workspace(id: string): MockWorkspace;
   /**
    * Adds a workspace with no request. By default it is an empty customer of the root. `bundles` switch their modules
@@ -87,8 +85,6 @@ export interface MockApi {
   readonly requests: MockRequest[];
   /** Makes requests fail. Returns a function that withdraws the fault. */
   inject(fault: MockFault): () => void;
-  /** Turns the rate limit on, or off with `undefined`. */
-  setRateLimit(rateLimit: MockRateLimit | undefined): void;
   /** Makes every token issued so far answer 401. */
   revokeTokens(): void;
 
@@ -117,9 +113,14 @@ export function createMockApi(mockOptions: MockOptions = {}): MockApi {
   const { tree, history, deliveries, random } = service.world;
   const baseUrl = options.baseUrl.replace(/\/+$/, '');
   const { origin } = new URL(baseUrl);
-  const answer = (url: string, init: RequestInit) => respond(service, baseUrl, new Request(url, init));
   const name = uniqueName();
-  let handlers: HttpHandler[] | undefined;
+
+  const answer = async (url: string, init: RequestInit): Promise<Response> => {
+    const response = await service.handle(new Request(url, init));
+    if (response?.status === 0)
+      throw new TypeError('fetch failed', { cause: new Error('the mock reset the connection') });
+    return response ?? problem(NO_SUCH_OPERATION, 'mock-trace-0', service.clock.now());
+  };
 
   const fetch: MockApi['fetch'] = async (input, init) => {
     const request = new Request(input, init);
@@ -132,8 +133,6 @@ export function createMockApi(mockOptions: MockOptions = {}): MockApi {
   };
 
   const workspace = (id: string): MockWorkspace => {
-    // The caller may be about to change it.
-    history.forgetListings();
     const found = tree.byId.get(id);
     if (found) return found;
     throw new ConfigurationError(`The mock has no workspace ${id}. Its ids are the keys of mock.workspaces.`);
@@ -146,9 +145,9 @@ export function createMockApi(mockOptions: MockOptions = {}): MockApi {
   });
 
   return {
+    // The only use of msw. Jest cannot load msw by default, and the rest of the mock works there.
     get handlers() {
-      handlers ??= mswHandlers(service, baseUrl);
-      return handlers;
+      return [http.all(`${baseUrl}/*`, ({ request }) => service.handle(request))];
     },
     fetch,
     clientOptions: { ...connection(ROOT_ID, baseUrl), fetch },
@@ -194,10 +193,6 @@ export function createMockApi(mockOptions: MockOptions = {}): MockApi {
       const armed = checkSetting('mock.inject', MockFault, fault, 'the fault');
       service.faults.add(armed);
       return () => void service.faults.delete(armed);
-    },
-    setRateLimit(rateLimit) {
-      const checked = checkSetting('mock.setRateLimit', z.optional(MockRateLimit), rateLimit);
-      service.countRequest = checked && rateLimiter(checked);
     },
     revokeTokens: () => service.tokens.revokeAll(),
     deliveries: deliveries.log,

@@ -4,36 +4,37 @@ import { Time } from './options.js';
 import type { MockSnapshot, MockWorkspace } from './state.js';
 import { snapshotOf } from './usage-history.js';
 
-const count = z._default(Count, 0);
+const count = Count.default(0);
 const Devices = strictObject({
   windowsCount: count,
   macOsCount: count,
   androidCount: count,
   iosCount: count,
 });
-const names = z.optional(z.array(z.string()));
+const names = z.array(z.string()).optional();
 
 export const MockUsage = strictObject({
   /** When the snapshot was taken. */
-  time: Time.check(
-    z.refine((time) => new Date(time).getTime() >= 0, 'must be a Date, an ISO date or epoch milliseconds'),
+  time: Time.refine(
+    (time) => new Date(time).getTime() >= 0,
+    'must be a Date, an ISO date or epoch milliseconds',
   ),
-  subscriptionType: z.optional(z.enum(['initial', 'trial', 'freeze', 'subscription'])),
-  protectedUsers: z.optional(Count),
+  subscriptionType: z.enum(['initial', 'trial', 'freeze', 'subscription']).optional(),
+  protectedUsers: Count.optional(),
   /** Users who are not protected. */
-  protectableUsers: z.optional(Count),
+  protectableUsers: Count.optional(),
   /** Protected devices. A platform that is left out has none. */
-  devices: z.optional(Devices),
+  devices: Devices.optional(),
   /** The devices of each module, such as `{ edr: { windowsCount: 2 } }`. One that is left out has all of them if it is on. */
-  deviceModules: z.optional(
-    strictObject({
-      endpointSecurity: Devices,
-      endpointDataGovernance: Devices,
-      edr: Devices,
-      network: Devices,
-      mdm: Devices,
-    }).partial(),
-  ),
+  deviceModules: strictObject({
+    endpointSecurity: Devices,
+    endpointDataGovernance: Devices,
+    edr: Devices,
+    network: Devices,
+    mdm: Devices,
+  })
+    .partial()
+    .optional(),
   bundles: names,
   modules: names,
   addons: names,

@@ -1,12 +1,6 @@
 import type { ArmedFault } from './faults.js';
 import { Refusal } from './route.js';
 
-export interface Answer {
-  status: number;
-  headers: Record<string, string>;
-  text: string;
-}
-
 const TITLES: Record<number, string> = {
   400: 'Bad Request',
   401: 'Unauthorized',
@@ -16,47 +10,27 @@ const TITLES: Record<number, string> = {
   500: 'Internal Server Error',
 };
 
-export const success = (status: number, body: unknown): Answer => ({
-  status,
-  headers: body === undefined ? {} : { 'Content-Type': 'application/json' },
-  text: JSON.stringify(body) ?? '',
-});
+export const success = (status: number, body: unknown): Response =>
+  body === undefined ? new Response(null, { status }) : Response.json(body, { status });
 
-export function problem({ status, errors, headers }: Refusal, traceId: string, now: number): Answer {
-  const body = {
-    status,
-    title: TITLES[status] ?? 'Error',
-    errors,
-    timestamp: new Date(now).toISOString(),
-    traceId,
-  };
-  return {
-    status,
-    headers: { 'Content-Type': 'application/problem+json', ...headers },
-    text: JSON.stringify(body),
-  };
-}
+export const problem = ({ status, errors, headers }: Refusal, traceId: string, now: number): Response =>
+  Response.json(
+    { status, title: TITLES[status] ?? 'Error', errors, timestamp: new Date(now).toISOString(), traceId },
+    { status, headers: { 'Content-Type': 'application/problem+json', ...headers } },
+  );
 
-export function injected(status: number, { body }: ArmedFault, traceId: string, now: number): Answer {
-  if (typeof body === 'string') return { status, headers: {}, text: body };
+export function injected(status: number, { body }: ArmedFault, traceId: string, now: number): Response {
+  if (typeof body === 'string') return new Response(body || null, { status });
   if (body !== undefined || status < 300) return success(status, body);
   return problem(new Refusal(status, ['Injected by the mock']), traceId, now);
 }
 
-export function toResponse(
-  { status, headers: own, text }: Answer,
-  traceId: string,
-  fault: ArmedFault | undefined,
-): Response {
-  const headers = new Headers({ ...own, 'X-Service-Trace-Id': traceId });
-  for (const [name, value] of Object.entries(fault?.headers ?? {})) headers.set(name, value);
-  if (fault?.network !== 'cut') return new Response(text || null, { status, headers });
-
-  const pieces = [new TextEncoder().encode(text.slice(0, text.length / 2))];
-  const pull = (controller: ReadableStreamDefaultController<Uint8Array>): void => {
-    const piece = pieces.pop();
-    if (piece) controller.enqueue(piece);
-    else controller.error(new TypeError('terminated'));
-  };
-  return new Response(new ReadableStream({ pull }, { highWaterMark: 0 }), { status, headers });
+/** The same reply, with a connection that drops halfway through its body. */
+export async function cutShort(response: Response): Promise<Response> {
+  const bytes = new Uint8Array(await response.arrayBuffer());
+  const body = new ReadableStream({
+    start: (controller) => controller.enqueue(bytes.subarray(0, bytes.length / 2)),
+    pull: (controller) => controller.error(new TypeError('terminated')),
+  });
+  return new Response(body, response);
 }

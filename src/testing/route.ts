@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { validate } from '../schema/validation.js';
 import type { Deliveries } from './deliveries.js';
-import { finder } from './finder.js';
 import type { ResolvedOptions } from './options.js';
 import type { Random } from './random.js';
 import type { MockWorkspace } from './state.js';
@@ -23,6 +22,8 @@ export function refuse(status: number, reason: string): never {
   throw new Refusal(status, [reason]);
 }
 
+type Query = Record<string, string | undefined>;
+
 /** Everything that outlives a request. */
 export interface World {
   options: ResolvedOptions;
@@ -37,7 +38,7 @@ export interface RouteContext extends World {
   now: number;
   /** The path's one parameter, if it has one. */
   id: string;
-  query: URLSearchParams;
+  query: Query;
   body: unknown;
   /** Puts a change in the audit log, and so in usage. */
   audit(subType: string, subject: string): void;
@@ -53,17 +54,9 @@ export interface Route {
   answer(context: RouteContext): unknown;
 }
 
-export const route = (
-  method: Route['method'],
-  path: string,
-  answer: Route['answer'],
-  status = 200,
-): Route => ({
-  method,
-  path,
-  answer,
-  status,
-});
+export function route(method: Route['method'], path: string, answer: Route['answer'], status = 200): Route {
+  return { method, path, answer, status };
+}
 
 export function parse<Value>(schema: z.ZodType<Value>, value: unknown): Value {
   const result = validate(schema, value);
@@ -74,50 +67,31 @@ export function parse<Value>(schema: z.ZodType<Value>, value: unknown): Value {
   );
 }
 
-export const Required = z.string().check(z.minLength(1));
-export const Address = z.string().check(z.regex(/^[^@\s]+@[^@\s]+$/, 'must be an email address'));
+export const Required = z.string().min(1);
+export const Address = z.string().regex(/^[^@\s]+@[^@\s]+$/, 'must be an email address');
 export const invitation = {
-  invitedByAdminName: z.optional(z.string().check(z.minLength(2))),
-  invitedByAdminEmail: z.optional(Address),
+  invitedByAdminName: z.string().min(2).optional(),
+  invitedByAdminEmail: Address.optional(),
 };
 
-export function wholeNumber(query: URLSearchParams, name: string, fallback?: number): number {
-  const text = query.get(name);
-  if (text === null) return fallback ?? refuse(400, `${name} is required`);
+export function wholeNumber(query: Query, name: string, fallback?: number): number {
+  const text = query[name];
+  if (text === undefined) return fallback ?? refuse(400, `${name} is required`);
   return /^\d+$/.test(text) ? Number(text) : refuse(400, `${name} must be a whole number, 0 or more`);
 }
 
-export function paged<Item>(
-  query: URLSearchParams,
-  all: readonly Item[],
-  show: (item: Item, position: number) => unknown,
-): object {
+export function paged<Item>(query: Query, all: readonly Item[], show: (item: Item) => unknown): object {
   const pageSize = wholeNumber(query, 'pageSize', 20);
   if (pageSize < 10 || pageSize > 500) refuse(400, 'pageSize must be from 10 to 500');
   const start = wholeNumber(query, 'page', 0) * pageSize;
-  const items = all.slice(start, start + pageSize).map((item, index) => show(item, start + index));
-  return { items, totalElements: all.length };
+  return { items: all.slice(start, start + pageSize).map(show), totalElements: all.length };
 }
 
-/** Keeps the records that contain each given query parameter in the field of the same name, ignoring case. */
-export function filtered<Item>(
-  query: URLSearchParams,
-  all: Item[],
-  ...fields: (keyof Item & string)[]
-): Item[] {
-  return fields.reduce((kept, field) => {
-    const wanted = query.get(field)?.toLowerCase();
-    return wanted
-      ? kept.filter((item) =>
-          String(item[field] ?? '')
-            .toLowerCase()
-            .includes(wanted),
-        )
-      : kept;
-  }, all);
-}
+/** Whether a field passes the filter on it, if there is one. */
+export const contains = (field: string | undefined, filter = ''): boolean =>
+  (field ?? '').toLowerCase().includes(filter.toLowerCase());
 
-const findById = finder<{ id: string }>(({ id }) => id);
+export const sameAddress = (one: string, other: string): boolean => one.toLowerCase() === other.toLowerCase();
 
 export const byId = <Item extends { id: string }>(all: Item[], id: string): Item =>
-  findById(all, id) ?? refuse(404, 'No record has this id in this workspace');
+  all.find((item) => item.id === id) ?? refuse(404, 'No record has this id in this workspace');

@@ -2,8 +2,8 @@ import { modulesFor } from './bundles.js';
 import type { ResolvedOptions } from './options.js';
 import type { Random } from './random.js';
 import { agentsFor, newDevice, newTicket, newUser } from './records.js';
+import type { World } from './route.js';
 import { blankWorkspace, DAY_MS, type MockWorkspace } from './state.js';
-import type { Tree } from './tree.js';
 import { snapshotOf, startOfDay } from './usage-history.js';
 
 export const ROOT_ID = 'msp';
@@ -38,7 +38,7 @@ const MINUTES_TO_CLOSE = [4, 25, 90, 12, 300, 45, 1560];
 const times = <Item>(length: number, make: (index: number) => Item): Item[] =>
   Array.from({ length }, (_, index) => make(index));
 
-export function seed(tree: Tree, random: Random, options: ResolvedOptions, now: number): void {
+export function seed({ tree, random, options }: World, now: number): void {
   const today = startOfDay(now);
   const createdAt = today - options.usageDays * DAY_MS;
 

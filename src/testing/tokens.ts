@@ -19,56 +19,38 @@ export const credentialsFor = (workspaceId: string) => ({
   clientSecret: `mock-secret-${workspaceId}`,
 });
 
+const LIFETIME_SECONDS = 86_400;
+
+const newKey = (): Promise<CryptoKey> =>
+  crypto.subtle.generateKey({ name: 'HMAC', hash: 'SHA-256' }, false, ['sign', 'verify']);
+
 export class Tokens {
-  readonly #tree: Tree;
-  readonly #lifetimeSeconds: number;
-  #key: Promise<CryptoKey> | undefined;
+  #key = newKey();
 
-  constructor(tree: Tree, lifetimeSeconds: number) {
-    this.#tree = tree;
-    this.#lifetimeSeconds = lifetimeSeconds;
-  }
-
-  async issue(body: unknown, now: number): Promise<object> {
-    const request = parse(TokenRequest, body);
-    const workspaceId = request.client_id.slice(CLIENT_PREFIX.length);
-    const { clientId, clientSecret } = credentialsFor(workspaceId);
-    if (
-      !this.#tree.byId.has(workspaceId) ||
-      request.client_id !== clientId ||
-      request.client_secret !== clientSecret
-    ) {
+  async issue(body: unknown, tree: Tree, now: number): Promise<object> {
+    const { client_id, client_secret, audience } = parse(TokenRequest, body);
+    const sub = client_id.slice(CLIENT_PREFIX.length);
+    const { clientId, clientSecret } = credentialsFor(sub);
+    if (!tree.byId.has(sub) || client_id !== clientId || client_secret !== clientSecret)
       refuse(401, 'These client credentials are not known');
-    }
     const iat = Math.floor(now / 1000);
-    const exp = Math.ceil(now / 1000) + this.#lifetimeSeconds;
-    const token = await new SignJWT({
-      sub: workspaceId,
-      aud: request.audience,
-      jti: crypto.randomUUID(),
-      iat,
-      exp,
-    })
+    const exp = Math.ceil(now / 1000) + LIFETIME_SECONDS;
+    const token = await new SignJWT({ sub, aud: audience, jti: crypto.randomUUID(), iat, exp })
       .setProtectedHeader({ alg: 'HS256' })
-      .sign(await this.#currentKey());
-    return { access_token: token, token_type: 'Bearer', expires_in: this.#lifetimeSeconds };
+      .sign(await this.#key);
+    return { access_token: token, token_type: 'Bearer', expires_in: LIFETIME_SECONDS };
   }
 
   /** Gives the top of the tree that the token reaches. */
   async verify(authorization: string | null, now: number): Promise<string> {
     const token = /^Bearer (.+)$/.exec(authorization ?? '')?.[1] ?? '';
-    const verified = await jwtVerify(token, await this.#currentKey(), { currentDate: new Date(now) }).catch(
+    const verified = await jwtVerify(token, await this.#key, { currentDate: new Date(now) }).catch(
       () => undefined,
     );
     return verified?.payload.sub ?? refuse(401, 'The token is missing, expired or revoked');
   }
 
   revokeAll(): void {
-    this.#key = undefined;
-  }
-
-  #currentKey(): Promise<CryptoKey> {
-    this.#key ??= crypto.subtle.generateKey({ name: 'HMAC', hash: 'SHA-256' }, false, ['sign', 'verify']);
-    return this.#key;
+    this.#key = newKey();
   }
 }

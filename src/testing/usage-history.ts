@@ -31,17 +31,6 @@ export function snapshotOf(workspace: MockWorkspace, time: number): MockSnapshot
   };
 }
 
-/** A test may add snapshots in any order. Of two with the same time, the one added last stays. */
-function putInOrder(usage: MockSnapshot[]): void {
-  if (usage.every(({ time }, index) => index === 0 || time > (usage[index - 1]?.time ?? time))) return;
-  const byTime = new Map(usage.map((snapshot) => [snapshot.time, snapshot]));
-  usage.length = 0;
-  for (const snapshot of byTime.values()) usage.push(snapshot);
-  usage.sort((a, b) => a.time - b.time);
-}
-
-export type UsageListing = [MockWorkspace, MockSnapshot][];
-
 /**
  * Keeps one snapshot a day, at midnight UTC or at the day's last write. Counting is put off until someone
  * looks or the day ends, so that a write does not cost a pass over every user.
@@ -51,8 +40,8 @@ export class UsageHistory {
   readonly #uncountedWrites = new WeakMap<MockWorkspace, number>();
   /** Days up to here are the past: they hold what was counted or seeded, and never today's figures. */
   readonly #countedUntil = new WeakMap<MockWorkspace, number>();
-  /** For each workspace that is reading usage, its lists by range, so that a page costs only its records. */
-  #listings = new WeakMap<MockWorkspace, Map<string, UsageListing>>();
+  /** The list that a first page built, by reader and range, so that a later page costs only its records. */
+  readonly listings = new Map<string, [MockWorkspace, MockSnapshot][]>();
 
   constructor(startedAt: number) {
     this.#startedAt = startedAt;
@@ -70,20 +59,19 @@ export class UsageHistory {
 
   written(workspace: MockWorkspace, now: number): void {
     this.#uncountedWrites.set(workspace, now);
-    this.forgetListings();
+    this.listings.clear();
   }
 
   /** Puts a snapshot in place of what its UTC day held. */
   set(workspace: MockWorkspace, snapshot: MockSnapshot, now: number): void {
     const usage = this.snapshots(workspace, now);
     const otherDays = usage.filter(({ time }) => startOfDay(time) !== startOfDay(snapshot.time));
-    workspace.usage = [...otherDays, snapshot];
-    putInOrder(workspace.usage);
+    workspace.usage = [...otherDays, snapshot].sort((a, b) => a.time - b.time);
+    this.listings.clear();
   }
 
   snapshots(workspace: MockWorkspace, now: number): MockSnapshot[] {
     const { usage } = workspace;
-    putInOrder(usage);
     const writtenAt = this.#uncountedWrites.get(workspace);
     if (writtenAt !== undefined) {
       while ((usage.at(-1)?.time ?? -1) >= startOfDay(writtenAt)) usage.pop();
@@ -98,17 +86,5 @@ export class UsageHistory {
     }
     this.#countedUntil.set(workspace, Math.max(countedUntil, end));
     return usage;
-  }
-
-  /** The list that `build` gave for this key. A first page always builds it anew. */
-  listing(reader: MockWorkspace, key: string, isFirstPage: boolean, build: () => UsageListing): UsageListing {
-    const listings = (!isFirstPage && this.#listings.get(reader)) || new Map<string, UsageListing>();
-    const listing = listings.get(key) ?? build();
-    this.#listings.set(reader, listings.set(key, listing));
-    return listing;
-  }
-
-  forgetListings(): void {
-    this.#listings = new WeakMap();
   }
 }

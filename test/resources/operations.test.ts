@@ -48,10 +48,9 @@ describe.each(operations())('$name', ({ name, call, wire, body, status, reply, r
   });
 });
 
-test('the table covers every method, and the mock has a handler for each and for the token', () => {
-  const { mock, client } = onMock();
+test('the table covers every method', () => {
+  const { client } = onMock();
   expect(methodsOf(client).sort()).toEqual([...Object.keys(OPERATIONS), ...COMPOSED].sort());
-  expect(mock.handlers).toHaveLength(Object.keys(OPERATIONS).length + 1);
 });
 
 test('the token request is JSON, outside /v1, with no Workspace header', async () => {

@@ -209,7 +209,7 @@ describe('rules', () => {
 
 describe('access', () => {
   test('tokens are JWTs that expire by the mock clock and cannot be forged', async () => {
-    const mock = createMockApi({ customers: 0, tokenLifetimeSeconds: 60, now: '2026-11-01' });
+    const mock = createMockApi({ customers: 0, now: '2026-11-01' });
     const { baseUrl, clientId, clientSecret } = mock.clientOptions;
     const body = JSON.stringify({
       client_id: clientId,
@@ -226,14 +226,14 @@ describe('access', () => {
     const get = (bearer, headers = { workspace: 'msp' }) =>
       mock.fetch(`${baseUrl}/v1/workspaces`, { headers: { authorization: `Bearer ${bearer}`, ...headers } });
 
-    expect(decodeJwt(token).exp - decodeJwt(token).iat).toBe(60);
+    expect(decodeJwt(token).exp - decodeJwt(token).iat).toBe(86_400);
     expect((await get(token)).headers.get('x-service-trace-id')).toMatch(/^mock-trace-/);
     expect([
       (await get(token)).status,
       (await get(token, {})).status,
       (await get(token.replace(/[^.]+$/, 'AAAA'))).status,
     ]).toEqual([200, 400, 401]);
-    mock.clock.advance(61_000);
+    mock.clock.advance(DAY + 1000);
     const expired = await get(token);
     expect([expired.status, expired.headers.get('content-type')]).toEqual([401, 'application/problem+json']);
     expect(JSON.stringify(mock.requests)).not.toContain(clientSecret);
@@ -265,6 +265,8 @@ describe('ways in', () => {
       }
     }
     expect((await mock.fetch('https://gateway.invalid/v1/users')).status).toBe(404);
+    // Left for a handler of the user's own.
+    expect(await viaHandlers('https://gateway.invalid/api/v1/things')).toBeUndefined();
   });
 
   test.each([
@@ -287,25 +289,16 @@ describe('ways in', () => {
     expect(mock.workspace('msp').users).toHaveLength(applied * 2);
   });
 
-  test.each(['fixed-window', 'token-bucket'])(
-    'a %s rate limit answers 429 with both headers',
-    async (algorithm) => {
-      const events = [];
-      const { mock, client } = onMock(
-        { rateLimit: { limit: 2, windowMs: 60_000, algorithm } },
-        { maxRateLimitWaitMs: 0, onEvent: (e) => events.push(e) },
-      );
-      await client.workspaces.get();
-      await client.workspaces.get();
-      const { retryAfterMs } = await failure(client.workspaces.get());
-      expect(retryAfterMs).toBeGreaterThan(algorithm === 'token-bucket' ? 0 : 30_000);
-      expect(retryAfterMs).toBeLessThanOrEqual(algorithm === 'token-bucket' ? 30_000 : 60_000);
-      const { headers } = await mock.fetch(`${mock.clientOptions.baseUrl}/v1/users`);
-      expect(headers.get('x-rate-limit-limit')).toBe('2');
-      mock.setRateLimit(undefined);
-      expect((await client.workspaces.get()).id).toBe('customer-1');
-    },
-  );
+  test('a rate limit answers 429 with both headers', async () => {
+    const { mock, client } = onMock({ rateLimit: { limit: 2, windowMs: 60_000 } }, { maxRateLimitWaitMs: 0 });
+    await client.workspaces.get();
+    await client.workspaces.get();
+    const { retryAfterMs } = await failure(client.workspaces.get());
+    expect(retryAfterMs).toBeGreaterThan(30_000);
+    expect(retryAfterMs).toBeLessThanOrEqual(60_000);
+    const { headers } = await mock.fetch(`${mock.clientOptions.baseUrl}/v1/users`);
+    expect(headers.get('x-rate-limit-limit')).toBe('2');
+  });
 
   test('two mocks do not collide in one store, even on one port', async () => {
     const store = new Map();

@@ -35,12 +35,15 @@ describe('past usage', () => {
     ]);
   });
 
-  test('a snapshot pushed out of order takes its place, and no day is listed twice', async () => {
-    const { mock, client } = onMock({ now });
-    const before = await seats(client);
-    const { usage } = mock.workspace('customer-1');
-    usage.push({ ...usage[1], protectedUsers: 900 }, { ...usage[0], time: NOVEMBER_14, protectedUsers: 9 });
-    expect(await seats(client)).toEqual([[NOVEMBER_14, 9], ...before.with(1, [before[1][0], 900])]);
+  test('a later page shows a write and a day that was set', async () => {
+    const { mock, msp } = onMock({ now });
+    const total = async () =>
+      (await msp.usage.list({ start: 0, end: 4e12, pageSize: 10 }).page(1)).totalElements;
+    const before = await total();
+    await msp.users.add([{ email: 'new@msp.example' }]);
+    expect(await total()).toBe(before + 1);
+    mock.setUsage('customer-1', { time: NOVEMBER_14 });
+    expect(await total()).toBe(before + 2);
   });
 
   test('setUsage replaces its day, and takes the rest from the workspace', async () => {

@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { finder } from '../finder.js';
 import { agentsFor } from '../records.js';
 import { paged, parse, Required, type RouteContext, refuse, route } from '../route.js';
 import { type MockDevice, protectedDevices } from '../state.js';
@@ -17,16 +16,15 @@ const CATALOGUE: Record<string, string[]> = {
 const Action = z.object({
   action: z.enum([...Object.keys(CATALOGUE), 'license']),
   value: Required,
-  metadata: z.optional(z.object({ driveLetter: z.optional(Required) })),
+  metadata: z.object({ driveLetter: Required.optional() }).optional(),
 });
 
 // The one real listing that is known has no protection status.
 const show = ({ status: _status, actions: _actions, ...device }: MockDevice): object => device;
 
-const findByCode = finder<MockDevice>(({ enrollmentCode }) => enrollmentCode);
-
 const deviceOf = ({ workspace, id }: RouteContext): MockDevice =>
-  findByCode(workspace.devices, id) ?? refuse(404, 'No device has this enrollment code');
+  workspace.devices.find(({ enrollmentCode }) => enrollmentCode === id) ??
+  refuse(404, 'No device has this enrollment code');
 
 function setStatus(
   { announce, workspace }: RouteContext,

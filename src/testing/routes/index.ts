@@ -21,4 +21,22 @@ export const ROUTES = {
 /** One of the service's operations, named after the client method that sends it. */
 export type MockOperation = 'auth.token' | keyof typeof ROUTES;
 
-export const OPERATIONS = ['auth.token', ...Object.keys(ROUTES)] as MockOperation[];
+const ENDPOINTS = Object.entries({ 'auth.token': { method: 'post', path: '/oauth/token' }, ...ROUTES }).map(
+  ([operation, { method, path }]) => ({
+    operation: operation as MockOperation,
+    pattern: new RegExp(`^${method} ${path.replace(':id', '([^/]+)')}/?$`, 'i'),
+  }),
+);
+
+export const OPERATIONS = ENDPOINTS.map(({ operation }) => operation);
+
+export function findRoute(
+  method: string,
+  path: string,
+): { operation: MockOperation; id: string } | undefined {
+  for (const { operation, pattern } of ENDPOINTS) {
+    const match = pattern.exec(`${method} ${path}`);
+    if (match) return { operation, id: decodeURIComponent(match[1] ?? '') };
+  }
+  return undefined;
+}

@@ -1,11 +1,11 @@
 import * as z from 'zod';
-import { Address, byId, filtered, invitation, paged, parse, refuse, route } from '../route.js';
+import { Address, byId, contains, invitation, paged, parse, refuse, route, sameAddress } from '../route.js';
 import type { MockAdmin } from '../state.js';
 
 const Invitation = z.object({
   ...invitation,
-  firstName: z.optional(z.string()),
-  lastName: z.optional(z.string()),
+  firstName: z.string().optional(),
+  lastName: z.string().optional(),
   email: Address,
 });
 
@@ -22,9 +22,10 @@ const show = ({ pending: _, ...admin }: MockAdmin): object => ({
 });
 
 export const portalUserRoutes = {
-  'portalUsers.list': route('get', '/v1/portal-users', ({ workspace, query }) =>
-    paged(query, filtered(query, workspace.admins, 'email'), show),
-  ),
+  'portalUsers.list': route('get', '/v1/portal-users', ({ workspace, query }) => {
+    const found = workspace.admins.filter(({ email }) => contains(email, query['email']));
+    return paged(query, found, show);
+  }),
 
   'portalUsers.get': route('get', '/v1/portal-users/:id', ({ workspace, id }) => {
     const admin = byId(workspace.admins, id);
@@ -33,9 +34,8 @@ export const portalUserRoutes = {
 
   'portalUsers.add': route('post', '/v1/portal-users', ({ workspace, body, random, now, audit }) => {
     const { firstName, lastName, email } = parse(Invitation, body);
-    if (workspace.admins.some((admin) => admin.email.toLowerCase() === email.toLowerCase())) {
+    if (workspace.admins.some((admin) => sameAddress(admin.email, email)))
       refuse(400, 'An admin already has this email');
-    }
     const admin = { id: random.id(), firstName, lastName, email, inviteSentOn: now, pending: true };
     workspace.admins.push(admin);
     audit('adminInvited', email);

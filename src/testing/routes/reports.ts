@@ -1,6 +1,5 @@
 import { paged, refuse, route, wholeNumber } from '../route.js';
 import { type MockSnapshot, type MockWorkspace, TRIAL_MS } from '../state.js';
-import { startOfDay } from '../usage-history.js';
 
 const NO_DEVICES = { windowsCount: 0, macOsCount: 0, androidCount: 0, iosCount: 0 };
 const DEVICE_MODULES = ['endpointSecurity', 'endpointDataGovernance', 'edr', 'network', 'mdm'];
@@ -37,21 +36,24 @@ export const reportRoutes = {
     const start = wholeNumber(query, 'start');
     const end = wholeNumber(query, 'end');
     if (start > end) refuse(400, 'start must not be after end');
-    const isFirstPage = wholeNumber(query, 'page', 0) === 0;
-    const listing = history.listing(workspace, `${start} ${end} ${startOfDay(now)}`, isFirstPage, () =>
+    const key = `${workspace.id} ${start} ${end}`;
+    const listing =
+      (wholeNumber(query, 'page', 0) > 0 && history.listings.get(key)) ||
       [workspace, ...tree.below(workspace, options.usageReach)].flatMap((each) =>
         history
           .snapshots(each, now)
           .filter(({ time }) => time >= start && time <= end)
           .map((snapshot): [MockWorkspace, MockSnapshot] => [each, snapshot]),
-      ),
-    );
+      );
+    history.listings.set(key, listing);
     return paged(query, listing, show);
   }),
 
   'auditLogs.search': route('get', '/v1/audit-logs/search', ({ workspace: { auditLog }, options, query }) =>
-    paged(query, auditLog, (record, position) =>
-      options.auditOrder === 'oldest-first' ? record : auditLog.at(-1 - position),
+    paged(
+      query,
+      options.auditOrder === 'oldest-first' ? auditLog : auditLog.toReversed(),
+      (record) => record,
     ),
   ),
 };

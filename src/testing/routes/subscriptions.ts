@@ -3,29 +3,23 @@ import { BUNDLES, missingModules, modulesFor } from '../bundles.js';
 import { parse, type RouteContext, refuse, route } from '../route.js';
 import type { MockWorkspace } from '../state.js';
 
-const shout = (bundle: string): string =>
-  bundle
-    .split(/(?=[A-Z])/)
-    .join('_')
-    .toUpperCase();
+const shout = (bundle: string): string => bundle.replace(/[A-Z]/g, '_$&').toUpperCase();
 
-const Bundles = z
-  .array(z.string())
-  .check(z.refine((all) => new Set(all).size === all.length, 'must be unique'));
+const Bundles = z.array(z.string()).refine((all) => new Set(all).size === all.length, 'must be unique');
 const Subscription = z.object({
-  modules: z._default(z.record(z.string(), z.unknown()), {}),
-  bundles: z._default(Bundles, []),
+  modules: z.record(z.string(), z.unknown()).default({}),
+  bundles: Bundles.default([]),
 });
 const BundleQuery = z.object({ bundles: Bundles });
 
 const letters = (name: string): string => name.replaceAll('_', '').toLowerCase();
 
 /** On sale are the twelve, as this operation spells them, and any other that a test gave to a workspace. */
-function assertOnSale({ workspace, tree }: RouteContext, bundles: string[], twelve: string[]): void {
+function assertOnSale({ tree }: RouteContext, bundles: string[], twelve: string[]): void {
   for (const [index, bundle] of bundles.entries()) {
     const holdsIt = (holder: MockWorkspace): boolean =>
       holder.bundles.some((held) => !BUNDLES.includes(held) && letters(held) === letters(bundle));
-    if (!twelve.includes(bundle) && !holdsIt(workspace) && ![...tree.byId.values()].some(holdsIt))
+    if (!twelve.includes(bundle) && ![...tree.byId.values()].some(holdsIt))
       refuse(400, `bundles.${index} must be one of ${twelve.join(', ')}, or a bundle that a workspace has`);
   }
 }

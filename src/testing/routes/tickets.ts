@@ -4,7 +4,7 @@ import type { MockTicket } from '../state.js';
 
 const Action = z.object({
   eventAction: z.union([Required, z.looseObject({})]),
-  metadata: z.optional(z.looseObject({})),
+  metadata: z.looseObject({}).optional(),
 });
 
 function offeredBy({ processedTime, offers, ticketType }: MockTicket): string[] {

@@ -1,18 +1,16 @@
 import * as z from 'zod';
-import { finder } from '../finder.js';
-import { Address, byId, filtered, paged, parse, refuse, route } from '../route.js';
+import { Address, byId, contains, paged, parse, refuse, route, sameAddress } from '../route.js';
 import { type MockUser, type MockWorkspace, protectedUserCount, withAllowance } from '../state.js';
 
 const Addition = z.object({
   users: z
-    .array(z.object({ email: Address, name: z.optional(z.string()) }))
-    .check(z.minLength(1), z.maxLength(200)),
+    .array(z.object({ email: Address, name: z.string().optional() }))
+    .min(1)
+    .max(200),
 });
 const Update = z.object({ email: Address, protectedUser: z.boolean() });
 
 const show = ({ id, email, name, protectedUser }: MockUser): object => ({ id, email, name, protectedUser });
-
-const findByEmail = finder<MockUser>(({ email }) => email.toLowerCase());
 
 function assertSeats(workspace: MockWorkspace, wanted: number): void {
   if (!workspace.limited || workspace.maxProtectedUsers === undefined || wanted === 0) return;
@@ -22,9 +20,12 @@ function assertSeats(workspace: MockWorkspace, wanted: number): void {
 }
 
 export const userRoutes = {
-  'users.list': route('get', '/v1/users', ({ workspace, query }) =>
-    paged(query, filtered(query, workspace.users, 'email', 'name'), show),
-  ),
+  'users.list': route('get', '/v1/users', ({ workspace: { users }, query }) => {
+    const found = users.filter(
+      ({ email, name }) => contains(email, query['email']) && contains(name, query['name']),
+    );
+    return paged(query, found, show);
+  }),
 
   'users.get': route('get', '/v1/users/:id', ({ workspace, id }) => show(byId(workspace.users, id))),
 
@@ -36,7 +37,7 @@ export const userRoutes = {
     assertSeats(workspace, users.length - existing.filter((user) => user.protectedUser).length);
 
     const added = users.map(({ email, name }) => {
-      const known = existing.find((user) => user.email.toLowerCase() === email.toLowerCase());
+      const known = existing.find((user) => sameAddress(user.email, email));
       const user = known ?? { id: random.id(), email, name, protectedUser: true };
       if (!known) workspace.users.push(user);
       user.protectedUser = true;
@@ -49,7 +50,8 @@ export const userRoutes = {
 
   'users.update': route('put', '/v1/users', ({ workspace, body, audit, announce }) => {
     const { email, protectedUser } = parse(Update, body);
-    const user = findByEmail(workspace.users, email.toLowerCase()) ?? refuse(404, 'No user has this email');
+    const user =
+      workspace.users.find((each) => sameAddress(each.email, email)) ?? refuse(404, 'No user has this email');
     if (user.protectedUser === protectedUser || (user.protectedByGroup && !protectedUser)) return show(user);
     assertSeats(workspace, Number(protectedUser));
     user.protectedUser = protectedUser;

@@ -11,14 +11,14 @@ const NOT_LISTED_ON_READ = [
 
 const Creation = z.object({
   name: Required,
-  description: z.optional(z.string()),
+  description: z.string().optional(),
   applyToAllDescendants: z.boolean(),
-  url: z.string().check(z.refine((url) => URL.canParse(url), 'must be a URL')),
+  url: z.string().refine((url) => URL.canParse(url), 'must be a URL'),
   secret: Required,
-  headers: z.optional(z.record(z.string(), z.string())),
+  headers: z.record(z.string(), z.string()).optional(),
   triggers: z
     .array(z.enum([...TRIGGERS.keys()]))
-    .check(z.refine((all) => new Set(all).size === all.length, 'must be unique')),
+    .refine((all) => new Set(all).size === all.length, 'must be unique'),
 });
 const Replacement = Creation.extend({ status: z.enum(['enabled', 'disabled']) });
 
@@ -76,8 +76,8 @@ export const webhookRoutes = {
   'webhooks.test': route('get', '/v1/settings/webhooks/:id/test', (context) => {
     const { query, deliveries, workspace, now } = context;
     const webhook = webhookOf(context);
-    const asked = query.get('trigger') ?? webhook.triggers[0] ?? '';
-    const trigger = asked.includes('.') ? asked : `${asked}.${query.get('version') ?? 'v1'}`;
+    const asked = query['trigger'] ?? webhook.triggers[0] ?? '';
+    const trigger = asked.includes('.') ? asked : `${asked}.${query['version'] ?? 'v1'}`;
     const type = TRIGGERS.get(trigger) ?? refuse(400, 'trigger and version do not name a known trigger');
     deliveries.send(webhook, { timestamp: now, workspaceId: workspace.id, type, data: {} });
     return '200 OK';

@@ -1,5 +1,15 @@
 import * as z from 'zod';
-import { Address, invitation, paged, parse, Required, type RouteContext, refuse, route } from '../route.js';
+import {
+  Address,
+  invitation,
+  paged,
+  parse,
+  Required,
+  type RouteContext,
+  refuse,
+  route,
+  sameAddress,
+} from '../route.js';
 import {
   blankWorkspace,
   type MockWorkspace,
@@ -10,13 +20,13 @@ import {
 } from '../state.js';
 
 const Settings = z.object({
-  companyName: z.optional(Required),
-  displayName: z.optional(Required),
-  notificationsLevel: z._default(z.enum(['none', 'parent', 'localAdmins', 'all']), 'all'),
-  enableLimits: z.optional(z.boolean()),
-  maxProtectedUsers: z.optional(z.int()),
-  overCapacityAllowance: z._default(z.number(), 0),
-  maxDevicesLimit: z.optional(z.int()),
+  companyName: Required.optional(),
+  displayName: Required.optional(),
+  notificationsLevel: z.enum(['none', 'parent', 'localAdmins', 'all']).default('all'),
+  enableLimits: z.boolean().optional(),
+  maxProtectedUsers: z.int().optional(),
+  overCapacityAllowance: z.number().default(0),
+  maxDevicesLimit: z.int().optional(),
 });
 
 const Creation = Settings.extend({
@@ -30,12 +40,7 @@ const Creation = Settings.extend({
 
 /** A full overwrite: whatever `settings` omits goes back to its default. */
 function overwrite(workspace: MockWorkspace, settings: z.infer<typeof Settings>): void {
-  const {
-    maxProtectedUsers: users,
-    maxDevicesLimit: devices,
-    overCapacityAllowance,
-    notificationsLevel,
-  } = settings;
+  const { maxProtectedUsers: users, maxDevicesLimit: devices, overCapacityAllowance } = settings;
   const limited = settings.enableLimits !== false && (users !== undefined || devices !== undefined);
   const mostDevices = users === undefined ? undefined : 3 * withAllowance(users, overCapacityAllowance);
   if (limited && devices !== undefined && devices > (mostDevices ?? devices)) {
@@ -49,7 +54,7 @@ function overwrite(workspace: MockWorkspace, settings: z.infer<typeof Settings>)
   Object.assign(workspace, {
     companyName: settings.companyName ?? workspace.domain,
     displayName: settings.displayName ?? workspace.domain,
-    notificationsLevel,
+    notificationsLevel: settings.notificationsLevel,
     limited,
     overCapacityAllowance,
     maxProtectedUsers: limited ? users : undefined,
@@ -58,13 +63,6 @@ function overwrite(workspace: MockWorkspace, settings: z.infer<typeof Settings>)
 }
 
 const isListed = ({ archivedAt }: MockWorkspace): boolean => archivedAt === undefined;
-
-/** The console does not add a first admin who is an admin above already. That the API does the same is a guess. */
-function isAdminFrom(context: RouteContext, channel: MockWorkspace | undefined, email: string): boolean {
-  if (!channel) return false;
-  const isAdmin = channel.admins.some((admin) => admin.email.toLowerCase() === email.toLowerCase());
-  return isAdmin || isAdminFrom(context, context.tree.byId.get(channel.parentId ?? ''), email);
-}
 
 function show({ tree }: RouteContext, workspace: MockWorkspace): object {
   const { id, companyName, displayName, type, domain, notificationsLevel, limited, admins } = workspace;
@@ -112,7 +110,9 @@ export const workspaceRoutes = {
       if (parent.type !== 'channel') refuse(400, 'Only a channel can own workspaces');
       const workspace = { ...blankWorkspace(random.id(), parent.id, now), type, domain };
       overwrite(workspace, settings);
-      if (!isAdminFrom(context, parent, adminEmail))
+      // The console does not add a first admin who is an admin above already. That the API does the same is a guess.
+      const adminsAbove = context.tree.lineage(parent.id).flatMap(({ admins }) => admins);
+      if (!adminsAbove.some(({ email }) => sameAddress(email, adminEmail)))
         workspace.admins.push({ id: random.id(), email: adminEmail, inviteSentOn: now, pending: true });
       context.tree.add(workspace);
       context.history.written(workspace, now);
