@@ -7,15 +7,15 @@ import { isEncodable, type Query } from './path.js';
 /** The longest delay that timers hold. */
 export const MAX_TIMER_MS = 2 ** 31 - 1;
 
-export const TimeoutMs = z.number().check(z.gte(1), z.lte(MAX_TIMER_MS));
+export const TimeoutMs = z.number().gte(1).lte(MAX_TIMER_MS);
 
-export const QueryText = z.string().check(z.refine(isEncodable, 'must be well-formed Unicode'));
+export const QueryText = z.string().refine(isEncodable, 'must be well-formed Unicode');
 const QueryValue = z.union([QueryText, z.number(), z.boolean()]);
 export const QueryParams: z.ZodType<Query, Query> = z.record(
   QueryText,
-  z.optional(
-    z.union([QueryValue, z.array(QueryValue)], 'must be a string, number or boolean, or a list of them'),
-  ),
+  z
+    .union([QueryValue, z.array(QueryValue)], 'must be a string, number or boolean, or a list of them')
+    .optional(),
 );
 
 const RESERVED_HEADER = /^(authorization|workspace|host|content-length|transfer-encoding)$/i;
@@ -47,26 +47,26 @@ export interface CallResult extends CallEnd {
 export const CallOptions = strictObject(
   {
     /** Aborts the call wherever it is. It then rejects with the signal's reason. */
-    signal: z.optional(Signal),
+    signal: Signal.optional(),
     /** Like `signal`, but a request that is already on its way is left to finish, so that its outcome is known. */
-    stopSignal: z.optional(Signal),
+    stopSignal: Signal.optional(),
     /**
      * The limit for one attempt of this call. The token request serves many calls, so it keeps the client's limits.
      */
-    timeoutMs: z.optional(TimeoutMs),
+    timeoutMs: TimeoutMs.optional(),
     /** Retries of this call after network faults and 5xx. It never makes an unsafe write repeat. */
-    maxRetries: z.optional(Count),
+    maxRetries: Count.optional(),
     /** Query parameters that the SDK does not know. They cannot replace one that the method sets, such as `page`. */
-    query: z.optional(QueryParams),
+    query: QueryParams.optional(),
     /**
      * Extra request headers. They can replace `Accept`, `Content-Type` and `User-Agent`, but cannot set
      * `Authorization`, `Workspace`, `Host`, `Content-Length` or `Transfer-Encoding`.
      */
-    headers: z.optional(ExtraHeaders),
+    headers: ExtraHeaders.optional(),
     /** Receives the status, headers and trace id of each successful request that the call makes. */
-    onResponse: z.optional(callback<(response: ResponseInfo) => void>()),
+    onResponse: callback<(response: ResponseInfo) => void>().optional(),
     /** Hears once how the call ended, before it settles. After an abort, this is where its `outcome` is. */
-    onEnd: z.optional(callback<(end: CallResult) => void>()),
+    onEnd: callback<(end: CallResult) => void>().optional(),
   },
   {
     error: ({ input }) =>

@@ -22,8 +22,7 @@ import type { History } from '../http/stage.js';
 import { withUnknownFields } from '../schema/unknown-fields.js';
 import { describeIssues, isObject, type Schema, validate } from '../schema/validation.js';
 import { CallOptions } from './call-options.js';
-import { encodeBody, encodePath, encodeQuery } from './encode.js';
-import type { PathTemplate } from './path.js';
+import { fillPath, type PathTemplate, queryString, Segment } from './path.js';
 import type { RequestSpec } from './request-spec.js';
 import type { Scope } from './scope.js';
 
@@ -193,15 +192,19 @@ export class Call {
     history: History,
   ): Promise<Reply> {
     const { transport, workspace } = this.#scope;
-    const { headers, timeoutMs, maxRetries, stopSignal } = this.options;
+    const { headers, timeoutMs, maxRetries, stopSignal, query = {} } = this.options;
+    const own = spec.query ?? {};
+    const taken = Object.keys(query).find((name) => own[name] !== undefined && query[name] !== undefined);
+    if (taken !== undefined)
+      this.refuse({ path: ['query', taken], message: 'is set by this method; use its own parameters' });
     const wireSignal = spec.signal ?? this.options.signal;
     const request = {
       workspace,
       method,
-      path: encodePath(path, this),
-      query: encodeQuery(spec.query, this.options.query, this),
+      path: fillPath(path, (id) => this.check(Segment, id, 'id')),
+      query: queryString(own, query),
       headers,
-      body: encodeBody(spec.body, this),
+      body: this.#json(spec.body),
       repeatable: this.#safety !== 'unsafe' || Boolean(spec.preparatory),
       signal: wireSignal ?? stopSignal,
       wireSignal,
@@ -214,6 +217,14 @@ export class Call {
     return wireSignal && stopSignal
       ? withEither(wireSignal, stopSignal, (signal) => transport.send({ ...request, signal }))
       : transport.send(request);
+  }
+
+  #json(body: unknown): string | undefined {
+    try {
+      return JSON.stringify(body);
+    } catch {
+      throw this.invalid([{ path: ['body'], message: 'must be JSON, with no cycle and no BigInt' }]);
+    }
   }
 
   #decode<Result>(

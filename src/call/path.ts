@@ -17,11 +17,9 @@ export const isEncodable = (text: string): boolean => !/\p{Surrogate}/u.test(tex
 /** URL parsers resolve `.` and `..` however they are encoded, and an empty id names the whole collection. */
 export const Segment = z
   .string()
-  .check(
-    z.refine(
-      (id) => !/^\.{0,2}$/.test(id) && isEncodable(id),
-      'must be well-formed text, and not empty, "." or ".."',
-    ),
+  .refine(
+    (id) => !/^\.{0,2}$/.test(id) && isEncodable(id),
+    'must be well-formed text, and not empty, "." or ".."',
   );
 
 export const fillPath = (path: string | PathTemplate, check: (id: unknown) => string): string =>

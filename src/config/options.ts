@@ -12,52 +12,52 @@ import { checkSetting } from '../schema/check.js';
 import { isLoopback } from '../schema/loopback.js';
 import { Count, callback, HeaderValue, hasMethods, strictObject } from '../schema/validation.js';
 
-const Credential = z.string().check(z.regex(/\S/, 'must not be empty'));
+const Credential = z.string().regex(/\S/, 'must not be empty');
 
 const ClientOptions = strictObject({
   /** Where your tenant is. Give this or `baseUrl`; there is no default. */
-  region: z.optional(z.enum(['us', 'ca', 'de'])),
+  region: z.enum(['us', 'ca', 'de']).optional(),
   /** For a gateway or a mock. It may have a path, and must be https unless it is loopback. */
-  baseUrl: z.optional(z.string()),
+  baseUrl: z.string().optional(),
   /**
    * With `clientSecret`. The token is fetched at the first call, renewed shortly before it expires, and once after a
    * 401. If the early renewal fails, the old token is used until it expires.
    */
-  clientId: z.optional(Credential),
-  clientSecret: z.optional(Credential),
+  clientId: Credential.optional(),
+  clientSecret: Credential.optional(),
   /** The token's audience. The default is the base URL. */
-  audience: z.optional(Credential),
+  audience: Credential.optional(),
   /** Instead of credentials: a token, or a function that is asked for one before every request. */
-  accessToken: z.optional(
-    z.union([HeaderValue, callback<() => string | Promise<string>>()], 'must be a string or a function'),
-  ),
+  accessToken: z
+    .union([HeaderValue, callback<() => string | Promise<string>>()], 'must be a string or a function')
+    .optional(),
   /**
    * Lets processes share one token, which it holds encrypted under the secret. With `fileStore` or `redisStore`, processes that
    * start together fetch one token, and the others wait up to 10 s for it. With Keyv or a `Map`, each may fetch its
    * own. A store that fails or takes more than a second costs a token request, not the call.
    */
-  tokenStore: z.optional(
-    z.custom<TokenStore>(
+  tokenStore: z
+    .custom<TokenStore>(
       (store) => hasMethods(store, 'get', 'set', 'delete'),
       'must have get, set and delete methods',
-    ),
-  ),
+    )
+    .optional(),
   /** The workspace that calls act on. Every method but `subscriptions.bundleInfo` needs one. */
-  workspace: z.optional(HeaderValue),
+  workspace: HeaderValue.optional(),
   /** Carries every request, the token's too. The default is the global one, looked up at each call. */
-  fetch: z.optional(callback<Fetch>()),
+  fetch: callback<Fetch>().optional(),
   /**
    * For one attempt, body included. Time in the queue does not count. The default is 30,000. Node's own `fetch`
    * gives up after five silent minutes: for longer, pass undici's with a higher `headersTimeout` and `bodyTimeout`.
    */
-  timeoutMs: z._default(TimeoutMs, 30_000),
+  timeoutMs: TimeoutMs.default(30_000),
   /** For network faults and 5xx. The default is 3. */
-  maxRetries: z._default(Count, 3),
+  maxRetries: Count.default(3),
   /**
    * The wait before the first retry, which doubles up to 32 times this, less up to half as jitter. The default is
    * 250. A longer `Retry-After` is honoured, up to a minute.
    */
-  retryDelayMs: z._default(z.number().check(z.gte(0), z.lte(60_000)), 250),
+  retryDelayMs: z.number().gte(0).lte(60_000).default(250),
   /**
    * The longest that a call stays in 429 pauses while nothing gets through. The default is 300,000. A pause lasts
    * `X-Rate-Limit-Retry-After-Seconds`, or else `Retry-After`, or else a backoff from 1 s to 30 s, and 0 counts as 1
@@ -66,7 +66,7 @@ const ClientOptions = strictObject({
    * A single wait longer than this is not remembered, so the next call asks the service again. It fails that
    * workspace's queued calls at once, and all queued calls if the next workspace gets the same answer.
    */
-  maxRateLimitWaitMs: z._default(z.number().check(z.gte(0), z.lte(MAX_TIMER_MS)), 300_000),
+  maxRateLimitWaitMs: z.number().gte(0).lte(MAX_TIMER_MS).default(300_000),
   /**
    * A cap that the client keeps by itself: at most `limit` requests in any `windowMs`, over all workspaces. Retries
    * count, and token requests do not. Waiting for it emits no event.
@@ -74,26 +74,27 @@ const ClientOptions = strictObject({
    * The client cannot see when a request arrives, so each counts until `windowMs` after its reply. With replies of
    * 200 ms, a cap of 10 in 1,000 ms gives about 8 a second.
    */
-  rateLimit: z.optional(
-    strictObject({
-      limit: z.int().check(z.gte(1), z.lte(1_000_000)),
-      windowMs: z.number().check(z.gte(1), z.lte(MAX_TIMER_MS)),
-    }),
-  ),
+  rateLimit: strictObject({
+    limit: z.int().gte(1).lte(1_000_000),
+    windowMs: z.number().gte(1).lte(MAX_TIMER_MS),
+  }).optional(),
   /** Shares `rateLimit` and the 429 pause between processes. Use `redisLimiter(redis)`. */
-  limiter: z.optional(
-    z.custom<Limiter>(isLimiter, "must be redisLimiter(redis), from 'workspace-security-sdk/stores'"),
-  ),
+  limiter: z
+    .custom<Limiter>(isLimiter, "must be redisLimiter(redis), from 'workspace-security-sdk/stores'")
+    .optional(),
   /** Requests in flight, over all workspaces. The default is 16. */
-  maxConcurrency: z._default(z.int().check(z.gte(1)), 16),
+  maxConcurrency: z.int().gte(1).default(16),
   /** After decompression. The default is 64 MiB. */
-  maxResponseBytes: z._default(z.int().check(z.gte(1)), 64 * 1024 * 1024),
+  maxResponseBytes: z
+    .int()
+    .gte(1)
+    .default(64 * 1024 * 1024),
   /** With `warn`, a reply of the wrong shape is returned, and only a `schema_mismatch` event tells. */
-  responseValidation: z._default(z.enum(['throw', 'warn']), 'throw'),
+  responseValidation: z.enum(['throw', 'warn']).default('throw'),
   /** Refuses every operation that has an effect, before sending. */
-  readOnly: z._default(z.boolean(), false),
+  readOnly: z.boolean().default(false),
   /** For logs and metrics. A listener that throws breaks nothing. */
-  onEvent: z.optional(callback<(event: ClientEvent) => void>()),
+  onEvent: callback<(event: ClientEvent) => void>().optional(),
 });
 export interface ClientOptions extends z.input<typeof ClientOptions> {}
 

@@ -2,7 +2,6 @@ import * as z from 'zod';
 import {
   AuditLogRecord,
   Device,
-  type PagedList,
   PortalUser,
   PortalUserDetails,
   ProtectedUser,
@@ -15,10 +14,10 @@ import {
 } from '../index.js';
 import { checkInput } from '../schema/check.js';
 import { isObject, Signal, strictObject } from '../schema/validation.js';
-import { Checker, itemsOf, PAGE_SIZE, sampleOf } from './checker.js';
+import { bodyOf, Checker, itemsOf, PAGE_SIZE } from './checker.js';
 import { type ContractReport, toReport } from './report.js';
 
-const ContractOptions = strictObject({ signal: z.optional(Signal) });
+const ContractOptions = strictObject({ signal: Signal.optional() });
 export interface ContractOptions extends z.input<typeof ContractOptions> {}
 
 const USAGE_SPAN_MS = 35 * 86_400_000;
@@ -39,59 +38,42 @@ export async function checkContract(
   const found = await check.list('workspaces.search', Workspace, [client], (c) =>
     c.workspaces.search(small, call),
   );
-  const customers = itemsOf(found?.page).filter(
-    ({ id, type }) => typeof id === 'string' && id && type !== 'channel',
+  const customers = found.items.filter(({ id, type }) => typeof id === 'string' && id && type !== 'channel');
+  const clients = [
+    client,
+    ...customers.slice(0, 2).map(({ id }) => client.forWorkspace(String(id))),
+  ] as const;
+
+  const users = await check.list('users.list', ProtectedUser, clients, (c) => c.users.list(small, call));
+  await check.record('users.get', ProtectedUser, users, (c, id) => c.users.get(id, call));
+
+  const admins = await check.list('portalUsers.list', PortalUser, clients, (c) =>
+    c.portalUsers.list(small, call),
   );
-  const clients = [client, ...customers.slice(0, 2).map(({ id }) => client.forWorkspace(String(id)))];
-
-  const list = async (
-    operation: string,
-    item: z.core.$ZodType,
-    open: (client: SecurityApiClient) => PagedList<unknown>,
-    idField = 'id',
-  ) => {
-    const first = await check.list(operation, item, clients, open);
-    return first && sampleOf(first.client, first.page, idField);
-  };
-
-  const user = await list('users.list', ProtectedUser, (c) => c.users.list(small, call));
-  await check.record('users.get', ProtectedUser, user, (c, id) => c.users.get(id, call));
-
-  const admin = await list('portalUsers.list', PortalUser, (c) => c.portalUsers.list(small, call));
-  await check.record('portalUsers.get', PortalUserDetails, admin, (c, id) => c.portalUsers.get(id, call));
+  await check.record('portalUsers.get', PortalUserDetails, admins, (c, id) => c.portalUsers.get(id, call));
 
   await check.reply('subscriptions.get', Subscription, () => client.subscriptions.get(call));
   await check.reply('subscriptions.bundleInfo', Subscription, () =>
     client.subscriptions.bundleInfo({ bundles: ['coroEssentials'] }, call),
   );
 
-  const device = await list('devices.list', Device, (c) => c.devices.list(small, call), 'enrollmentCode');
-  await check.record('devices.listActions', undefined, device, (c, code) =>
-    c.devices.listActions(code, call),
-  );
+  const devices = await check.list('devices.list', Device, clients, (c) => c.devices.list(small, call));
+  await check.record('devices.listActions', undefined, devices, (c, id) => c.devices.listActions(id, call));
 
-  const ticket = await list('tickets.list', Ticket, (c) => c.tickets.list(small, call));
+  const tickets = await check.list('tickets.list', Ticket, clients, (c) => c.tickets.list(small, call));
   await check.reply('tickets.summary', undefined, () => client.tickets.summary(call));
-  await check.record('tickets.listActions', undefined, ticket, (c, id) => c.tickets.listActions(id, call));
+  await check.record('tickets.listActions', undefined, tickets, (c, id) => c.tickets.listActions(id, call));
 
-  const webhooks = await check.reply(
-    'webhooks.list',
-    z.pipe(z.transform(asWebhookList), z.array(Webhook)),
-    () => client.webhooks.list(call),
-  );
-  check.skipIfEmpty('webhooks.list', asWebhookList(webhooks));
-  await check.record('webhooks.get', Webhook, sampleOf(client, asWebhookList(webhooks), 'id'), (c, id) =>
-    c.webhooks.get(id, call),
-  );
+  // A mismatched reply comes as the service sent it, in any of its three forms.
+  const asList = (body: unknown): unknown => (isObject(body) ? (body['items'] ?? [body]) : body);
+  const listWebhooks = () => bodyOf(() => client.webhooks.list(call)).then(asList);
+  const items = itemsOf(await check.reply('webhooks.list', z.array(Webhook), listWebhooks));
+  check.skipIfEmpty('webhooks.list', items);
+  await check.record('webhooks.get', Webhook, { client, items }, (c, id) => c.webhooks.get(id, call));
 
-  const end = Date.now();
-  await list('usage.list', UsageItem, (c) =>
-    c.usage.list({ start: end - USAGE_SPAN_MS, end, ...small }, call),
-  );
-  await list('auditLogs.search', AuditLogRecord, (c) => c.auditLogs.search(small, call));
+  const recent = { start: Date.now() - USAGE_SPAN_MS, end: Date.now(), ...small };
+  await check.list('usage.list', UsageItem, clients, (c) => c.usage.list(recent, call));
+  await check.list('auditLogs.search', AuditLogRecord, clients, (c) => c.auditLogs.search(small, call));
 
   return toReport([...check.results.values()]);
 }
-
-/** A mismatched reply comes as the service sent it, in any of its three forms. */
-const asWebhookList = (body: unknown): unknown => (isObject(body) ? (body['items'] ?? [body]) : body);

@@ -7,20 +7,15 @@ import type { OperationCheck } from './report.js';
 
 export const PAGE_SIZE = 10;
 
-/** A record's id, and the client that reaches it. */
+/** Some records of a list, and the client that reaches them. */
 interface Sample {
   client: SecurityApiClient;
-  id: string;
+  items: Record<string, unknown>[];
 }
 
-export function itemsOf(body: unknown): Record<string, unknown>[] {
+export function itemsOf(body: unknown): Sample['items'] {
   const items = isObject(body) ? body['items'] : body;
   return Array.isArray(items) ? items.filter(isObject) : [];
-}
-
-export function sampleOf(client: SecurityApiClient, body: unknown, idField: string): Sample | undefined {
-  const id = itemsOf(body)[0]?.[idField];
-  return typeof id === 'string' && id ? { client, id } : undefined;
 }
 
 /** Runs checks one at a time, and keeps the latest result of each operation. */
@@ -32,108 +27,68 @@ export class Checker {
   /** Checks one call's reply, and gives it back even if it differs. */
   async reply(
     operation: string,
-    schema: z.core.$ZodType | undefined,
+    schema: z.ZodType | undefined,
     call: () => Promise<unknown>,
   ): Promise<unknown> {
-    if (this.#hopeless) return this.#skip(operation, 'an earlier failure stopped the check');
+    if (this.#hopeless)
+      return this.#set(operation, { status: 'skipped', note: 'an earlier failure stopped the check' });
     try {
       const body = await bodyOf(call);
-      const findings = compare(schema ?? z.unknown(), body);
-      const status =
-        findings.differences.length > 0
-          ? 'differs'
-          : findings.unknownFields.length > 0
-            ? 'unknown_fields'
-            : 'matches';
-      this.#set(operation, {
-        status,
-        ...findings,
-        ...(!schema && { note: 'it answers; its shape is not documented' }),
-      });
+      const note = !schema && { note: 'it answers; its shape is not documented' };
+      this.#set(operation, { ...compare(schema ?? z.unknown(), body), ...note });
       return body;
     } catch (error) {
-      this.#fail(operation, error);
-      return undefined;
+      return this.#fail(operation, error);
     }
   }
 
-  /** The same for a call that needs a record. */
+  /** The same for a call about the first record of a sample. */
   async record(
     operation: string,
-    schema: z.core.$ZodType | undefined,
-    sample: Sample | undefined,
+    schema: z.ZodType | undefined,
+    { client, items: [item] }: Sample,
     call: (client: SecurityApiClient, id: string) => Promise<unknown>,
   ): Promise<void> {
-    if (sample) await this.reply(operation, schema, () => call(sample.client, sample.id));
-    else this.#skip(operation, 'no record to ask about');
+    const id = item?.['enrollmentCode'] ?? item?.['id'];
+    if (typeof id === 'string' && id) await this.reply(operation, schema, () => call(client, id));
+    else this.#set(operation, { status: 'skipped', note: 'no record to ask about' });
   }
 
-  /** Checks a list in the first of `clients` that has records, and gives its first page. */
+  /** Checks a list in the first of the clients that has records. */
   async list(
     operation: string,
-    item: z.core.$ZodType,
-    clients: SecurityApiClient[],
+    item: z.ZodType,
+    [client, ...others]: readonly [SecurityApiClient, ...SecurityApiClient[]],
     open: (client: SecurityApiClient) => PagedList<unknown>,
-  ): Promise<{ client: SecurityApiClient; page: unknown } | undefined> {
+  ): Promise<Sample> {
     // The client adds `hasMore`.
-    const schema = z.object({ items: z.array(item), totalElements: z.number(), hasMore: z.unknown() });
-    for (const client of clients) {
-      const page = await this.reply(operation, schema, () => open(client).page(0));
-      const result = this.results.get(operation);
-      if (result?.status === 'failed' || this.#hopeless) break;
-      if (result && (itemsOf(page).length > 0 || result.status === 'differs')) {
-        result.paging = await this.#paging(operation, page, open(client));
-        return { client, page };
-      }
-      this.skipIfEmpty(operation, page);
+    const schema = z.object({ items: z.array(item), totalElements: z.number(), hasMore: z.any().optional() });
+    const page = await this.reply(operation, schema, () => open(client).page(0));
+    const items = itemsOf(page);
+    const result = this.results.get(operation);
+    if (result && (items.length > 0 || result.status === 'differs')) {
+      result.paging = await pagingOf(page, open(client)).catch((error) => this.#fail(operation, error));
+    } else if (result?.status !== 'failed' && !this.#hopeless) {
+      if (others[0]) return this.list(operation, item, [others[0], ...others.slice(1)], open);
+      this.skipIfEmpty(operation, items);
     }
-    return undefined;
+    return { client, items };
   }
 
   /** An empty list that matches has shown nothing about its records. */
-  skipIfEmpty(operation: string, body: unknown): void {
-    if (this.results.get(operation)?.status === 'matches' && itemsOf(body).length === 0)
-      this.#skip(operation, 'the list is empty');
-  }
-
-  async #paging(
-    operation: string,
-    first: unknown,
-    list: PagedList<unknown>,
-  ): Promise<OperationCheck['paging']> {
-    const items = itemsOf(first);
-    const total = isObject(first) ? asCount(first['totalElements']) : 0;
-    if (items.length === 0 || Math.max(total, items.length) <= Math.min(items.length, PAGE_SIZE))
-      return 'untested';
-    try {
-      const second = itemsOf(await bodyOf(() => list.page(1)));
-      if (JSON.stringify(second) === JSON.stringify(items)) return 'page_ignored';
-      if (items.length !== PAGE_SIZE) return 'page_size_ignored';
-      return second.length > 0 ? 'honoured' : 'page_ignored';
-    } catch (error) {
-      this.#fail(operation, error);
-      return undefined;
-    }
+  skipIfEmpty(operation: string, items: unknown[]): void {
+    if (this.results.get(operation)?.status === 'matches' && items.length === 0)
+      this.#set(operation, { status: 'skipped', note: 'the list is empty' });
   }
 
   // Not the message, which names the workspace and quotes the service.
-  #fail(operation: string, error: unknown): void {
+  #fail(operation: string, error: unknown): undefined {
     if (!(error instanceof SecurityApiError) || error.code === 'configuration') throw error;
     const { code, status } = error;
     this.#hopeless =
       this.results.size === 0 && (error instanceof AuthenticationError || status === undefined);
-    const forbidden = code === 'permission_denied';
-    this.#set(
-      operation,
-      forbidden
-        ? { status: 'forbidden' }
-        : { status: 'failed', note: status ? `${code}, HTTP ${status}` : code },
-    );
-  }
-
-  #skip(operation: string, note: string): undefined {
-    this.#set(operation, { status: 'skipped', note });
-    return undefined;
+    const note = status ? `${code}, HTTP ${status}` : code;
+    this.#set(operation, code === 'permission_denied' ? { status: 'forbidden' } : { status: 'failed', note });
   }
 
   #set(operation: string, result: Partial<OperationCheck> & Pick<OperationCheck, 'status'>): void {
@@ -141,8 +96,18 @@ export class Checker {
   }
 }
 
+async function pagingOf(first: unknown, list: PagedList<unknown>): Promise<OperationCheck['paging']> {
+  const items = itemsOf(first);
+  const total = isObject(first) ? asCount(first['totalElements']) : 0;
+  if (items.length === 0 || (items.length <= PAGE_SIZE && total <= items.length)) return 'untested';
+  const second = itemsOf(await bodyOf(() => list.page(1)));
+  if (JSON.stringify(second) === JSON.stringify(items)) return 'page_ignored';
+  if (items.length !== PAGE_SIZE) return 'page_size_ignored';
+  return second.length > 0 ? 'honoured' : 'page_ignored';
+}
+
 /** A mismatched reply of the operation itself is what the check is for. One from the token endpoint is a failure. */
-async function bodyOf(call: () => Promise<unknown>): Promise<unknown> {
+export async function bodyOf(call: () => Promise<unknown>): Promise<unknown> {
   try {
     return await call();
   } catch (error) {

@@ -73,7 +73,7 @@ export class Devices extends Resource {
 
   /** Licenses a device, which **may be billed**. Throws `DeviceNotLicensedError` at the workspace's limit. */
   addLicense(enrollmentCode: string, options?: CallOptions): Promise<DeviceLicense> {
-    return this.unsafe('devices.addLicense', options, async (call) => {
+    return this.call('unsafe', 'devices.addLicense', options, async (call) => {
       const license = await call.send('POST', path`/v1/devices/${enrollmentCode}/license`, {
         returns: LicenseVerdict,
         reshape: (body) => (isStatusName(body) ? { deviceProtectionStatus: body } : body),
@@ -91,14 +91,14 @@ export class Devices extends Resource {
 
   /** Takes a device's licence away, which **ends its protection**. */
   async removeLicense(enrollmentCode: string, options?: CallOptions): Promise<void> {
-    await this.idempotent('devices.removeLicense', options, (call) =>
+    await this.call('idempotent', 'devices.removeLicense', options, (call) =>
       call.send('DELETE', path`/v1/devices/${enrollmentCode}/license`),
     );
   }
 
   /** Reads the actions that a device supports. The reply's shape is not documented, and comes back untouched. */
   listActions(enrollmentCode: string, options?: CallOptions): Promise<unknown> {
-    return this.read('devices.listActions', options, (call) =>
+    return this.call('read', 'devices.listActions', options, (call) =>
       call.send('GET', path`/v1/devices/${enrollmentCode}/actions`),
     );
   }
@@ -108,7 +108,7 @@ export class Devices extends Resource {
    * protection also **closes the device's tickets**.
    */
   async performAction(enrollmentCode: string, action: DeviceAction, options?: CallOptions): Promise<void> {
-    await this.unsafe('devices.performAction', options, (call) =>
+    await this.call('unsafe', 'devices.performAction', options, (call) =>
       call.send('POST', path`/v1/devices/${enrollmentCode}/actions`, {
         body: call.check(DeviceAction, action),
       }),

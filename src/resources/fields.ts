@@ -12,7 +12,7 @@ export const number = maybe(z.number());
 export const flag = maybe(z.boolean());
 export const texts = maybe(z.array(z.string()));
 /** A value whose shape the service does not document. */
-export const undocumented = z.optional(z.unknown());
+export const undocumented = z.unknown().optional();
 
 /** The known values, for an editor's suggestions, or any that the service adds. */
 export type OpenEnum<Known extends string> = Known | (string & {});
@@ -33,7 +33,7 @@ function toCamelCase(name: string): string {
 // Fields of input.
 
 // Loose on purpose: which addresses are acceptable is the service's decision.
-export const Email = z.string().check(z.regex(/^[^\s@]+@[^\s@]+$/, 'must be an email address'));
+export const Email = z.string().regex(/^[^\s@]+@[^\s@]+$/, 'must be an email address');
 
 /** The service takes an empty filter for none, and would list everyone. */
 export const Filter = QueryText.regex(/\S/, 'must not be empty');
@@ -54,9 +54,9 @@ export const listOf = <Item extends z.ZodType>(item: Item, params?: z.core.$ZodA
 
 export const inviterShape = {
   /** The sender's name in the invitation email. */
-  invitedByAdminName: z.optional(z.string().check(z.minLength(2))),
+  invitedByAdminName: z.string().min(2).optional(),
   /** The sender's address in the invitation email. */
-  invitedByAdminEmail: z.optional(Email),
+  invitedByAdminEmail: Email.optional(),
 };
 
 export function firstRepeat(values: readonly string[]): Issue | undefined {

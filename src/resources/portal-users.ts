@@ -51,7 +51,7 @@ export interface AddedPortalUser extends z.infer<typeof AddedPortalUser> {}
 
 export const PortalUserListParams = strictObject({
   /** Ignores case. */
-  email: z.optional(Filter),
+  email: Filter.optional(),
   ...pagingShape,
 });
 export interface PortalUserListParams extends z.input<typeof PortalUserListParams> {}
@@ -66,7 +66,7 @@ export class PortalUsers extends Resource {
 
   /** Reads one administrator, with the account's status. */
   get(id: string, options?: CallOptions): Promise<PortalUserDetails> {
-    return this.read('portalUsers.get', options, (call) =>
+    return this.call('read', 'portalUsers.get', options, (call) =>
       call.send('GET', path`/v1/portal-users/${id}`, { returns: PortalUserDetails }),
     );
   }
@@ -79,7 +79,7 @@ export class PortalUsers extends Resource {
    * a local role overrides the inherited one.
    */
   add(input: NewPortalUser, options?: CallOptions): Promise<AddedPortalUser> {
-    return this.unsafe('portalUsers.add', options, (call) =>
+    return this.call('unsafe', 'portalUsers.add', options, (call) =>
       call.send('POST', '/v1/portal-users', {
         body: withoutBlanks(call.check(NewPortalUser, input)),
         returns: AddedPortalUser,

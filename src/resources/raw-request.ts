@@ -8,23 +8,21 @@ import { hasMethods, rule, type Schema, strictObject } from '../schema/validatio
 const RawRequest = strictObject({
   method: z.enum(['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE']),
   /** From the base URL, such as `/v1/things`. Put ids through `encodeURIComponent`. */
-  path: QueryText.check(
-    z.regex(
-      /^(?:\/(?!(?:\.|%2e){1,2}(?:\/|$))[^/\\?#\s\p{Cc}]+)+\/?$/iu,
-      'must look like /v1/things, with no host, query, space, or empty or dot segment',
-    ),
+  path: QueryText.regex(
+    /^(?:\/(?!(?:\.|%2e){1,2}(?:\/|$))[^/\\?#\s\p{Cc}]+)+\/?$/iu,
+    'must look like /v1/things, with no host, query, space, or empty or dot segment',
   ),
-  query: z.optional(QueryParams),
+  query: QueryParams.optional(),
   /** Sent as JSON. */
-  body: z.optional(z.unknown()),
-  schema: z.optional(
-    z.custom<Schema<unknown>>((value) => hasMethods(value, 'safeParse'), 'must be a zod schema'),
-  ),
+  body: z.unknown().optional(),
+  schema: z
+    .custom<Schema<unknown>>((value) => hasMethods(value, 'safeParse'), 'must be a zod schema')
+    .optional(),
   /**
    * `read` and `idempotent` are sent again after any fault, and only `read` passes `readOnly`.
    * The default is `read` for GET and HEAD, and `unsafe` for the rest.
    */
-  safety: z.optional(z.enum(['read', 'idempotent', 'unsafe'])),
+  safety: z.enum(['read', 'idempotent', 'unsafe']).optional(),
 }).check(
   rule(({ method, body }) =>
     body !== undefined && isQuery(method)

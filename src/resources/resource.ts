@@ -1,11 +1,9 @@
-import { Call } from '../call/call.js';
+import { Call, type Safety } from '../call/call.js';
 import type { CallOptions } from '../call/call-options.js';
 import type { Scope } from '../call/scope.js';
 import type { PagedList } from '../paging/paged-list.js';
 import { bindMethods } from '../platform/bind-methods.js';
 import { type ListEndpoint, pagedList } from './list-endpoint.js';
-
-type Work<Result> = (call: Call) => Promise<Result>;
 
 /** A namespace of the client. Each method starts a call by declaring its safety: see `Safety`. */
 export abstract class Resource {
@@ -23,30 +21,13 @@ export abstract class Resource {
   }
 
   /** @internal */
-  protected async read<Result>(
+  protected async call<Result>(
+    safety: Safety,
     operation: string,
     options: CallOptions | undefined,
-    work: Work<Result>,
+    work: (call: Call) => Promise<Result>,
   ): Promise<Result> {
-    return new Call(this.#scope, operation, 'read', options).run(work);
-  }
-
-  /** @internal */
-  protected async idempotent<Result>(
-    operation: string,
-    options: CallOptions | undefined,
-    work: Work<Result>,
-  ): Promise<Result> {
-    return new Call(this.#scope, operation, 'idempotent', options).run(work);
-  }
-
-  /** @internal */
-  protected async unsafe<Result>(
-    operation: string,
-    options: CallOptions | undefined,
-    work: Work<Result>,
-  ): Promise<Result> {
-    return new Call(this.#scope, operation, 'unsafe', options).run(work);
+    return new Call(this.#scope, operation, safety, options).run(work);
   }
 
   /** @internal */

@@ -62,7 +62,7 @@ export interface BundleInfoParams extends z.input<typeof BundleInfoParams> {}
 export class Subscriptions extends Resource {
   /** Reads this workspace's modules and bundles. */
   get(options?: CallOptions): Promise<Subscription> {
-    return this.read('subscriptions.get', options, (call) =>
+    return this.call('read', 'subscriptions.get', options, (call) =>
       call.send('GET', '/v1/subscriptions', {
         returns: Subscription,
       }),
@@ -74,7 +74,7 @@ export class Subscriptions extends Resource {
    * use `update`.
    */
   async replace(subscription: SubscriptionInput, options?: CallOptions): Promise<void> {
-    await this.unsafe('subscriptions.replace', options, (call) =>
+    await this.call('unsafe', 'subscriptions.replace', options, (call) =>
       call.send('PUT', '/v1/subscriptions', {
         body: withoutBlanks(call.check(withUnknownFields(SubscriptionInput), subscription)),
       }),
@@ -86,7 +86,7 @@ export class Subscriptions extends Resource {
    * Those of a bundle that you drop stay on, unless `modules` switches them off, which **discards their data**.
    */
   async update(changes: SubscriptionChanges, options?: CallOptions): Promise<void> {
-    await this.unsafe('subscriptions.update', options, async (call) => {
+    await this.call('unsafe', 'subscriptions.update', options, async (call) => {
       const wanted = call.check(SubscriptionChanges, changes);
       const { bundles, modules: named } = withoutBlanks(wanted);
       const read = await call.readFirst('/v1/subscriptions', Subscription);
@@ -107,7 +107,9 @@ export class Subscriptions extends Resource {
 
   /** Starts the paid subscription of a new, trial or inactive workspace. **Changes billing.** */
   async start(options?: CallOptions): Promise<void> {
-    await this.unsafe('subscriptions.start', options, (call) => call.send('PUT', '/v1/subscriptions/start'));
+    await this.call('unsafe', 'subscriptions.start', options, (call) =>
+      call.send('PUT', '/v1/subscriptions/start'),
+    );
   }
 
   /**
@@ -115,12 +117,14 @@ export class Subscriptions extends Resource {
    * nothing, and the assets that depend on its modules are discarded.
    */
   async stop(options?: CallOptions): Promise<void> {
-    await this.unsafe('subscriptions.stop', options, (call) => call.send('PUT', '/v1/subscriptions/stop'));
+    await this.call('unsafe', 'subscriptions.stop', options, (call) =>
+      call.send('PUT', '/v1/subscriptions/stop'),
+    );
   }
 
   /** Reads which modules some bundles require. It changes nothing, and needs no workspace. */
   bundleInfo(params: BundleInfoParams, options?: CallOptions): Promise<Subscription> {
-    return this.read('subscriptions.bundleInfo', options, async (call) =>
+    return this.call('read', 'subscriptions.bundleInfo', options, async (call) =>
       call.send('POST', '/v1/subscriptions/bundleInfo', {
         body: bundleQuery(call.check(BundleInfoParams, params).bundles),
         returns: Subscription,

@@ -56,14 +56,15 @@ export const TicketAction = strictObject({
   eventAction: z.union(
     [
       openEnum(z.enum(['markAsProcessed', 'addToDataGovernancePermissions'])).check(z.minLength(1)),
-      strictObject({ uiView: z.optional(Text), type: z.optional(Text) }).check(
-        z.refine(({ uiView, type }) => uiView ?? type, 'must have uiView or type'),
+      strictObject({ uiView: Text.optional(), type: Text.optional() }).refine(
+        ({ uiView, type }) => uiView ?? type,
+        'must have uiView or type',
       ),
     ],
     'must be a name such as markAsProcessed, or { uiView, type }',
   ),
   /** Any keys. `addToDataGovernancePermissions` takes `selectedSubEventTriggers`, from the ticket's `violatedDataTypes`. */
-  metadata: z.optional(Metadata),
+  metadata: Metadata.optional(),
 });
 export interface TicketAction extends z.input<typeof TicketAction> {}
 
@@ -80,26 +81,28 @@ export class Tickets extends Resource {
 
   /** Reads tickets grouped by protection component. The shape is not documented, and comes back untouched. */
   summary(options?: CallOptions): Promise<unknown> {
-    return this.read('tickets.summary', options, (call) => call.send('GET', '/v1/tickets/summary'));
+    return this.call('read', 'tickets.summary', options, (call) => call.send('GET', '/v1/tickets/summary'));
   }
 
   /** Reads the actions that a ticket offers. The shape is not documented, and comes back untouched. */
   listActions(id: string, options?: CallOptions): Promise<unknown> {
-    return this.read('tickets.listActions', options, (call) =>
+    return this.call('read', 'tickets.listActions', options, (call) =>
       call.send('GET', path`/v1/tickets/${id}/actions`),
     );
   }
 
   /** Acts on a ticket. **An action can change a customer's data or policy.** */
   performAction(id: string, action: TicketAction, options?: CallOptions): Promise<TicketActionResult> {
-    return this.unsafe('tickets.performAction', options, (call) =>
+    return this.call('unsafe', 'tickets.performAction', options, (call) =>
       act(call, id, call.check(TicketAction, action)),
     );
   }
 
   /** Closes a ticket, with the action `markAsProcessed`. **The API cannot reopen it.** */
   close(id: string, options?: CallOptions): Promise<TicketActionResult> {
-    return this.unsafe('tickets.close', options, (call) => act(call, id, { eventAction: 'markAsProcessed' }));
+    return this.call('unsafe', 'tickets.close', options, (call) =>
+      act(call, id, { eventAction: 'markAsProcessed' }),
+    );
   }
 }
 

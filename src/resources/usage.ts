@@ -59,11 +59,9 @@ const SECONDS_BELOW = 1e11;
 const Time = z.pipe(
   z
     .union([z.date(), Count], 'must be a valid Date or whole epoch milliseconds')
-    .check(
-      z.refine(
-        (time) => typeof time !== 'number' || time === 0 || time >= SECONDS_BELOW,
-        'looks like seconds: pass milliseconds or a Date',
-      ),
+    .refine(
+      (time) => typeof time !== 'number' || time === 0 || time >= SECONDS_BELOW,
+      'looks like seconds: pass milliseconds or a Date',
     ),
   z.transform((time) => Number(time)),
 );

@@ -28,9 +28,9 @@ export interface UserUpdate extends z.input<typeof UserUpdate>, NotARecord {
 
 export const UserListParams = strictObject({
   /** Ignores case, and may match part of an address. For one complete address, use `findByEmail`. */
-  email: z.optional(Filter),
+  email: Filter.optional(),
   /** Ignores case. */
-  name: z.optional(Filter),
+  name: Filter.optional(),
   ...pagingShape,
 });
 export interface UserListParams extends z.input<typeof UserListParams> {}
@@ -42,7 +42,7 @@ const BATCH_SIZE = 200;
 const list = listEndpoint('/v1/users', UserListParams, ProtectedUser, 'id');
 const byEmail = {
   ...list,
-  params: strictObject({ email: Email.check(z.refine(isEncodable, 'must be well-formed Unicode')) }),
+  params: strictObject({ email: Email.refine(isEncodable, 'must be well-formed Unicode') }),
 };
 
 export class Users extends Resource {
@@ -53,7 +53,7 @@ export class Users extends Resource {
 
   /** Reads one user. */
   get(id: string, options?: CallOptions): Promise<ProtectedUser> {
-    return this.read('users.get', options, (call) =>
+    return this.call('read', 'users.get', options, (call) =>
       call.send('GET', path`/v1/users/${id}`, { returns: ProtectedUser }),
     );
   }
@@ -71,7 +71,7 @@ export class Users extends Resource {
    * fails, the error's `progress` says who was added and who was not. After an abort, `onEnd` does.
    */
   add(users: readonly NewUser[], options?: CallOptions): Promise<AddedUsers> {
-    return this.unsafe('users.add', options, async (call) => {
+    return this.call('unsafe', 'users.add', options, async (call) => {
       const all = call
         .check(NewUsers, { users })
         .users.map(({ email, name }) => ({ email, ...withoutBlanks({ name }) }));
@@ -98,7 +98,7 @@ export class Users extends Resource {
    * group stays protected.
    */
   update(input: UserUpdate, options?: CallOptions): Promise<ProtectedUser> {
-    return this.idempotent('users.update', options, (call) =>
+    return this.call('idempotent', 'users.update', options, (call) =>
       call.send('PUT', '/v1/users', { body: call.check(UserUpdate, input), returns: ProtectedUser }),
     );
   }
@@ -108,7 +108,7 @@ export class Users extends Resource {
    * use `update`, which also keeps the record.
    */
   async delete(id: string, options?: CallOptions): Promise<void> {
-    await this.unsafe('users.delete', options, (call) => call.send('DELETE', path`/v1/users/${id}`));
+    await this.call('unsafe', 'users.delete', options, (call) => call.send('DELETE', path`/v1/users/${id}`));
   }
 }
 

@@ -128,8 +128,8 @@ export interface WebhookChanges extends z.input<typeof WebhookChanges>, NotAReco
 const ChangesWithAnyTrigger = WebhookChanges.extend({ triggers: triggerList(Text) });
 
 export const WebhookTestParams = strictObject({
-  trigger: z.optional(Trigger),
-  version: z.optional(QueryText),
+  trigger: Trigger.optional(),
+  version: QueryText.optional(),
 });
 export interface WebhookTestParams extends z.input<typeof WebhookTestParams> {}
 
@@ -138,7 +138,7 @@ const WebhookList = z.array(Webhook);
 export class Webhooks extends Resource {
   /** Reads every webhook of this workspace. */
   list(options?: CallOptions): Promise<Webhook[]> {
-    return this.read('webhooks.list', options, async (call) => {
+    return this.call('read', 'webhooks.list', options, async (call) => {
       let counted = 0;
       const reshape = (body: unknown): unknown => {
         if (!isObject(body)) return body ?? [];
@@ -160,21 +160,21 @@ export class Webhooks extends Resource {
 
   /** Reads one webhook. */
   get(id: string, options?: CallOptions): Promise<Webhook> {
-    return this.read('webhooks.get', options, async (call) =>
+    return this.call('read', 'webhooks.get', options, async (call) =>
       toRecord(await call.send('GET', path`/v1/settings/webhooks/${id}`, { returns: Webhook })),
     );
   }
 
   /** Creates a webhook. For a script that may run twice, use `ensureWebhook` in `/msp`. */
   create(input: NewWebhook, options?: CallOptions): Promise<Webhook> {
-    return this.unsafe('webhooks.create', options, (call) =>
+    return this.call('unsafe', 'webhooks.create', options, (call) =>
       write(call, 'POST', '/v1/settings/webhooks', call.check(NewWebhook, input)),
     );
   }
 
   /** Overwrites a webhook, so every setting must be stated. To change only some, use `update`. */
   replace(id: string, input: WebhookSettings, options?: CallOptions): Promise<Webhook> {
-    return this.idempotent('webhooks.replace', options, (call) =>
+    return this.call('idempotent', 'webhooks.replace', options, (call) =>
       write(call, 'PUT', path`/v1/settings/webhooks/${id}`, call.check(WebhookSettings, input)),
     );
   }
@@ -186,7 +186,7 @@ export class Webhooks extends Resource {
    * description are kept: to remove one of them, use `ensureWebhook` or `replace`.
    */
   update(id: string, changes: WebhookChanges, options?: CallOptions): Promise<Webhook> {
-    return this.idempotent('webhooks.update', options, async (call) => {
+    return this.call('idempotent', 'webhooks.update', options, async (call) => {
       const { triggers: given, ...wanted } = call.check(ChangesWithAnyTrigger, changes);
       const target = path`/v1/settings/webhooks/${id}`;
       const current = await call.readFirst(target, Webhook);
@@ -212,14 +212,14 @@ export class Webhooks extends Resource {
 
   /** **Deletes** a webhook for good. */
   async delete(id: string, options?: CallOptions): Promise<void> {
-    await this.unsafe('webhooks.delete', options, (call) =>
+    await this.call('unsafe', 'webhooks.delete', options, (call) =>
       call.send('DELETE', path`/v1/settings/webhooks/${id}`),
     );
   }
 
   /** Has the service send a test delivery. `trigger` and `version` are sent as given. */
   async test(id: string, params: WebhookTestParams = {}, options?: CallOptions): Promise<void> {
-    await this.unsafe('webhooks.test', options, (call) =>
+    await this.call('unsafe', 'webhooks.test', options, (call) =>
       call.send('GET', path`/v1/settings/webhooks/${id}/test`, {
         query: call.check(WebhookTestParams, params),
       }),

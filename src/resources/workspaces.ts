@@ -104,14 +104,14 @@ const search = listEndpoint('/v1/workspaces/search', ListParams, Workspace, 'id'
 export class Workspaces extends Resource {
   /** Reads this client's workspace. */
   get(options?: CallOptions): Promise<Workspace> {
-    return this.read('workspaces.get', options, (call) =>
+    return this.call('read', 'workspaces.get', options, (call) =>
       call.send('GET', '/v1/workspaces', { returns: Workspace }),
     );
   }
 
   /** Creates a workspace under this one. **Grants admin rights** to `adminEmail`, who is sent an invitation. */
   create(input: NewWorkspace, options?: CallOptions): Promise<Workspace> {
-    return this.unsafe('workspaces.create', options, async (call) => {
+    return this.call('unsafe', 'workspaces.create', options, async (call) => {
       const workspace = withoutBlanks(call.check(NewWorkspace, input));
       call.refuse(tooManyDevices(workspace));
       const body = { ...workspace, notificationsLevel: workspace.notificationsLevel ?? 'all' };
@@ -126,7 +126,7 @@ export class Workspaces extends Resource {
 
   /** Overwrites every setting, so all must be stated. To change only some, use `update`. */
   replace(input: WorkspaceSettings, options?: CallOptions): Promise<Workspace> {
-    return this.idempotent('workspaces.replace', options, async (call) => {
+    return this.call('idempotent', 'workspaces.replace', options, async (call) => {
       const settings = call.check(WorkspaceChanges, input);
       const body = withoutBlanks(settings);
       call.refuse(tooManyDevices(body), unstatedSettings(settings));
@@ -140,7 +140,7 @@ export class Workspaces extends Resource {
    * lost. If a limited workspace's limit does not come back in the read, it asks you for it.
    */
   update(changes: WorkspaceChanges, options?: CallOptions): Promise<Workspace> {
-    return this.idempotent('workspaces.update', options, async (call) => {
+    return this.call('idempotent', 'workspaces.update', options, async (call) => {
       const wanted = call.check(WorkspaceChanges, changes);
       const current = await call.readFirst('/v1/workspaces', Workspace);
       const { body, issues } = mergeSettings(current, withoutBlanks(wanted));
@@ -154,7 +154,7 @@ export class Workspaces extends Resource {
    * admins are locked out. `confirm` must repeat this client's workspace id.
    */
   archive(input: { confirm: string }, options?: CallOptions): Promise<void> {
-    return this.unsafe('workspaces.archive', options, async (call) => {
+    return this.call('unsafe', 'workspaces.archive', options, async (call) => {
       const { confirm } = call.check(Confirmation, input ?? {});
       if (this.workspace !== undefined && confirm !== this.workspace) {
         const message =

@@ -60,45 +60,34 @@ function explain(issue: z.core.$ZodRawIssue): string {
   }
 }
 
-const PARSE_CONTEXT = { error: explain };
-
 export function validate<Output>(schema: Schema<Output>, value: unknown): Checked<Output> {
   // A promise would pass for an empty object, and an empty overwrite resets everything.
   if (value instanceof Promise) return { issues: [{ path: [], message: UNAWAITED }] };
+  const message = 'has too many wrong items, or is nested too deeply, to be checked';
+  return (
+    parse(schema, value) ?? { issues: parse(schema, shortenLists(value))?.issues ?? [{ path: [], message }] }
+  );
+}
+
+/** A list, or an object's lists, cut to a length whose issues zod can hold. */
+export function shortenLists(value: unknown): unknown {
+  const shorten = (list: unknown): unknown => (Array.isArray(list) ? list.slice(0, 2000) : list);
+  if (!isObject(value)) return shorten(value);
+  return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, shorten(field)]));
+}
+
+/** Gives nothing if zod overflows the stack, as it does at about 120,000 issues. */
+function parse<Output>(schema: Schema<Output>, value: unknown): Checked<Output> | undefined {
   try {
-    return parse(schema, value);
+    const result = (schema as z.ZodType<Output>).safeParse(value, { error: explain });
+    if (result.success) return result;
+    return {
+      issues: result.error.issues.map(({ path, message }) => ({ path: path as Issue['path'], message })),
+    };
   } catch (error) {
-    if (!(error instanceof RangeError)) throw error;
-    return { issues: issuesOfHuge(schema, value) };
+    if (error instanceof RangeError) return undefined;
+    throw error;
   }
-}
-
-// zod overflows the stack at about 120,000 issues, and each item may have several.
-const ITEMS_TO_SAMPLE = 2000;
-
-/** The issues in the first items of a value's lists. */
-function issuesOfHuge(schema: Schema<unknown>, value: unknown): Issue[] {
-  const shorten = (list: unknown): unknown => (Array.isArray(list) ? list.slice(0, ITEMS_TO_SAMPLE) : list);
-  const sample = isObject(value)
-    ? Object.fromEntries(Object.entries(value).map(([key, field]) => [key, shorten(field)]))
-    : shorten(value);
-  const unnamed = [{ path: [], message: 'has too many wrong items, or is nested too deeply, to be checked' }];
-  try {
-    return parse(schema, sample).issues ?? unnamed;
-  } catch {
-    return unnamed;
-  }
-}
-
-function parse<Output>(schema: Schema<Output>, value: unknown): Checked<Output> {
-  const result = (schema as z.ZodType<Output>).safeParse(value, PARSE_CONTEXT);
-  if (result.success) return result;
-  return {
-    issues: result.error.issues.map(({ path, message }) => ({
-      path: path.map((key) => (typeof key === 'number' ? key : String(key))),
-      message,
-    })),
-  };
 }
 
 /** What messages call the options of a function. An issue's path then starts with an option's name. */
@@ -137,18 +126,16 @@ export const strictObject = z.strictObject as <Shape extends z.core.$ZodLooseSha
   params?: z.core.$ZodObjectParams,
 ) => z.ZodObject<Shape, z.core.$strict>;
 
-export const Count = z.int().check(z.gte(0));
+export const Count = z.int().gte(0);
 
-export const Text = z.string().check(z.minLength(1));
+export const Text = z.string().min(1);
 
 /** `Headers` trims spaces in silence, and its own refusals quote the value. */
 export const HeaderValue = z
   .string()
-  .check(
-    z.regex(
-      /^[!-~](?:[ -~]*[!-~])?$/,
-      'must be printable ASCII: not empty, no line break, no space at either end',
-    ),
+  .regex(
+    /^[!-~](?:[ -~]*[!-~])?$/,
+    'must be printable ASCII: not empty, no line break, no space at either end',
   );
 
 export const Signal = z.custom<AbortSignal>(
