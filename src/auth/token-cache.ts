@@ -1,26 +1,19 @@
 import type { Emit } from '../http/events.js';
 import { SharedWork } from './shared-work.js';
-import type { Token } from './token-request.js';
+import type { Renew, Token } from './token-request.js';
 import type { TokenSource } from './token-source.js';
-import type { StoredToken } from './token-store.js';
-
-interface HeldToken extends Token {
-  source: 'service' | 'store';
-  /** When it took the place of a refused token, if it did. */
-  replacedAt: number | undefined;
-}
 
 /** The token for client credentials: fetched when first needed, once for all who wait. */
 export class TokenCache implements TokenSource {
   readonly #renewal = new SharedWork((signal) => this.#renew(signal));
-  #held: HeldToken | undefined;
-  #refused: HeldToken | undefined;
+  /** `replacedAt` is when it took the place of a refused token, if it did. */
+  #held: (Token & { replacedAt: number }) | undefined;
+  #refused: string | undefined;
   #lastFromStore: string | undefined;
   #lastAcceptedAt = Number.NEGATIVE_INFINITY;
 
   constructor(
-    private readonly request: (signal: AbortSignal) => Promise<Token>,
-    private readonly stored: StoredToken | undefined,
+    private readonly renew: Renew,
     private readonly emit: Emit | undefined,
   ) {}
 
@@ -44,11 +37,9 @@ export class TokenCache implements TokenSource {
 
     // The refresh happened while this call queued, and nothing has worked since: another will not help.
     const freshTokenWasRefused =
-      held.source === 'service' &&
-      (held.replacedAt ?? 0) > callStartedAt &&
-      this.#lastAcceptedAt < callStartedAt;
+      held.source === 'service' && held.replacedAt > callStartedAt && this.#lastAcceptedAt < callStartedAt;
     if (freshTokenWasRefused) return false;
-    this.#refused = held;
+    this.#refused = token;
     this.#held = undefined;
     return true;
   }
@@ -58,19 +49,10 @@ export class TokenCache implements TokenSource {
   }
 
   async #renew(signal: AbortSignal): Promise<string> {
-    const refused = this.#refused;
-    // When the store's replacement was refused too, its next one is not worth a try.
-    const distrustsStore =
-      refused?.source === 'store' && (refused.replacedAt ?? -Infinity) > this.#lastAcceptedAt;
-    const isUsable = ({ accessToken }: Token): boolean =>
-      !distrustsStore && accessToken !== refused?.accessToken;
-    const fetch = (): Promise<Token> => this.request(signal);
-    const { token, source } = this.stored
-      ? await this.stored.readOrFetch(isUsable, fetch, signal)
-      : { token: await fetch(), source: 'service' as const };
-
+    const token = await this.renew(signal, this.#refused);
+    const { source } = token;
     if (source === 'store') this.#lastFromStore = token.accessToken;
-    this.#held = { ...token, source, replacedAt: refused && performance.now() };
+    this.#held = { ...token, replacedAt: this.#refused ? performance.now() : 0 };
     this.#refused = undefined;
     this.emit?.({ type: 'token_refresh', source, renewInMs: token.renewAt - Date.now() });
     return token.accessToken;

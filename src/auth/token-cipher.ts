@@ -38,8 +38,8 @@ export async function tokenCipher(secret: string, client: string): Promise<Token
 
   return {
     secretId: base64url.encode(derived.slice(KEY_BYTES)),
-    async encrypt(token) {
-      const claims = new EncryptJWT({ ...token });
+    async encrypt({ accessToken, renewAt }) {
+      const claims = new EncryptJWT({ accessToken, renewAt });
       return {
         version: 2,
         jwe: await claims.setProtectedHeader({ alg: 'dir', enc: 'A256GCM' }).encrypt(key),
@@ -47,7 +47,7 @@ export async function tokenCipher(secret: string, client: string): Promise<Token
     },
     async decrypt(entry) {
       const { payload } = await jwtDecrypt(Entry.parse(entry).jwe, key, { keyManagementAlgorithms: ['dir'] });
-      return Claims.parse(payload);
+      return { ...Claims.parse(payload), source: 'store' };
     },
   };
 }

@@ -1,4 +1,3 @@
-import { decodeJwt } from 'jose/jwt/decode';
 import * as z from 'zod';
 import { AuthenticationError, ResponseValidationError } from '../errors/classes.js';
 import { REDACTED } from '../errors/redact.js';
@@ -20,13 +19,22 @@ export interface Token {
   accessToken: string;
   /** By this machine's clock, counted from receipt, so a wrong clock does no harm. */
   renewAt: number;
+  source: 'service' | 'store';
 }
 
-const TokenReply = z.looseObject({ access_token: HeaderValue });
+/** Gets a token other than the one that was `refused`. */
+export type Renew = (signal: AbortSignal, refused?: string) => Promise<Token>;
 
-// With no stated lifetime, a 401 tells us if this was too long.
-const ASSUMED_LIFETIME_S = 3600;
-const MAX_LIFETIME_S = 365 * 86_400;
+const TokenReply = z.looseObject({
+  access_token: HeaderValue,
+  // With no plausible lifetime, a 401 tells us if an hour was too long.
+  expires_in: z.coerce
+    .number()
+    .positive()
+    .max(365 * 86_400)
+    .catch(3600),
+});
+
 // A token is renewed in the last fifth of its life, or its last five minutes.
 const EARLY_SHARE = 1 / 5;
 const MAX_EARLY_S = 300;
@@ -64,10 +72,10 @@ function tokenIn({ text, status, traceId }: Reply): Token {
     throw new Fault(ResponseValidationError, message, { issues, body: REDACTED, status, traceId });
   }
 
-  const { access_token: accessToken, expires_in: stated } = checked.data;
-  const seconds = plausible(stated) ?? plausible(claimedLifetime(accessToken)) ?? ASSUMED_LIFETIME_S;
+  const { access_token: accessToken, expires_in: seconds } = checked.data;
   return {
     accessToken,
+    source: 'service',
     renewAt: Date.now() + (seconds - Math.min(seconds * EARLY_SHARE, MAX_EARLY_S)) * 1000,
   };
 }
@@ -84,18 +92,4 @@ function asTokenFault(fault: Fault, attempts: number, credentials: Credentials):
     ? words`${optionName(padded)} begins or ends with a newline or a space, as text read from a file often does. Trim it.`
     : words`Check ${optionName('clientId')}, ${optionName('clientSecret')} and ${optionName('region')}; some tenants need ${option('audience')}.`;
   return new Fault(AuthenticationError, words`${text} ${advice}`, { ...details, attempts });
-}
-
-function plausible(value: unknown): number | undefined {
-  const seconds = typeof value === 'string' || typeof value === 'number' ? Number(value) : 0;
-  return seconds > 0 ? Math.min(seconds, MAX_LIFETIME_S) : undefined;
-}
-
-function claimedLifetime(token: string): number | undefined {
-  try {
-    const { exp = 0, iat = Date.now() / 1000 } = decodeJwt(token);
-    return exp - iat;
-  } catch {
-    return undefined;
-  }
 }

@@ -2,7 +2,7 @@ import { sleep, within } from '../async/abort.js';
 import { isStore } from '../state/store.js';
 import { ifDamaged } from '../state/unreadable-entry.js';
 import { tokenCipher } from './token-cipher.js';
-import type { Credentials, Token } from './token-request.js';
+import type { Credentials, Renew, Token } from './token-request.js';
 
 /**
  * Where processes share a token. A store from `/stores`, a Keyv instance or a `Map` fits. An entry is JSON, and is
@@ -21,48 +21,41 @@ const POLL_MS = 50;
 
 type Turn = 'ours' | 'theirs' | 'nobody';
 
-/** One client's entry in a caller's store. A store that fails, hangs or holds rubbish reads as empty. */
-export class StoredToken {
-  constructor(
-    private readonly store: TokenStore,
-    private readonly baseUrl: string,
-    private readonly credentials: Credentials,
-  ) {}
+/** Gives the stored token, or else fetches one and stores it. A store that fails, hangs or holds rubbish reads as empty. */
+export function throughStore(
+  store: TokenStore,
+  baseUrl: string,
+  credentials: Credentials,
+  fetch: Renew,
+): Renew {
+  const { audience, clientId, clientSecret } = credentials;
+  const clientKey = `workspace-security-sdk:token:${JSON.stringify([baseUrl, audience, clientId])}`;
 
-  /** The stored token, or else a new one, which is then stored. */
-  async readOrFetch(
-    isUsable: (token: Token) => boolean,
-    fetch: () => Promise<Token>,
-    signal: AbortSignal,
-  ): Promise<{ token: Token; source: 'service' | 'store' }> {
-    const { store, baseUrl } = this;
-    const { audience, clientId, clientSecret } = this.credentials;
-    const clientKey = `workspace-security-sdk:token:${JSON.stringify([baseUrl, audience, clientId])}`;
+  return async (signal, refused) => {
     const cipher = await tokenCipher(clientSecret, clientKey);
     // Each secret has its own entry, so that two do not evict each other during a rotation.
     const key = `${clientKey}:${cipher.secretId}`;
     const turnKey = `${key}:turn`;
     const read = async (): Promise<Token | undefined> => {
       const token = await tolerate(async () => cipher.decrypt(await store.get(key)), signal);
-      return token && token.renewAt > Date.now() ? token : undefined;
+      return token && token.renewAt > Date.now() && token.accessToken !== refused ? token : undefined;
     };
 
     const giveUpAt = performance.now() + TURN_MS;
     let turn: Turn = 'theirs';
     let stored = await read();
     try {
-      while (!(stored && isUsable(stored)) && turn === 'theirs' && performance.now() < giveUpAt) {
+      while (!stored && turn === 'theirs' && performance.now() < giveUpAt) {
         turn = await askForTurn(store, turnKey, signal);
         if (turn === 'theirs') await sleep(POLL_MS, signal);
         // Also when the turn is ours, since its last holder may just have stored a token.
         if (turn !== 'nobody') stored = await read();
       }
-      if (stored && isUsable(stored)) return { token: stored, source: 'store' };
-      if (stored) await tolerate(() => store.delete(key), signal);
+      if (stored) return stored;
       // A turn that has lasted this long may never expire, so it is ours to end.
       if (turn === 'theirs') turn = 'ours';
 
-      const token = await fetch();
+      const token = await fetch(signal);
       const entry = await cipher.encrypt(token);
       const ttlMs = Math.max(1, Math.ceil(token.renewAt - Date.now()));
       // Awaited, because a serverless function may be frozen as soon as its call returns.
@@ -71,11 +64,11 @@ export class StoredToken {
         // Format 1 lies under this key, and holds a token in clear. It is never read.
         tolerate(() => store.delete(clientKey), signal),
       ]);
-      return { token, source: 'service' };
+      return token;
     } finally {
       if (turn === 'ours') await tolerate(() => store.delete(turnKey));
     }
-  }
+  };
 }
 
 /** Processes that start together take turns, where the store can arrange that. */

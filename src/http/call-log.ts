@@ -1,11 +1,11 @@
 import type { Outcome } from '../errors/classes.js';
-import type { CallEnd, Emit, EmitForCall } from './events.js';
+import type { CallEnd, CallEvent, Emit } from './events.js';
 import { History } from './stage.js';
 
 /** The requests and events of one call. `call_end` is its last event. */
 export class CallLog {
   /** Absent when nobody listens. */
-  readonly emit: EmitForCall | undefined;
+  readonly emit: ((event: CallEvent) => void) | undefined;
   readonly #startedAt = performance.now();
   readonly #requests: History[] = [];
   #callId: string | undefined;

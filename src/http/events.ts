@@ -69,5 +69,5 @@ type OwnFields<Event> = Event extends AttemptEvent
   ? Omit<Event, 'callId' | 'operation' | 'workspace'>
   : never;
 
-/** Emits an event of one call, and adds the fields that name the call. */
-export type EmitForCall = (event: OwnFields<ClientEvent>) => void;
+/** An event of one call, without the fields that name the call. */
+export type CallEvent = OwnFields<ClientEvent>;

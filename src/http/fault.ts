@@ -12,6 +12,8 @@ export class Fault extends Error {
   readonly transient: boolean;
   /** A stage has removed the cause, with a pause or a new token, so a retry does not count towards `maxRetries`. */
   retryIsFree = false;
+  /** From a 429's `X-Rate-Limit-Limit`. */
+  statedLimit: number | undefined;
 
   constructor(
     readonly errorClass: ErrorClass,

@@ -3,7 +3,7 @@ import { Problem } from '../errors/problem.js';
 import { redact, redactText } from '../errors/redact.js';
 import { clip, isObject } from '../schema/validation.js';
 import { type ErrorClass, Fault } from './fault.js';
-import { cleanTraceId, decodeBody, retryAfterMs } from './reply.js';
+import { cleanTraceId, decodeBody, headerNumber, retryAfterMs } from './reply.js';
 import type { Stage } from './stage.js';
 
 const CLASSES: Record<number, ErrorClass> = {
@@ -25,12 +25,14 @@ export const rejectFailure: Stage = async (request, next) => {
   const problem = isObject(body) ? Problem.parse(body) : undefined;
   const explanation = status < 400 ? redirection(headers, secrets) : excerpt(body, problem);
   const traceId = reply.traceId ?? cleanTraceId(problem?.traceId, secrets);
-  throw new Fault(
+  const fault = new Fault(
     CLASSES[status] ?? (status >= 500 ? errors.ServerError : errors.ApiError),
     `the service answered ${status}${explanation && ` (${explanation})`}.`,
     { status, problem, traceId, retryAfterMs: retryAfterMs(headers) },
     { transient: status >= 500 || status === 408 },
   );
+  fault.statedLimit = headerNumber(headers, 'x-rate-limit-limit');
+  throw fault;
 };
 
 function redirection(headers: Headers, secrets: readonly string[]): string {

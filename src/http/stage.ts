@@ -1,5 +1,5 @@
 import type { Outcome } from '../errors/classes.js';
-import type { EmitForCall } from './events.js';
+import type { CallEvent } from './events.js';
 import type { Reply } from './reply.js';
 
 /** One request, with what the stages note about it over its attempts. */
@@ -19,7 +19,7 @@ export interface ApiRequest {
   readonly timeoutMs?: number | undefined;
   readonly maxRetries?: number | undefined;
   /** Absent when nobody listens. */
-  readonly emit: EmitForCall | undefined;
+  readonly emit: ((event: CallEvent) => void) | undefined;
   readonly history: History;
 }
 

@@ -1,7 +1,7 @@
 import { onAbort, sleep } from '../async/abort.js';
 import { ON_CAP_WAIT, type WatchCap } from '../async/watch-cap.js';
 import { RateLimitError } from '../errors/classes.js';
-import type { Emit } from '../http/events.js';
+import type { CallEvent, Emit } from '../http/events.js';
 import { Fault } from '../http/fault.js';
 import type { ApiRequest } from '../http/stage.js';
 import { LearntCap } from './learnt-cap.js';
@@ -9,7 +9,7 @@ import type { RateLimit, SharedRecord } from './limiter.js';
 import { type PauseResult, Pauses } from './pauses.js';
 import { RequestLog } from './request-log.js';
 import { SharedLimit } from './shared-limit.js';
-import { WaitingCalls } from './waiting-calls.js';
+import { type Slot, WaitingCalls } from './waiting-calls.js';
 
 // On workerd a timer ends with the incoming request that set it, and a request that waits with no timer of its
 // own is cancelled as hung. So there the gate sets none, and each waiting call polls.
@@ -25,22 +25,15 @@ interface GateSettings {
   onEvent?: (Emit & WatchCap) | undefined;
 }
 
-interface Attempt {
-  sentAt: number;
-  ticket: string | undefined;
-  /** Set by a 429. `tooLong` is there if the call may not wait. */
-  refusal?: { waitMs: number; tooLong: Fault | undefined };
-}
-
 /** Decides when a request may start: a free slot, its workspace's turn, no pause, and room in each cap. */
 export class Gate {
   readonly #waiting = new WaitingCalls();
-  readonly #inFlight = new Map<ApiRequest, Attempt>();
   readonly #learnt = new LearntCap();
   readonly #pauses: Pauses;
   /** For the stated cap: when each request ended, since only that shows it has arrived. Refused ones count too. */
   readonly #sent: RequestLog;
   readonly #shared: SharedLimit | undefined;
+  #inFlight = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
@@ -54,23 +47,27 @@ export class Gate {
       new SharedLimit(record, settings.rateLimit, {
         onAnswer: () => this.#admit(),
         onPause: (waitMs) => this.#adoptPause(waitMs),
-        onUnavailable: (reason) => this.#reportUnavailable(reason),
+        onUnavailable: (message) =>
+          this.#tellNextCall((attempt) => ({ type: 'limiter_unavailable', attempt, message })),
       });
   }
 
   /** Waits until the request may start. Call `leave` when it has ended. */
-  async enter(request: ApiRequest): Promise<Attempt> {
+  async enter(request: ApiRequest): Promise<Slot> {
     const { signal } = request;
     signal?.throwIfAborted();
     let isWaiting = true;
-    const started = new Promise<void>((resolve, reject) => {
+    const started = new Promise<Slot>((resolve, reject) => {
       const end = (): void => {
         isWaiting = false;
         dequeue();
         unsubscribe();
         if (this.#waiting.size === 0) clearTimeout(this.#timer);
       };
-      const start = (): void => resolve(end());
+      const start = (slot: Slot): void => {
+        end();
+        resolve(slot);
+      };
       const fail = (reason: unknown): void => {
         end();
         reject(reason);
@@ -82,13 +79,11 @@ export class Gate {
     // Calls that are made together queue first, so that the first workspace does not take every slot.
     await undefined;
     for (this.#admit(); isWaiting && mustPoll(); this.#admit()) await sleep(POLL_MS, undefined);
-    await started;
-    return this.#inFlight.get(request) as Attempt;
+    return started;
   }
 
-  leave(request: ApiRequest, wasAccepted: boolean): void {
-    const { ticket } = this.#inFlight.get(request) as Attempt;
-    this.#inFlight.delete(request);
+  leave(request: ApiRequest, { ticket }: Slot, wasAccepted: boolean): void {
+    this.#inFlight--;
     this.#sent.add(performance.now());
     if (ticket) this.#shared?.write((record) => record.settle(ticket, true));
     this.#learnt.room += wasAccepted ? 2 : 1;
@@ -96,32 +91,29 @@ export class Gate {
     this.#admit();
   }
 
-  pausedMs({ workspace }: ApiRequest, now = performance.now()): number {
-    return Math.max(this.#pauses.everyoneMs(now), this.#pauses.workspaceMs(workspace, now));
-  }
-
-  /** The service answered 429, with the wait and the limit that it stated. */
-  refuse(request: ApiRequest, askedMs: number | undefined, limit: number | undefined): PauseResult {
-    const attempt = this.#inFlight.get(request) as Attempt;
-    const { sentAt } = attempt;
-    const { workspace } = request;
-    const result = this.#pauses.refuse(workspace, sentAt, askedMs, performance.now());
-    const { waitMs, workspaceOnly, isRepeat, isTooLongFor } = result;
+  /** The service answered 429. The call may try again after a pause, unless it has waited enough. */
+  refuse(request: ApiRequest, { sentAt }: Slot, fault: Fault): void {
+    const { workspace, history, emit } = request;
+    const { statedLimit: limit, details } = fault;
+    const result = this.#pauses.refuse(workspace, sentAt, details.retryAfterMs, performance.now());
+    const { waitMs, beganPause, workspaceOnly, isRepeat, isTooLongFor } = result;
     this.#learnt.starts.remove(sentAt);
-    if (workspaceOnly) this.#learnt.forget(workspace);
-    else if (waitMs <= this.settings.maxRateLimitWaitMs) {
-      this.#learnt.refusal ??= { workspace, sentAt, waitMs, limit: limit && Math.floor(limit) };
+    if (!workspaceOnly && waitMs <= this.settings.maxRateLimitWaitMs) {
+      this.#learnt.refusal ??= { sentAt, waitMs, limit: limit && Math.floor(limit) };
       // A workspace that is refused again may be broken, and must not stop the other processes each time.
       if (!isRepeat) this.#shared?.write((record) => record.pause(waitMs));
     }
-    attempt.refusal = { waitMs, tooLong: isTooLongFor(request) ? this.#failWaiting(result) : undefined };
-    return result;
+    details.retryAfterMs = waitMs;
+    if (isTooLongFor(request)) fault.message = this.#failWaiting(result).message;
+    else fault.retryIsFree = true;
+    const pause = { attempt: history.attempts, waitMs, limit, traceId: details.traceId };
+    if (beganPause) emit?.({ type: 'rate_limit_pause', ...pause, ...(workspaceOnly && { workspaceOnly }) });
   }
 
   #admit(): void {
     clearTimeout(this.#timer);
     let waitMs = 0;
-    while (waitMs === 0 && this.#waiting.size > 0 && this.#inFlight.size < this.settings.maxConcurrency)
+    while (waitMs === 0 && this.#waiting.size > 0 && this.#inFlight < this.settings.maxConcurrency)
       waitMs = this.#startNext(performance.now());
     if (waitMs > 0 && !mustPoll()) this.#timer = setTimeout(() => this.#admit(), Math.ceil(waitMs));
   }
@@ -129,7 +121,7 @@ export class Gate {
   /** Starts one request and gives 0, or gives how long to wait. */
   #startNext(now: number): number {
     const { rateLimit, maxConcurrency } = this.settings;
-    const inFlight = this.#inFlight.size;
+    const inFlight = this.#inFlight;
     const pausedMs = this.#pauses.everyoneMs(now);
     if (pausedMs > 0) return pausedMs;
     const capMs = (rateLimit && this.#sent.waitMs(rateLimit, inFlight, now)) || this.#learnt.waitMs(now);
@@ -142,10 +134,10 @@ export class Gate {
       if (soonestMs > 0) continue;
       const sharedMs = this.#shared?.waitMs(Math.min(this.#waiting.size, maxConcurrency - inFlight), now);
       if (sharedMs) return this.#reportCapWait(sharedMs);
-      this.#inFlight.set(request, { sentAt: now, ticket: this.#shared?.tickets.shift() });
+      this.#inFlight++;
       this.#learnt.starts.add(now);
       this.#learnt.room--;
-      start();
+      start({ sentAt: now, ticket: this.#shared?.tickets.shift() });
       return 0;
     }
     return soonestMs;
@@ -167,17 +159,13 @@ export class Gate {
   #adoptPause(waitMs: number): void {
     const result = this.#pauses.adopt(waitMs, performance.now());
     this.#failWaiting(result);
-    const [call] = this.#waiting.next();
-    if (!call || !result.beganPause) return;
-    const attempt = call.request.history.attempts + 1;
-    call.request.emit?.({ type: 'rate_limit_pause', attempt, waitMs, limit: undefined, traceId: undefined });
+    const pause = { waitMs, limit: undefined, traceId: undefined };
+    if (result.beganPause) this.#tellNextCall((attempt) => ({ type: 'rate_limit_pause', attempt, ...pause }));
   }
 
-  #reportUnavailable(reason: string): void {
+  /** An event belongs to a call, and news from the shared limit concerns the one that would go next. */
+  #tellNextCall(eventFor: (attempt: number) => CallEvent): void {
     const [call] = this.#waiting.next();
-    if (!call) return;
-    const attempt = call.request.history.attempts + 1;
-    const message = `The limiter is unavailable, so this client keeps its own limits until it is back: ${reason}`;
-    call.request.emit?.({ type: 'limiter_unavailable', attempt, message });
+    call?.request.emit?.(eventFor(call.request.history.attempts + 1));
   }
 }

@@ -13,7 +13,7 @@ const NEW_PAUSE_MS = 250;
 interface Listener {
   onAnswer(): void;
   onPause(waitMs: number): void;
-  onUnavailable(reason: string): void;
+  onUnavailable(message: string): void;
 }
 
 /** Gets a ticket from the shared record for each request. While the record is unavailable, none is needed. */
@@ -56,7 +56,8 @@ export class SharedLimit {
       if (answer.isPaused && answer.waitMs >= NEW_PAUSE_MS) this.listener.onPause(Math.ceil(answer.waitMs));
       else this.#askAgainAt = performance.now() + answer.waitMs;
     } catch (error) {
-      if (!this.#isUnavailable) this.listener.onUnavailable((error as Error).message);
+      const message = `The limiter is unavailable, so this client keeps its own limits until it is back: ${(error as Error).message}`;
+      if (!this.#isUnavailable) this.listener.onUnavailable(message);
       this.#isUnavailable = true;
       this.#askAgainAt = performance.now() + CHECK_EVERY_MS;
     }

@@ -1,9 +1,15 @@
 import type { ApiRequest } from '../http/stage.js';
 import { Queue } from './queue.js';
 
+/** Leave to send one request. `ticket` is its room in the shared limit, if there is one. */
+export interface Slot {
+  sentAt: number;
+  ticket: string | undefined;
+}
+
 interface WaitingCall {
   request: ApiRequest;
-  start(): void;
+  start(slot: Slot): void;
   fail(reason: unknown): void;
 }
 

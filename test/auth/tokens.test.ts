@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { UnsecuredJWT } from 'jose';
 import Keyv from 'keyv';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { AuthenticationError, SecurityApiClient } from 'workspace-security-sdk';
@@ -100,11 +99,10 @@ test("one caller's abort does not fail the others, and the last one's cancels th
 });
 
 describe.each([-5, 0, 5])('with the clock %i hours off', (hours) => {
-  const now = Math.floor(Date.now() / 1000);
   test.each([
     ['expires_in', { access_token: 'opaque', expires_in: 30 }, 30],
     ['expires_in as text', { access_token: 'opaque', expires_in: '30' }, 30],
-    ['its claims', { access_token: new UnsecuredJWT({ iat: now, exp: now + 600 }).encode() }, 600],
+    ['no field', { access_token: 'opaque' }, 3600],
     ['nothing', { access_token: 'opaque', expires_in: -1 }, 3600],
   ])(
     'a token whose lifetime comes from %s is kept, then renewed before it ends',

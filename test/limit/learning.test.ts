@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { bucket, fixedWindow } from './services.js';
+import { bucket, fixedWindow, slidingWindow } from './services.js';
 import { getMany, simulated, sleep, useSimulatedClock } from './simulation.js';
 
 useSimulatedClock();
@@ -14,9 +14,9 @@ test.each([
   ['a window that is half over', fixedWindow(20, 5000, 2500), 20, 117.5, 0.15],
   ['a window whose start the first burst straddles', fixedWindow(20, 1000, 970), 20, 23.03, 0.15],
   ['a limit that another program uses half of', fixedWindow(20, 1000), 40, 24, 0.15],
-  // These two teach no cap, since fewer get through than the limit that is stated, if any is.
-  ['a bucket smaller than its stated limit', bucket(10, 10), 600, 49, 0.55],
-  ['a limit that is not stated', fixedWindow(20, 1000), undefined, 24, 0.5],
+  ['a bucket smaller than its stated limit', bucket(10, 10), 600, 49, 0.3],
+  ['a limit that is not stated', fixedWindow(20, 1000), undefined, 24, 0.15],
+  ['a sliding window that another program uses half of', slidingWindow(20, 1000), 40, 24, 0.15],
 ])('500 calls keep close to %s', async (_, limiter, limit, least, mostRefused) => {
   const { seconds, refused } = await simulate(500, limiter, { limit, rounding: 'down' });
   expect(seconds).toBeLessThan(least * 1.25);
@@ -29,6 +29,26 @@ test('after a second pause one request is in flight, and each success allows one
   const times = requests.map(({ at }) => at).filter((at) => at > 1500);
   const flights = [...new Set(times)].map((time) => times.filter((at) => at === time).length);
   expect(flights).toEqual([1, 2, 4, 8, 16]);
+});
+
+test.each([
+  ['with', 40],
+  ['without', undefined],
+])('with uneven replies, a limit of 20 a second is found %s a header that says 40', async (_, limit) => {
+  const options = { limit, latencyMs: 50, slowestMs: 500 };
+  expect((await simulate(400, slidingWindow(20, 1000), options)).seconds).toBeLessThan(19 * 1.3);
+});
+
+test.each([
+  ['half a minute of 429s', 0, 30_000],
+  ['two 429s after an hour of few calls', 30_000, 1500],
+])('%s leave no cap far below the stated limit', async (_, gapMs, refusedMs) => {
+  let refusesUntil = 0;
+  const { client, run } = simulated((now) => (now < refusesUntil ? 1000 : 0), { limit: 100 });
+  for (let n = 0; n < 120; n++) await run(getMany(client, 1).then(() => sleep(gapMs)));
+  refusesUntil = performance.now() + refusedMs;
+  const start = await run(getMany(client, 1));
+  expect((await run(getMany(client, 500))) - start).toBeLessThan(12);
 });
 
 test.each([

@@ -17,10 +17,10 @@ export function useSimulatedClock() {
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** A client of a simulated service. `run` runs the clock until some work ends, and gives the seconds since this call. */
-export function simulated(limiter, { limit, latencyMs, rounding, ...options } = {}) {
+export function simulated(limiter, { limit, latencyMs, slowestMs, rounding, ...options } = {}) {
   const start = performance.now();
   const seconds = () => (performance.now() - start) / 1000;
-  const service = simulatedService(limiter, { limit, latencyMs, rounding });
+  const service = simulatedService(limiter, { limit, latencyMs, slowestMs, rounding });
   const events = [];
   const client = new SecurityApiClient({
     ...service.options,
