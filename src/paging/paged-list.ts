@@ -4,7 +4,7 @@ import { INSPECT } from '../platform/printing.js';
 import { asCount, Count, strictObject } from '../schema/validation.js';
 import { evenPages } from './even-pages.js';
 import { MIN_PAGE_SIZE, type Page, type PageSource } from './page.js';
-import { walk } from './walk.js';
+import { Walk } from './walk.js';
 
 const ToArrayOptions = strictObject({ limit: z.optional(Count) });
 
@@ -52,12 +52,15 @@ export class LazyList<Item> implements PagedList<Item> {
   }
 
   [Symbol.asyncIterator](): AsyncGenerator<Item, void> {
-    return this.#stream(walk, ({ items }) => items);
+    return this.#stream(
+      (source) => new Walk(source),
+      ({ items }) => items,
+    );
   }
 
   pages(): AsyncGenerator<Page<Item>, void> {
     return this.#stream(
-      (source) => evenPages(walk(source), source.pageSize),
+      (source) => evenPages(new Walk(source), source.pageSize),
       (page) => [page],
     );
   }
@@ -88,7 +91,7 @@ export class LazyList<Item> implements PagedList<Item> {
       if (asCount(totalElements) >= items.length) return asCount(totalElements);
       // Only possible: a total below the length of one page.
       let count = 0;
-      for await (const page of walk(source)) count += page.items.length;
+      for await (const page of new Walk(source)) count += page.items.length;
       return count;
     });
   }
@@ -132,7 +135,7 @@ export class LazyList<Item> implements PagedList<Item> {
 async function collect<Item>(source: PageSource<Item>, limit = Number.POSITIVE_INFINITY): Promise<Item[]> {
   const all: Item[] = [];
   if (limit === 0) return all;
-  for await (const { items } of walk(source, limit)) {
+  for await (const { items } of new Walk(source, limit)) {
     for (const item of items) if (all.push(item) === limit) return all;
   }
   return all;

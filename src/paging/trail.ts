@@ -46,6 +46,10 @@ export class Trail {
     this.counted = 0;
   }
 
+  get lastKey(): Key | undefined {
+    return this.#keys.at(-1);
+  }
+
   hasMet(key: Key): boolean {
     return this.#onTrail.has(key) || this.#cutOff.has(key) || this.#cutOffBeforeCount.has(key);
   }

@@ -168,3 +168,16 @@ test('a total that has proved too low does not end the list on a short page', as
   }));
   expect(await client.users.list({ pageSize: 30 }).toArray()).toEqual(users(90));
 });
+
+test.each([2, 3, 4])(
+  'a total that is too low, with only request %i cut short, loses nothing in silence',
+  async (cut) => {
+    const { client } = listServedBy((page, size, n) => ({
+      items: pageOf(users(1200), page, size).items.slice(0, n === cut ? 200 : size),
+      totalElements: 100,
+    }));
+    const { yielded, error } = await walk(client.users.list());
+    if (error) expect(error).toBeInstanceOf(PaginationError);
+    else expect(yielded).toEqual(users(1200));
+  },
+);
