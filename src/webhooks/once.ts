@@ -1,8 +1,7 @@
-import { sleep, within } from '../async/abort.js';
-import { backoffMs } from '../async/backoff.js';
+import { within } from '../async/abort.js';
 import { TimeoutError } from '../errors/classes.js';
 import { clip } from '../schema/validation.js';
-import { acquireLease } from '../state/lease.js';
+import { type Lease, waitForLease } from '../state/lease.js';
 import { isStore, type Store } from '../state/store.js';
 import { ifDamaged } from '../state/unreadable-entry.js';
 import { secretId } from './signature.js';
@@ -31,8 +30,6 @@ const STORE_TIMEOUT_MS = 5000;
 
 // Short, so that a copy which waits for a crashed server takes over before its own time is up.
 const LEASE_MS = 10_000;
-const FIRST_POLL_MS = 20;
-const MAX_POLL_MS = 500;
 
 // Stored data: any entry under this key means "handled". Format 1 named no secret, so it counts for every handler.
 const format1Key = (id: string): string => `workspace-security-sdk:webhook:${id}`;
@@ -88,30 +85,24 @@ export function oncePerId({ secrets, store: given, timeoutMs, report }: OnceOpti
    * and to accept it would lose it if that server crashed.
    */
   async function runAlone(shared: Store, id: string, work: () => unknown): Promise<void> {
-    // A timer, because the clock can be set back.
-    let isLate = false;
-    const timer = setTimeout(() => {
-      isLate = true;
-    }, timeoutMs);
-
-    async function runWithLeases([key, ...others]: string[]): Promise<void> {
-      if (key === undefined) return runUnlessHandled(id, work);
-      for (let polls = 0; !(await isHandled(id)); polls++) {
-        const lease = await acquireLease(shared, key, LEASE_MS);
-        if (lease) {
-          lease.signal.addEventListener('abort', () => report(lease.signal.reason));
-          return runWithLeases(others).finally(() => lease.release());
-        }
-        if (isLate) {
+    const giveUpAt = performance.now() + timeoutMs;
+    const leases: Lease[] = [];
+    try {
+      for (const key of keysFor('lease', secretIds, id)) {
+        if (await isHandled(id)) return;
+        const lease = await waitForLease(shared, key, LEASE_MS, { maxWaitMs: giveUpAt - performance.now() });
+        if (!lease) {
           throw new TimeoutError(
             `Webhook delivery ${clip(id)}: another server was still running it after ${timeoutMs} ms. Hand slow work to a queue, or raise timeoutMs.`,
           );
         }
-        await sleep(backoffMs(polls, FIRST_POLL_MS, MAX_POLL_MS), undefined);
+        leases.push(lease);
+        lease.signal.addEventListener('abort', () => report(lease.signal.reason));
       }
+      await runUnlessHandled(id, work);
+    } finally {
+      await Promise.all(leases.map((lease) => lease.release()));
     }
-
-    await runWithLeases(keysFor('lease', secretIds, id)).finally(() => clearTimeout(timer));
   }
 
   async function run(id: string, work: () => unknown): Promise<void> {
