@@ -173,7 +173,7 @@ test('--below fails if a nested channel cannot be searched after the usage was r
   expect(result).toMatchObject({ code: 1, stderr: expect.stringContaining('(channel-2) may be missing') });
 });
 
-test('a state folder that cannot be used costs one warning, and a damaged entry is replaced', async () => {
+test('a state folder that cannot be used, or a damaged entry, costs one warning', async () => {
   const { cli, env, file, folder } = await billed();
   const { stdout } = await cli('usage --month 2026-01');
   const warned = (cure) => ({ code: 0, stdout, stderr: expect.stringMatching(`^.*${cure}.*\n$`) });
@@ -182,6 +182,7 @@ test('a state folder that cannot be used costs one warning, and a damaged entry 
 
   for (const entry of readdirSync(join(folder, 'state'), { recursive: true, withFileTypes: true }))
     if (entry.isFile()) writeFileSync(join(entry.parentPath, entry.name), '{"cut');
+  expect(await cli('usage --month 2026-01')).toEqual(warned('json is damaged'));
   expect(await cli('usage --month 2026-01')).toEqual({ code: 0, stdout, stderr: '' });
 });
 

@@ -1,10 +1,10 @@
 import { lastDayOf } from '../../dates/months.js';
-import { type DateOrder, dateOrdersOf, dayIn, monthOnlyIn } from '../../dates/read-date.js';
+import { type DateOrder, dayIn, monthOnlyIn } from '../../dates/read-date.js';
 import { option, words } from '../../errors/words.js';
 import { clip } from '../../schema/validation.js';
 import { NO_DATE } from '../../table/checks.js';
 import { refuse } from '../../table/source.js';
-import { type DATE_FIELDS, INVOICES, type InvoiceTable } from './invoice-table.js';
+import { DATE_FIELDS, INVOICES, type InvoiceTable } from './invoice-table.js';
 import type { InvoicedSeats, LineDates } from './invoiced-seats.js';
 
 const FIELDS = ['date', 'start', 'end'] as const;
@@ -13,45 +13,31 @@ const FIELDS = ['date', 'start', 'end'] as const;
 const FREQUENCY = /^(\d+ )?(month|quarter|year|annual|one[- ]?time|once|monat|jähr|mensuel|annuel)\p{L}*$/iu;
 const RANGE = / (?:-|to|through|bis|au) | ?[–—] ?|(?<=[./]\d*)-(?=\d\d?[./])/;
 
-/** Reads dates in two steps, since any line of the file may show whether the day or the month comes first. */
-export class DateReader {
-  readonly #columns: InvoiceTable['columns'];
-  readonly #seen = new Set<string>();
+/** A row's dates, as they are written. */
+export function dateCellsOf({ columns }: InvoiceTable, cells: string[]): LineDates {
+  const [date, from, to, period] = DATE_FIELDS.map((field) => {
+    const cell = cells[columns[field][0] ?? -1];
+    return cell && !NO_DATE.test(cell) && !FREQUENCY.test(cell) ? cell : undefined;
+  });
+  const [start, end] = period && !(from && to) ? boundsOf(period) : [from, to];
+  return { ...(date && { date }), ...(start && { start }), ...(end && { end }) };
+}
 
-  constructor({ columns }: InvoiceTable) {
-    this.#columns = columns;
+/** The same lines, with each written date as a day. `orders` are those that the file's dates can be in. */
+export function withDays(lines: InvoicedSeats[], orders: DateOrder[]): InvoicedSeats[] {
+  if (orders.length === 0)
+    refuse(INVOICES, 'has dates with the day first and dates with the month first. Write them all one way');
+  const readings = orders.map((order) => lines.map((line) => daysOf(line, order)));
+  const [first, second] = readings.filter((reading) => !reading.some(isBackwards));
+  if (!first) {
+    const { line } = lines[readings[0]?.findIndex(isBackwards) ?? 0] ?? {};
+    refuse(INVOICES, 'has a period that ends before it starts. Fix its dates', `line ${line}`);
   }
-
-  /** A row's dates, as they are written. */
-  cellsOf(cells: string[]): LineDates {
-    const cellOf = (field: (typeof DATE_FIELDS)[number]): string | undefined => {
-      const cell = cells[this.#columns[field][0] ?? -1];
-      return cell && !NO_DATE.test(cell) && !FREQUENCY.test(cell) ? cell : undefined;
-    };
-    const [date, period] = [cellOf('date'), cellOf('period')];
-    const bounds = [cellOf('start'), cellOf('end')];
-    const [start, end] = period && !bounds.every(Boolean) ? boundsOf(period) : bounds;
-    for (const cell of [date, start, end]) if (cell) this.#seen.add(cell);
-    return { ...(date && { date }), ...(start && { start }), ...(end && { end }) };
-  }
-
-  /** The same lines, with each written date as a day. */
-  read(lines: InvoicedSeats[], given: DateOrder | undefined): InvoicedSeats[] {
-    const orders = given ? [given] : dateOrdersOf(this.#seen);
-    if (orders.length === 0)
-      refuse(INVOICES, 'has dates with the day first and dates with the month first. Write them all one way');
-    const readings = orders.map((order) => lines.map((line) => daysOf(line, order)));
-    const [first, second] = readings.filter((reading) => !reading.some(isBackwards));
-    if (!first) {
-      const { line } = lines[readings[0]?.findIndex(isBackwards) ?? 0] ?? {};
-      refuse(INVOICES, 'has a period that ends before it starts. Fix its dates', `line ${line}`);
-    }
-    return lines.map((line, at) => {
-      const [days, other] = [first[at], second?.[at]];
-      const differs = other && FIELDS.some((field) => other[field] !== days?.[field]);
-      return { ...line, ...days, ...(differs && { ifDayFirst: other }) };
-    });
-  }
+  return lines.map((line, at) => {
+    const [days, other] = [first[at], second?.[at]];
+    const differs = other && FIELDS.some((field) => other[field] !== days?.[field]);
+    return { ...line, ...days, ...(differs && { ifDayFirst: other }) };
+  });
 }
 
 function boundsOf(period: string): string[] {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { dateOrdersOf } from '../../dates/read-date.js';
 import { option, type Words, words } from '../../errors/words.js';
 import { checkInput } from '../../schema/check.js';
 import { clip, strictObject, Text } from '../../schema/validation.js';
@@ -7,7 +8,7 @@ import { ReadingLog, titleOf } from '../../table/reading.js';
 import { fileShape } from '../../table/rows.js';
 import { refuse, type TableFile } from '../../table/source.js';
 import type { LineKind } from './invoice-checks.js';
-import { DateReader } from './invoice-dates.js';
+import { dateCellsOf, withDays } from './invoice-dates.js';
 import { eachLine, type Line } from './invoice-lines.js';
 import { chooseColumn, INVOICES, readInvoiceTable } from './invoice-table.js';
 import { FIELDS, type Field } from './invoice-titles.js';
@@ -52,11 +53,13 @@ export function parseInvoicedSeats(file: TableFile, options: InvoicedSeatsOption
     `"${clip(value, 80)}" under "${clip(titleOf(table.titles, column), 40)}"`;
 
   const invoiced: InvoicedSeats[] = [];
-  const dates = new DateReader(table);
+  // Any line may show whether the day or the month comes first.
+  const writtenDates = new Set<string>();
   const otherProducts = new Set<string>();
   let hasWanted = false;
   eachLine(table, log, (line) => {
-    const dateCells = dates.cellsOf(line.cells);
+    const dateCells = dateCellsOf(table, line.cells);
+    for (const cell of Object.values(dateCells)) writtenDates.add(cell);
     const product = line.products.find((name) => !wanted || wanted.has(productKey(name)));
     if (wanted && !product) {
       otherProducts.add(line.products.join(' or '));
@@ -97,12 +100,9 @@ export function parseInvoicedSeats(file: TableFile, options: InvoicedSeatsOption
   const present = new Map(invoiced.map(({ product }) => [productKey(product), product ?? '(no product)']));
   if (!wanted && present.size > 1) {
     const names = clip([...present.values()].join(', '), 500);
-    refuse(
-      INVOICES,
-      words`has several products: ${names}. Name each one that is a seat with ${option('products')}`,
-    );
+    refuse(INVOICES, words`has several products: ${names}. Name the seats with ${option('products')}`);
   }
-  const dated = dates.read(invoiced, choices.dateOrder);
+  const dated = withDays(invoiced, choices.dateOrder ? [choices.dateOrder] : dateOrdersOf(writtenDates));
   choices.onRead?.(log.result());
   return dated;
 }
@@ -112,10 +112,7 @@ function seatsOf({ line, quantity }: Line, mark: DecimalMark | undefined): numbe
   const [seats, other] = quantityReadings(quantity, mark);
   const stop = (trouble: Words): never =>
     refuse(INVOICES, words`has the quantity "${clip(quantity, 40)}", which ${trouble}`, `line ${line}`);
-  if (seats === undefined)
-    return stop(
-      words`is not a number. Fix it, leave it empty if it is not known, or ${chooseColumn('seats')}`,
-    );
+  if (seats === undefined) return stop(words`is not a number. Fix it, empty it, or ${chooseColumn('seats')}`);
   if (other !== undefined) return stop(words`could be ${seats} or ${other}. Set ${option('decimalMark')}`);
   return seats;
 }

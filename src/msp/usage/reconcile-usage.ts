@@ -47,9 +47,6 @@ const ReconcileOptions = strictObject({
 /** The options of `reconcileUsage`. */
 export interface ReconcileOptions extends z.input<typeof ReconcileOptions> {}
 
-/** Of one customer's lines. More would not be read. */
-const MAX_NOTES = 5;
-
 /** What the invoices say of one customer. */
 interface Account {
   lines: InvoicedSeats[];
@@ -103,13 +100,14 @@ function settle(row: UsageRow, figure: number | null, account: Account): Reconci
   // A customer of the month's last day need not be invoiced, but seats that were cannot be checked.
   const hasUsedNone = row.status === 'not_paid' || row.createdAfterMonth || account.lines.length === 0;
   const used = owesNothing(row) && hasUsedNone ? 0 : figure;
+  const notes = [figure === null ? whyNoSeats(row) : stateNote(row), row.demo && 'It is in demo mode.'];
   const record: ReconciledSeats = {
     ...recordOf(account.lines),
     workspaceId: row.workspaceId,
     name: row.name ?? null,
     used,
     matchedBy: account.matchedBy ?? null,
-    note: sentences([figure === null ? whyNoSeats(row) : stateNote(row), row.demo && 'It is in demo mode.']),
+    note: notes.filter(Boolean).join(' ') || null,
   };
   const doubt = account.isInDoubt ? "An ambiguous line may be this customer's." : whyNoSum(account.lines);
 
@@ -117,8 +115,9 @@ function settle(row: UsageRow, figure: number | null, account: Account): Reconci
   if (doubt) return { ...record, status: 'ambiguous', invoiced: null, note: doubt };
   if (used === null) return { ...record, status: 'unknown' };
   if (account.lines.length === 0) return { ...record, status: owesNothing(row) ? 'ok' : 'not_invoiced' };
-  if (record.invoiced === null) return { ...record, status: 'unknown', note: whyNoQuantity(account.lines) };
-  const difference = rounded(record.invoiced - used);
+  const unread = account.lines.find(({ seats }) => seats === null);
+  if (unread) return { ...record, status: 'unknown', note: unread.note || 'A line has no known quantity.' };
+  const difference = rounded(Number(record.invoiced) - used);
   if (difference === 0) return { ...record, difference };
   return { ...record, difference, status: difference < 0 ? 'under_billed' : 'over_billed' };
 }
@@ -135,14 +134,6 @@ function whyNoSum(lines: InvoicedSeats[]): string | undefined {
     return 'Its lines are for several products. Choose one.';
   return whyPeriodsClash(lines);
 }
-
-function whyNoQuantity(lines: InvoicedSeats[]): string | null {
-  const notes = lines.flatMap(({ seats, note }) => (seats === null ? note || 'A line has no quantity.' : []));
-  return sentences([...new Set(notes)].slice(0, MAX_NOTES));
-}
-
-const sentences = (texts: (string | false | null)[]): string | null =>
-  texts.filter(Boolean).join(' ') || null;
 
 function unplacedLine(
   line: InvoicedSeats,

@@ -2,7 +2,7 @@ import pMap from 'p-map';
 import * as z from 'zod';
 import type { SecurityApiClient, Workspace } from '../../index.js';
 import { keysOf, LIST_KEYS, type Store } from '../../state/store.js';
-import { ifDamaged } from '../../state/unreadable-entry.js';
+import { isDamagedEntry } from '../../state/unreadable-entry.js';
 import { DEFAULT_CONCURRENCY } from '../job/options.js';
 import { readStored } from '../job/read-stored.js';
 
@@ -33,10 +33,12 @@ export class RememberedNames {
   }
 
   /** It replaces a damaged entry, and stops at any other fault. */
-  async remember(customers: readonly Workspace[]): Promise<void> {
+  async remember(customers: readonly Workspace[], onDamaged?: (error: unknown) => void): Promise<void> {
     const update = async (customer: Workspace): Promise<void> => {
       const key = this.#prefix + customer.id;
-      const known = await readStored(this.#store, key, FORMAT).catch(ifDamaged(undefined));
+      const known = await readStored(this.#store, key, FORMAT).catch((error: unknown) =>
+        isDamagedEntry(error) ? void onDamaged?.(error) : Promise.reject(error),
+      );
       const entry = JSON.stringify({
         version: 1,
         displayName: customer.displayName || known?.displayName,

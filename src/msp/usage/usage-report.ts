@@ -91,7 +91,7 @@ export async function usageReport(
     if (!onStoreError || signal?.aborted) throw error;
     onStoreError(error);
   }
-  await names?.remember(customers).catch(storeFailed);
+  await names?.remember(customers, onStoreError).catch(storeFailed);
   const ids = customers.map(({ id }) => id);
   const { summaries, errors } = await readUsage(client, channelLevels.filter(Boolean), ids, context);
 

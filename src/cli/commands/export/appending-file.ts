@@ -18,7 +18,7 @@ const SETTLE_MS = 250;
 export function startOfFile(path: string): Buffer {
   try {
     const old = fs.statSync(path, { throwIfNoEntry: false });
-    if (old && !old.isFile()) throw new Error('it is a folder, a pipe or a device');
+    if (old && !old.isFile()) throw new Error('it is a folder, a pipe or a device. Name a file');
     fs.accessSync(old ? path : dirname(path), fs.constants.W_OK);
     if (!old) return Buffer.alloc(0);
     const fd = fs.openSync(path, 'r');
