@@ -5,9 +5,7 @@ import { clip } from '../../schema/validation.js';
 import { NO_DATE } from '../../table/checks.js';
 import { refuse } from '../../table/source.js';
 import { DATE_FIELDS, INVOICES, type InvoiceTable } from './invoice-table.js';
-import type { InvoicedSeats, LineDates } from './invoiced-seats.js';
-
-const FIELDS = ['date', 'start', 'end'] as const;
+import { DAY_FIELDS, type InvoicedSeats, type LineDates } from './invoiced-seats.js';
 
 /** A "Billing Period" may say how often, and not when. */
 const FREQUENCY = /^(\d+ )?(month|quarter|year|annual|one[- ]?time|once|monat|jähr|mensuel|annuel)\p{L}*$/iu;
@@ -35,7 +33,7 @@ export function withDays(lines: InvoicedSeats[], orders: DateOrder[]): InvoicedS
   }
   return lines.map((line, at) => {
     const [days, other] = [first[at], second?.[at]];
-    const differs = other && FIELDS.some((field) => other[field] !== days?.[field]);
+    const differs = other && DAY_FIELDS.some((field) => other[field] !== days?.[field]);
     return { ...line, ...days, ...(differs && { ifDayFirst: other }) };
   });
 }
@@ -51,7 +49,7 @@ const isBackwards = ({ start, end }: LineDates): boolean => Boolean(start && end
 
 function daysOf(line: InvoicedSeats, order: DateOrder): LineDates {
   const days: LineDates = {};
-  for (const field of FIELDS) {
+  for (const field of DAY_FIELDS) {
     const cell = line[field];
     if (!cell) continue;
     const day = dayIn(cell, order);

@@ -1,7 +1,7 @@
 import { lastDayOf, monthPlus } from '../../dates/months.js';
 import { type Message, option, words } from '../../errors/words.js';
 import { refuse } from '../../table/source.js';
-import type { InvoicedSeats, LineDates } from './invoiced-seats.js';
+import { DAY_FIELDS, type InvoicedSeats, type LineDates } from './invoiced-seats.js';
 import type { UsageRow } from './usage-row.js';
 
 const MAX_MONTHS_NAMED = 36;
@@ -74,9 +74,11 @@ export function linesOfMonth(
   const dayFirst = invoiced.map((line) => line.ifDayFirst ?? line);
   const swapped = choose(dayFirst, month, chosen);
   if (String(counts) !== String(swapped.counts)) {
-    const { line } = invoiced.find(({ ifDayFirst }) => ifDayFirst) ?? {};
+    const line = invoiced.find(({ ifDayFirst }) => ifDayFirst);
+    const field = DAY_FIELDS.find((key) => line?.[key] !== line?.ifDayFirst?.[key]) ?? 'date';
+    const example = `${line?.[field]} or ${line?.ifDayFirst?.[field]} on line ${line?.line}`;
     const cure = words`Set ${option('dateOrder', 'mdy')} if the month comes first, or ${option('dateOrder', 'dmy')}`;
-    stop(words`has dates whose day and month could be swapped, as on line ${String(line)}. ${cure}`);
+    stop(words`has dates whose day and month could be swapped, such as ${example}. ${cure}`);
   }
   if (!counts) {
     const fault = chosen

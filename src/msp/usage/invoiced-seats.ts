@@ -10,6 +10,8 @@ export interface LineDates {
   end?: string | undefined;
 }
 
+export const DAY_FIELDS = ['date', 'start', 'end'] as const;
+
 /** One line of an invoice. It names its customer by any of `workspaceId`, `domain` and `name`. */
 export interface InvoicedSeats extends LineDates {
   workspaceId?: string | null | undefined;

@@ -82,7 +82,7 @@ test("a contract's term on two months' invoices is not added up", () => {
 });
 
 test('the order of day and month is asked for only where it changes the result', () => {
-  expect(() => seats('Date', ['10/11/2026'])).toThrow(/swapped, as on line 2.*dateOrder/);
+  expect(() => seats('Date', ['10/11/2026'])).toThrow(/2026-10-11 or 2026-11-10 on line 2.*dateOrder/);
   expect(seats('Date', ['10/11/2026'], { dateOrder: 'dmy' })).toBe(1);
   expect(() => seats('Date', ['10/11/2026'], { dateOrder: 'mdy' })).toThrow('1 line in 2026-10');
   expect(seats('Date;Period Start;Period End', ['10/11/2026;01/01/2026;12/12/2026'])).toBe(1);

@@ -15,9 +15,13 @@ const normalized = (text: string | Buffer): string =>
 export function checkedHeader(path: string, start: Buffer, header: string): string {
   const [found, wanted] = [normalized(start), normalized(header || '{"')];
   if (found.startsWith(wanted) || wanted.startsWith(found)) return header;
+  if (['fffe', 'feff'].includes(start.toString('hex', 0, 2)))
+    throw new BadInput(
+      `${path} is UTF-16, as >> in Windows PowerShell writes it, and an export appends UTF-8. Name a new file, or save this one as UTF-8.`,
+    );
   const expected = header ? `the header "${wanted.trim()}"` : 'a line of JSON';
   throw new BadInput(
-    `${path} does not start with ${expected}, so nothing was appended. Name a new file, or give the --format, --fields and --csv-delimiter that wrote this one. It must be UTF-8, not the UTF-16 of >> in Windows PowerShell.`,
+    `${path} does not start with ${expected}, so nothing was appended. Name a new file, or give the --format, --fields and --csv-delimiter that wrote this one.`,
   );
 }
 
