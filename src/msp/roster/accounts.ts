@@ -44,7 +44,7 @@ export function accountReader(
     const name = names.map((columns) => columns.flatMap((at) => cells[at] || []).join(' ')).find(Boolean);
     if (name) person.name = name;
     const aliases = ownAddresses
-      .flatMap((at) => addressesIn(cells[at]))
+      .flatMap((at) => (cells[at] === person.email ? [] : addressesIn(cells[at])))
       .filter((each) => each !== person.email);
     if (aliases.length > 0) person.aliases = aliases;
     return { value, person, ...readStatus(cells) };

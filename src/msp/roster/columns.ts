@@ -24,7 +24,8 @@ export function chosenColumn(
     const exists = titles.length >= choice || data.find(({ cells }) => cells.length >= choice);
     return exists ? choice - 1 : refuseChoice('is past the last column');
   }
-  const [column, twin] = [...titles.keys()].filter((at) => plain(titles[at] ?? '') === plain(choice));
+  const spell = titles.includes(choice) ? String : plain;
+  const [column, twin] = titles.flatMap((title, at) => (spell(title) === spell(choice) ? at : []));
   if (twin !== undefined) refuseChoice('matches two columns. Give a column number, counted from 1');
   return column ?? refuseChoice(`matches no column. The header has: ${clip(titles.join(', ')) || 'nothing'}`);
 }

@@ -100,7 +100,7 @@ export async function applyUserSync(
     const results = changes.map((change): UserSyncResult => {
       const { status = 'not_attempted', error = busy.get(change.customer.plan.workspace) } =
         ended.get(change) ?? {};
-      return { ...describe(change), status, ...(error !== undefined && { error }) };
+      return Object.assign(describe(change), error === undefined ? { status } : { status, error });
     });
     const problems = plans.flatMap((each) => each.problems);
     return { ...report, ok: report.ok && results.every(isOk) && problems.length === 0, results, problems };

@@ -170,3 +170,7 @@ test('a column that is first filled far down the file is still compared', () => 
 test.each(['Vorname,Name', 'Prénom,Nom', 'First name,Last name'])('%s are joined', (titles) => {
   expect(parseRoster(`${titles},Email\nKim,Low,${A}`).users).toEqual([{ email: A, name: 'Kim Low' }]);
 });
+
+test('of two titles that are nearly the same, emailColumn takes the one that it spells', () => {
+  expect(parseRoster(`Email,E-mail\n${A},${B}`, { emailColumn: 'E-mail' }).users[0].email).toBe(B);
+});

@@ -1,7 +1,7 @@
 import { parseUserSyncPlan } from '../../../msp/index.js';
 import { isObject } from '../../../schema/validation.js';
 import { readJson } from '../../../table/read-json.js';
-import { BadInput, withFileName } from '../../errors.js';
+import { BadInput, explain, withFileName } from '../../errors.js';
 import { skippedIds } from '../../scope.js';
 import type { Session } from '../../session.js';
 import { WorkspaceIndex } from '../../workspace-index.js';
@@ -9,12 +9,12 @@ import { applySavedCustomers } from '../baseline/customer-plans.js';
 import { applySyncs, printNotes } from '../roster/sync-plans.js';
 import type { Flags } from './flags.js';
 
-const PLAN = { operation: 'applyPlan', name: 'the plan' };
+const CURE = 'Make a plan with --save of roster or baseline.';
 
 /** One roster's plan, or a folder's list of them. */
 async function applyRosters(session: Session, flags: Flags, file: string, saved: unknown[]): Promise<void> {
   if (saved.length === 0 || !saved.every((plan) => isObject(plan) && 'version' in plan))
-    throw new BadInput(`${file} is not a plan. Make one with --save of roster or baseline.`);
+    throw new BadInput(`${file} is not a plan. ${CURE}`);
   const plans = saved.map(parseUserSyncPlan);
   const index = await WorkspaceIndex.read(session);
   const skipped = await skippedIds(session, flags);
@@ -33,7 +33,11 @@ async function applyRosters(session: Session, flags: Flags, file: string, saved:
 
 export async function run(session: Session, flags: Flags, file: string): Promise<void> {
   const bytes = await session.files.readBytes(file);
-  const saved = await withFileName(file, () => readJson(PLAN, bytes));
+  const saved = await withFileName(file, () =>
+    readJson({ operation: 'applyPlan', name: 'the plan' }, bytes),
+  ).catch((error: unknown) => {
+    throw new BadInput(`${explain(error)} ${CURE}`);
+  });
   if (!isObject(saved) || saved['kind'] !== 'customers')
     return withFileName(file, () => applyRosters(session, flags, file, [saved].flat()));
 

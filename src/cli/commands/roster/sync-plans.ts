@@ -7,7 +7,7 @@ import {
 } from '../../../msp/index.js';
 import { explain } from '../../errors.js';
 import { summarize } from '../../output/summary.js';
-import { labelOf, ownerOf } from '../../scope.js';
+import { labelOf, nameOf } from '../../scope.js';
 import type { Session } from '../../session.js';
 
 export interface CustomerSync {
@@ -45,7 +45,7 @@ export async function printChanges(
     // What stopped a run is reported once, not for each person.
     if (note)
       messages.fail(error, labelOf(workspace) + (status === 'not_attempted' ? '' : `: ${action} ${email}`));
-    return { ...ownerOf(workspace), action, email, status, note };
+    return { customer: nameOf(workspace), workspaceId: workspace.id, action, email, status, note };
   });
   messages.tell(summarize(rows, dryRun));
   // After Ctrl-C, thousands of such rows would push what was done off the screen.
