@@ -105,6 +105,19 @@ test('a mistyped hostname leaves a restart unfinished, and a mistyped --fields d
   ]);
 });
 
+test('resuming without a customer that could not be read leaves the job to be resumed with it', async () => {
+  const { cli, mock, devices } = await smallTenant({ customers: 2 });
+  mock.inject({ operation: 'devices.list', workspace: 'customer-2', status: 403 });
+  const codes = [];
+  for (const flags of ['', ' --resume --skip-customer customer-2', ' --resume'])
+    codes.push((await cli(RESTART + flags)).code);
+  const counts = [...devices, ...mock.workspace('customer-2').devices].map(({ actions }) => actions.length);
+  expect([codes, counts]).toEqual([
+    [1, 0, 0],
+    [1, 1, 1, 1],
+  ]);
+});
+
 test('a run does no more than it asked about, if meanwhile another finishes the job', async () => {
   const { cli, refuseLastDevice, actionCounts, devices } = await smallTenant();
   refuseLastDevice();

@@ -50,28 +50,28 @@ export async function readChoice<Item>(
   return { scope, named: ids.length > 0 ? ids.map((id) => ({ id, workspace })) : undefined };
 }
 
-/** The records that were chosen. One that was named and is in no list is reported. */
+/** The records that were chosen. One that was named and is in no list is reported. It fills `coverage`. */
 export async function chosenRecords<Item>(
   session: Session,
   flags: TargetFlags,
   kind: Kind<Item>,
   { scope, named }: Choice,
+  coverage: Map<string, 'read' | 'failed'>,
   onWarning: (warning: FilterWarning) => void,
 ): Promise<WorkspaceRecord<Item>[]> {
-  const unread = new Set<string>();
-  function list(filters: TargetFlags): Promise<WorkspaceRecord<Item>[]> {
+  async function list(filters: TargetFlags): Promise<WorkspaceRecord<Item>[]> {
     const options = filterOptions(session, filters, kind.name);
     const listening: typeof options = {
-      onError(error, failure) {
-        unread.add(failure.workspace.id);
-        return options.onError?.(error, failure);
-      },
       onWarning(warning) {
         onWarning(warning);
         options.onWarning(warning);
       },
     };
-    return kind.list(session.client, { ...options, ...scope, ...listening }).toArray();
+    const records = kind.list(session.client, { ...options, ...scope, ...listening });
+    const entries = await records.toArray();
+    for (const [id, outcome] of records.coverage)
+      if (coverage.get(id) !== 'failed') coverage.set(id, outcome);
+    return entries;
   }
   const listed = await list(flags);
   if (!named) return listed;
@@ -86,7 +86,7 @@ export async function chosenRecords<Item>(
   const existing = new Set((isFiltered ? await list({}) : listed).flatMap(keysOf));
   // A list that failed says nothing of what it lacks.
   for (const { id, workspace } of named)
-    if (!existing.has(keyOf(workspace, id)) && !unread.has(workspace?.id ?? ''))
+    if (!existing.has(keyOf(workspace, id)) && coverage.get(workspace?.id ?? '') !== 'failed')
       session.messages.fail(
         `${id} is not among the ${kind.name} of ${workspace ? labelOf(workspace) : 'these customers'}. Check its spelling, or look for it with list.`,
       );

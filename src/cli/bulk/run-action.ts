@@ -31,11 +31,12 @@ export async function runAction<Item>(
   function noteWarning({ option, message }: FilterWarning): void {
     if (option === 'email') warning = ` ${message}`;
   }
+  const coverage = new Map<string, 'read' | 'failed'>();
   async function* records(): AsyncGenerator<WorkspaceRecord<Item>> {
-    yield* created ?? (await chosenRecords(session, flags, kind, choice, noteWarning));
+    yield* created ?? (await chosenRecords(session, flags, kind, choice, coverage, noteWarning));
     if (!messages.isSuccess) throw INCOMPLETE;
   }
-  const report = await action.act(records(), {
+  const report = await action.act(Object.assign(records(), { coverage }), {
     ...session.job,
     ...{ store, job, resume, again, retryUncertain },
     dryRun: !flags.apply,

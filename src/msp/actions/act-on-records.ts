@@ -35,14 +35,17 @@ export async function actOnRecords<Item>(
     record: z.object({ [action.kind.idField]: action.id ?? Text }),
   });
   checkInput(operation, z.array(Entry), chosen, 'the records');
-  const entries = changesFor(client, action, chosen);
-  const changes = [...entries.keys()];
-  const entryOf = (change: RecordChange<Item>) => entries.get(change) as WorkspaceRecord<Item>;
-  await choice.readHistory(new Map(changes.map((change) => [change.key, change])));
+  const changes = changesFor(client, action, chosen);
+  const coverage = new Map(
+    chosen.map(({ workspace }): [string, 'read' | 'failed'] => [workspace.id, 'read']),
+  );
+  for (const [id, outcome] of records.coverage ?? []) coverage.set(id, outcome);
+  const isComplete = !('error' in listFailure) && ![...coverage.values()].includes('failed');
+  await choice.readHistory(changes, coverage);
 
-  const preview = async (): Promise<ChangeReport<RecordChange<Item>>> => {
+  const preview = async (): Promise<ChangeReport<ChosenChange<Item>>> => {
     const journal = choice.isNew ? undefined : await list.journalOf(choice.job).read();
-    return new ChangeRun(asPreview(settings), journal).apply(changes);
+    return new ChangeRun([...changes.values()], asPreview(settings), journal).apply();
   };
   const unfinished = await choice.settle(plannedIn(await preview()));
   let report = await preview();
@@ -50,7 +53,7 @@ export async function actOnRecords<Item>(
   const due = plannedIn(report);
 
   if (!settings.dryRun && (due.length > 0 || !choice.isNew)) {
-    if (due.length > 0) await settings.confirm?.(due.map(entryOf));
+    if (due.length > 0) await settings.confirm?.(due.map(({ entry }) => entry));
     // A new job records only what needs the action, so that what it shows can be undone.
     const open = report.results.filter(({ status }) => !choice.isNew || status !== 'already_done');
     const sent = await runInJob(
@@ -58,10 +61,9 @@ export async function actOnRecords<Item>(
       open.map(({ change }) => change),
       settings,
       {
-        choose: (jobs) => choice.joinable(jobs),
+        choose: (jobs) => choice.toJoin(jobs),
         due,
-        statusesAfter: async (ran) =>
-          'error' in listFailure ? new Map() : choice.statusesAfter(ran, client),
+        statusesAfter: async (ran) => (isComplete ? choice.statusesAfter(ran, client) : new Map()),
       },
     );
     if (!sent.job) throw sent.error;
@@ -69,35 +71,38 @@ export async function actOnRecords<Item>(
     [report, job] = [{ ...sent, results: report.results }, sent.job];
   }
   const results = report.results.map(({ change, status, error }) => ({
-    ...entryOf(change),
+    ...change.entry,
     status,
     ...(error !== undefined && { error }),
   }));
-  const ok = report.ok && !('error' in listFailure);
-  return { ...listFailure, ...report, ok, job, results, ...(unfinished && { unfinished }) };
+  return {
+    ...listFailure,
+    ...report,
+    ok: report.ok && isComplete,
+    job,
+    results,
+    ...(unfinished && { unfinished }),
+  };
 }
+
+type ChosenChange<Item> = RecordChange<Item> & { entry: WorkspaceRecord<Item> };
 
 /** One change for each id in each workspace, though the service may hold an address twice. */
 function changesFor<Item>(
   client: SecurityApiClient,
   action: RecordAction<Item>,
   chosen: WorkspaceRecord<Item>[],
-): Map<RecordChange<Item>, WorkspaceRecord<Item>> {
-  const { kind } = action;
-  const workspaces = new Map<string, { list: WorkspaceList<Item>; byId: Map<string, Item[]> }>();
-  // Someone who is only named, as a joiner is, says nothing of what the service holds.
-  const areListed = chosen.every(({ record }) => kind.isListed?.(record) ?? true);
-  const changes = new Map<RecordChange<Item>, WorkspaceRecord<Item>>();
+): Map<string, ChosenChange<Item>> {
+  const ids = new Set(chosen.map(({ workspace }) => workspace.id));
+  const lists = new Map([...ids].map((id) => [id, new WorkspaceList(client.forWorkspace(id), action.kind)]));
+  const changes = new Map<string, ChosenChange<Item>>();
   for (const entry of chosen) {
-    const { workspace, record } = entry;
-    const byId = workspaces.get(workspace.id)?.byId ?? new Map<string, Item[]>();
-    const list =
-      workspaces.get(workspace.id)?.list ??
-      new WorkspaceList(client.forWorkspace(workspace.id), kind, areListed ? byId : undefined);
-    workspaces.set(workspace.id, { list, byId });
-    const id = kind.idOf(record);
-    if (!byId.has(id)) changes.set(new RecordChange(action, list, record), entry);
-    byId.set(id, [...new Set(byId.get(id)).add(record)]);
+    const change = new RecordChange(
+      action,
+      lists.get(entry.workspace.id) as WorkspaceList<Item>,
+      entry.record,
+    );
+    if (!changes.has(change.key)) changes.set(change.key, Object.assign(change, { entry }));
   }
   return changes;
 }

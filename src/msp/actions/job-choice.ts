@@ -1,4 +1,4 @@
-import { InputValidationError, NotFoundError, PermissionDeniedError } from '../../errors/classes.js';
+import { InputValidationError } from '../../errors/classes.js';
 import { option, words } from '../../errors/words.js';
 import type { SecurityApiClient } from '../../index.js';
 import { DAY_MS } from '../../platform/time.js';
@@ -6,7 +6,8 @@ import { mayHold } from '../apply/attempt.js';
 import { holds } from '../apply/change.js';
 import type { JobList, SentBy } from '../apply/job-list.js';
 import type { ListedJob } from '../apply/listed-job.js';
-import type { ActionSettings, UnfinishedJob } from './options.js';
+import { walkWorkspaces } from '../workspaces/walk-workspaces.js';
+import type { ActionSettings, Coverage, UnfinishedJob } from './options.js';
 import { type RecordAction, type RecordChange, splitKey, WorkspaceList } from './record-change.js';
 
 /** Decides which job a run of an action belongs to, and what other jobs mean for its records. */
@@ -17,6 +18,7 @@ export class JobChoice<Item> {
   /** For each job that was not running as this run began, its `lastRunAt` then. */
   readonly #idle = new Map<string, number>();
   #changes = new Map<string, RecordChange<Item>>();
+  #coverage: Coverage = new Map();
   #lastSent = new Map<string, SentBy>();
 
   constructor(
@@ -39,18 +41,25 @@ export class JobChoice<Item> {
   }
 
   /** The job in `jobs` that this run must join: the one with its name, or one that has been running alongside. */
-  joinable(jobs: ListedJob[]): ListedJob {
+  #joinable(jobs: ListedJob[]): ListedJob {
     const { job: name, again } = this.settings;
     if (name) return jobs.find((job) => job.action === this.action.name && job.name === name) ?? this.job;
     if (again || !this.isNew) return this.job;
     return this.#unnamed(jobs).findLast((job) => this.#idle.get(job.name) !== job.lastRunAt) ?? this.job;
   }
 
-  async readHistory(changes: Map<string, RecordChange<Item>>): Promise<void> {
+  /** That job as the list must now have it. */
+  toJoin(jobs: ListedJob[]): ListedJob {
+    const chosen = this.#joinable(jobs);
+    const job = jobs.find(({ journal }) => journal === chosen.journal) ?? chosen;
+    return { ...job, unread: this.#stillUnread([...(job.unread ?? []), ...this.#coverage.keys()]) };
+  }
+
+  async readHistory(changes: Map<string, RecordChange<Item>>, coverage: Coverage): Promise<void> {
     const { name, opposites, kind } = this.action;
     const jobs = await this.list.read();
-    this.job = this.joinable(jobs);
-    [this.#jobs, this.#changes] = [jobs, changes];
+    this.job = this.#joinable(jobs);
+    [this.#jobs, this.#changes, this.#coverage] = [jobs, changes, coverage];
     // A day more, for an opposite that the service's list may not show yet.
     const since = Math.min(...[this.job, ...this.#unfinished()].map(({ startedAt }) => startedAt)) - DAY_MS;
     const related = [name, ...opposites, ...(kind.mixedJobs ?? [])];
@@ -86,17 +95,23 @@ export class JobChoice<Item> {
     });
   }
 
-  /** After a run that was `ok`: the new status of its job, and of those that no longer count for any record. */
-  async statusesAfter(job: ListedJob, client: SecurityApiClient): Promise<Map<string, ListedJob['status']>> {
+  /** After a run that was `ok`: which jobs it has ended. Were a wider job to end, resuming would do it all again. */
+  async statusesAfter(own: ListedJob, client: SecurityApiClient): Promise<Map<string, ListedJob['status']>> {
     const statuses = new Map<string, ListedJob['status']>();
-    if (!(await this.#hasWorkLeft(job, client))) statuses.set(job.journal, 'finished');
-    for (const other of this.#unfinished()) {
-      if (other.journal === job.journal || (await this.list.isRunning(other))) continue;
-      const { latest } = await this.list.journalOf(other).read();
-      if ([...latest].every(([key, attempt]) => this.#changes.has(key) || !mayHold(attempt)))
-        statuses.set(other.journal, 'replaced');
+    for (const job of [own, ...this.#unfinished().filter(({ journal }) => journal !== own.journal)]) {
+      const { latest } = await this.list.journalOf(job).read();
+      const unchosen = [...latest].filter(([key]) => !this.#changes.has(key));
+      if (job !== own && (unchosen.some(([, sent]) => mayHold(sent)) || (await this.list.isRunning(job))))
+        continue;
+      const open = unchosen.flatMap(([key, attempt]) => (holds(attempt) ? [] : [splitKey(key)]));
+      if (!(await this.#hasWorkLeft(client, this.#stillUnread(job.unread), open).catch(() => true)))
+        statuses.set(job.journal, job === own ? 'finished' : 'replaced');
     }
     return statuses;
+  }
+
+  #stillUnread(workspaceIds: string[] = []): string[] {
+    return [...new Set(workspaceIds)].filter((id) => this.#coverage.get(id) !== 'read');
   }
 
   #unnamed(jobs: ListedJob[]): ListedJob[] {
@@ -119,23 +134,22 @@ export class JobChoice<Item> {
     }
   }
 
-  /** Whether an earlier run was asked for a record that this one did not choose, and that still needs it. */
-  async #hasWorkLeft(job: ListedJob, client: SecurityApiClient): Promise<boolean> {
+  /** Whether any of these workspaces still exists, or any of these records still needs the action. */
+  async #hasWorkLeft(
+    client: SecurityApiClient,
+    unread: string[],
+    open: [string, string][],
+  ): Promise<boolean> {
+    if (unread.length + open.length === 0) return false;
     const { kind, look } = this.action;
-    const signal = this.settings.signal ?? new AbortController().signal;
-    const lists = new Map<string, WorkspaceList<Item>>();
-    for (const [key, attempt] of (await this.list.journalOf(job).read()).latest) {
-      if (holds(attempt) || this.#changes.has(key)) continue;
-      const [workspaceId, id] = splitKey(key);
-      const list = lists.get(workspaceId) ?? new WorkspaceList(client.forWorkspace(workspaceId), kind);
-      lists.set(workspaceId, list);
-      try {
-        const listed = (await list.read({ since: 0, signal })).get(id);
-        if (listed && look?.(listed) !== 'holds') return true;
-      } catch (error) {
-        // These two are how an archived customer answers.
-        if (!(error instanceof NotFoundError || error instanceof PermissionDeniedError)) return true;
-      }
+    const { signal = new AbortController().signal } = this.settings;
+    const existing = [client.workspace as string];
+    for await (const { workspace } of walkWorkspaces(client, { signal })) existing.push(workspace.id);
+    if (unread.some((id) => existing.includes(id))) return true;
+    const lists = new Map(existing.map((id) => [id, new WorkspaceList(client.forWorkspace(id), kind)]));
+    for (const [workspaceId, id] of open) {
+      const listed = (await lists.get(workspaceId)?.read({ since: 0, signal }))?.get(id);
+      if (listed && look?.(listed) !== 'holds') return true;
     }
     return false;
   }

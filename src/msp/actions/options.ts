@@ -9,7 +9,14 @@ import { changeShape, SettleMs } from '../apply/options.js';
 import type { WorkspaceRecord } from '../workspaces/list-across.js';
 
 /** What an action takes: a list such as `listDevices` gives, or any entries of one. */
-export type RecordsToActOn<Item> = Iterable<WorkspaceRecord<Item>> | AsyncIterable<WorkspaceRecord<Item>>;
+export type RecordsToActOn<Item> = (
+  | Iterable<WorkspaceRecord<Item>>
+  | AsyncIterable<WorkspaceRecord<Item>>
+) & {
+  readonly coverage?: ReadonlyMap<string, 'read' | 'failed'>;
+};
+
+export type Coverage = NonNullable<RecordsToActOn<unknown>['coverage']>;
 
 /** An unfinished job of the same action, which has or may have sent it to `count` of the records that are due. */
 export interface UnfinishedJob {

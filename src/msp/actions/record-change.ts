@@ -12,8 +12,6 @@ export interface RecordKind<Item> {
   idOf(item: Item): string;
   /** The jobs that mix several actions on this kind. Each attempt then says which was its own. */
   mixedJobs?: string[];
-  /** Whether it came from the service's list. By default, every record did. */
-  isListed?(item: Item): boolean;
   list(client: SecurityApiClient, options: CallOptions): AsyncIterable<Item>;
 }
 
@@ -44,21 +42,18 @@ export interface RecordAction<Item> {
 export class WorkspaceList<Item> {
   readonly read: (looking: Pick<Looking, 'since' | 'signal'>) => Promise<Map<string, Item[]>>;
 
-  /** `known` serves the first looks, in place of a reading. */
   constructor(
     readonly client: SecurityApiClient,
     kind: RecordKind<Item>,
-    known?: Map<string, Item[]>,
   ) {
-    const reading = sharedReading(async (signal) => {
+    this.read = sharedReading(async (signal) => {
       const byId = new Map<string, Item[]>();
       for await (const item of kind.list(client, { signal })) {
         const id = kind.idOf(item);
-        byId.set(id, byId.get(id)?.concat([item]) ?? [item]);
+        byId.set(id, [...(byId.get(id) ?? []), item]);
       }
       return byId;
     });
-    this.read = async (looking) => (known && looking.since === 0 ? known : reading(looking));
   }
 }
 
@@ -68,13 +63,11 @@ export function splitKey(key: string): [workspaceId: string, id: string] {
   return [key.slice(0, at), key.slice(at + 1)];
 }
 
-const NOT_LISTED: never[] = [];
-
 /** An action on one record. */
 export class RecordChange<Item> implements Change {
   readonly key: string;
   /** What the last look found. */
-  listed: Item[] = NOT_LISTED;
+  listed: Item[] = [];
   /** What another job has sent, which counts unless this job took the record up later. */
   sentEarlier: Attempt | undefined;
   /** When an opposite was last sent. Nothing from before then counts, and the list may not show it yet. */
@@ -85,8 +78,7 @@ export class RecordChange<Item> implements Change {
     readonly list: WorkspaceList<Item>,
     readonly record: Item,
   ) {
-    // A template would keep its pieces too, which doubles the memory of a key.
-    this.key = [list.client.workspace, does.kind.idOf(record)].join('/');
+    this.key = `${list.client.workspace}/${does.kind.idOf(record)}`;
   }
 
   get action(): string | undefined {
@@ -112,7 +104,7 @@ export class RecordChange<Item> implements Change {
   }
 
   async #look(looking: Looking): Promise<Look> {
-    this.listed = (await this.list.read(looking)).get(this.does.kind.idOf(this.record)) ?? NOT_LISTED;
+    this.listed = (await this.list.read(looking)).get(this.does.kind.idOf(this.record)) ?? [];
     const look = this.does.look?.(this.listed) ?? 'unknown';
     return look === 'holds' && this.undoneAt !== undefined && !mayHold(looking.attempt) ? 'due' : look;
   }

@@ -18,7 +18,6 @@ export const USERS: RecordKind<UserToActOn> = {
   idField: 'email',
   idOf: ({ email }) => emailKey(email),
   mixedJobs: ['roster'],
-  isListed: ({ id }) => Boolean(id),
   list: (client, options) => client.users.list({}, options),
 };
 

@@ -4,33 +4,25 @@ import { ChangeRun } from './change-run.js';
 import { Journal } from './journal.js';
 import { DEFAULT_LEASE_MS, type RunSettings } from './options.js';
 
-export interface ApplySettings<Item extends Change> extends RunSettings {
+export interface ApplySettings<_Item = never> extends RunSettings {
   /** Runs with the same store and name share a journal. With no store, nothing keeps a change from being sent twice. */
   store: Store | undefined;
   name: string;
-  /** Hears what is still due, if anything is, before anything is sent or stored. What it throws is passed on. */
-  confirm?: ((due: Item[]) => unknown) | undefined;
 }
 
-type Changes<Item> = readonly Item[] | ((stopped: AbortSignal) => AsyncIterable<Item>);
-
-/** Makes each change at most once. It rejects only if `confirm` does: every other failure is in the report. */
+/** Makes each change at most once. It never rejects: every failure is in the report. */
 export async function applyChanges<Item extends Change>(
-  changes: Changes<Item>,
-  settings: ApplySettings<Item>,
+  changes: readonly Item[],
+  settings: ApplySettings,
 ): Promise<ChangeReport<Item>> {
-  const { operation, store, name, dryRun, confirm, leaseMs = DEFAULT_LEASE_MS } = settings;
-  if (confirm && !dryRun) {
-    const due = plannedIn(await applyChanges(changes, asPreview(settings)));
-    if (due.length > 0) await confirm(due);
-  }
+  const { operation, store, name, dryRun, leaseMs = DEFAULT_LEASE_MS } = settings;
   const journal = store && new Journal({ operation, store, name });
   try {
-    const lease = dryRun ? void (await journal?.read()) : await journal?.join(leaseMs);
-    return await new ChangeRun(settings, journal, lease).apply(changes);
+    await (dryRun ? journal?.read() : journal?.join(leaseMs));
   } catch (error) {
-    return notAttempted(typeof changes === 'function' ? [] : changes, error);
+    return notAttempted(changes, error);
   }
+  return new ChangeRun(changes, settings, journal).apply();
 }
 
 export const asPreview = <Settings extends RunSettings>(settings: Settings): Settings => ({

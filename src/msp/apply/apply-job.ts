@@ -1,5 +1,4 @@
 import type { SecurityApiClient } from '../../index.js';
-import type { Lease } from '../../state/lease.js';
 import { type ApplySettings, applyChanges, asPreview, notAttempted, plannedIn } from './apply-changes.js';
 import type { Change, ChangeReport } from './change.js';
 import { ChangeRun } from './change-run.js';
@@ -17,7 +16,11 @@ export interface JobReport<Item extends Change> extends ChangeReport<Item> {
 export async function applyJob<Item extends Change>(
   client: SecurityApiClient,
   changes: readonly Item[],
-  settings: Omit<ApplySettings<Item>, 'name'> & { action: string },
+  settings: Omit<ApplySettings, 'name'> & {
+    action: string;
+    /** Hears what is still due, if anything is, before anything is sent or stored. What it throws is passed on. */
+    confirm?: ((due: Item[]) => unknown) | undefined;
+  },
 ): Promise<JobReport<Item>> {
   const { operation, store, action, dryRun, confirm } = settings;
   const unrecorded = { ...settings, store: undefined, name: action };
@@ -27,8 +30,7 @@ export async function applyJob<Item extends Change>(
   if (due.length === 0) return { ...preview, job: undefined };
   await confirm?.(due);
   const list = new JobList(operation, client, store);
-  const job = list.newJob(action);
-  return runInJob(list, changes, settings, { choose: () => job, due });
+  return runInJob(list, changes, settings, { choose: () => list.newJob(action), due });
 }
 
 interface JobPlan {
@@ -47,26 +49,27 @@ export async function runInJob<Item extends Change>(
   settings: RunSettings,
   { choose, due, statusesAfter = async ({ journal }) => new Map([[journal, 'finished']]) }: JobPlan,
 ): Promise<JobReport<Item>> {
-  let joined: { job: ListedJob; journal: Journal; lease: Lease } | undefined;
+  let joined: { job: ListedJob; journal: Journal } | undefined;
   try {
     await list.change(async (jobs) => {
-      const chosen = choose(jobs);
-      const job = jobs.find(({ journal }) => journal === chosen.journal) ?? chosen;
-      const journal = list.journalOf(job);
-      joined = { job, journal, lease: await journal.join(DEFAULT_LEASE_MS) };
-      Object.assign(job, { status: 'unfinished', lastRunAt: Date.now() });
-      return jobs.includes(job) ? jobs : [...jobs, job];
+      const job: ListedJob = { ...choose(jobs), status: 'unfinished', lastRunAt: Date.now() };
+      joined = { job, journal: await list.journalOf(job).join(DEFAULT_LEASE_MS) };
+      // A job that is listed keeps its place.
+      return [...new Map([...jobs, job].map((each) => [each.journal, each])).values()];
     });
   } catch (error) {
-    await joined?.lease.release();
+    await joined?.journal.leave();
     return { ...notAttempted(changes, error), job: undefined };
   }
-  const { job, journal, lease } = joined as NonNullable<typeof joined>;
+  const { job, journal } = joined as NonNullable<typeof joined>;
   // So that the job shows what it was about to do, even after a kill.
-  journal.writeAll(due, { status: 'not_attempted', run: journal.run, startedAt: Date.now() }, undefined);
-  // A failure stops the run at its first claim.
-  await journal.written().catch(() => {});
-  const report = await new ChangeRun(settings, journal, lease).apply(changes);
+  for (const { key, action } of due)
+    void journal.write(
+      key,
+      { status: 'not_attempted', run: journal.run, startedAt: job.lastRunAt, action },
+      null,
+    );
+  const report = await new ChangeRun(changes, settings, journal).apply();
   try {
     const statuses = report.ok ? await statusesAfter(job) : undefined;
     await list.change((jobs) =>

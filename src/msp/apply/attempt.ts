@@ -27,8 +27,7 @@ export const Attempt = z.object({
 /** One run's try at a change. Changes that were sent together share one. */
 export interface Attempt extends z.infer<typeof Attempt> {}
 
-/** An attempt, and the keys of its changes. */
-export type Entry = [keys: string[], attempt: Attempt];
+export type Entry = [key: string, attempt: Attempt];
 
 /** Where one journal is kept. */
 export interface JournalPlace {

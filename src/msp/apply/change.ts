@@ -53,7 +53,7 @@ export interface Sent {
   note?: string;
 }
 
-/** One write, described. For very many, use a class, so that they share their methods. */
+/** One write, described. */
 export interface Change {
   /** The same in every run that would send this write. It is stored. */
   readonly key: string;

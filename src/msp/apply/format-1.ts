@@ -96,7 +96,7 @@ export async function readFormat1(place: JournalPlace): Promise<Entry[]> {
   const { keys } = await readIndex(place);
   const isOfCommand = NAME_OF_COMMAND.test(place.name);
   const entriesOf = async (key: string): Promise<Entry[]> =>
-    (await attemptsAt(place, key)).map((attempt) => [[isOfCommand ? key.replace(AFTER, '') : key], attempt]);
+    (await attemptsAt(place, key)).map((attempt) => [isOfCommand ? key.replace(AFTER, '') : key, attempt]);
   return (await pMap(keys, entriesOf, AT_ONCE)).flat();
 }
 

@@ -69,16 +69,10 @@ export class JobList {
   /** For each of `keys`, the last attempt by any of `jobs` that may hold. Its `action` is always set. */
   async lastSent(jobs: ListedJob[], keys: Pick<Set<string>, 'has'>): Promise<Map<string, SentBy>> {
     const last = new Map<string, SentBy>();
-    for (const job of jobs) {
-      const copies = new Map<Attempt, SentBy>();
-      for (const [key, attempt] of (await this.journalOf(job).read()).attempts()) {
-        if (!keys.has(key) || !mayHold(attempt) || attempt.startedAt < (last.get(key)?.startedAt ?? 0))
-          continue;
-        const copy = copies.get(attempt) ?? { ...attempt, action: attempt.action ?? job.action, job };
-        copies.set(attempt, copy);
-        last.set(key, copy);
-      }
-    }
+    for (const job of jobs)
+      for (const [key, attempt] of (await this.journalOf(job).read()).attempts())
+        if (keys.has(key) && mayHold(attempt) && attempt.startedAt >= (last.get(key)?.startedAt ?? 0))
+          last.set(key, { ...attempt, action: attempt.action ?? job.action, job });
     return last;
   }
 

@@ -53,11 +53,18 @@ export class JournalPages {
   }
 
   async read(series: number, page: number): Promise<Entry[] | undefined> {
-    return (await this.#read(Page, series, page))?.entries;
+    const stored = await this.#read(Page, series, page);
+    return stored?.entries.flatMap(([keys, attempt]) => keys.map((key): Entry => [key, attempt]));
   }
 
-  /** Says whether the page was still free. */
-  add(series: number, page: number, entries: Entry[]): Promise<boolean> {
+  /** Says whether the page was still free. Neighbours with equal attempts, as those of a batch, are stored with one. */
+  add(series: number, page: number, written: [...Entry, ...unknown[]][]): Promise<boolean> {
+    const entries: [string[], Attempt][] = [];
+    for (const [key, attempt] of written) {
+      const last = entries.at(-1);
+      if (last && JSON.stringify(last[1]) === JSON.stringify(attempt)) last[0].push(key);
+      else entries.push([[key], attempt]);
+    }
     return this.place.store.setIfAbsent(this.#key(series, page), { version: VERSION, entries });
   }
 

@@ -13,5 +13,7 @@ export const ListedJob = z.object({
   startedAt: z.number(),
   /** When a run last began or ended. */
   lastRunAt: z.number(),
+  /** The workspaces that a run could not read, and no later one has. Their records are still to be done. */
+  unread: z.array(z.string()).optional(),
 });
 export interface ListedJob extends z.infer<typeof ListedJob> {}

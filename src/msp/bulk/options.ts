@@ -16,14 +16,11 @@ export interface BulkRecordOptions {
 
 /** The options of `runBulk`. */
 export interface BulkOptions<Item> extends BulkRecordOptions, z.input<z.ZodObject<typeof changeShape>> {
-  /**
-   * An array or a `Set` is checked completely before anything is sent. Anything else is read as it is needed, so
-   * `onProgress`'s `total` grows.
-   */
+  /** They are read to the end before anything is sent, since acting can shift a list's pages. */
   items: Iterable<Item> | AsyncIterable<Item>;
   /**
    * Tells an item from every other, and is the same in every run. It is stored, so it must hold no secret. A
-   * repeated key is refused, and in a stream it ends the reading.
+   * repeated key is refused.
    */
   key: (item: Item) => string;
   /**
@@ -47,4 +44,3 @@ export const BulkOptions = strictObject({
   run: callback<(item: unknown, options: BulkCallOptions) => unknown>(),
   leaseMs: LeaseMs.optional(),
 });
-export type BulkSettings = z.output<typeof BulkOptions>;

@@ -1,7 +1,8 @@
-import { checkInput } from '../../schema/check.js';
+import { abortable } from '../../async/abort.js';
+import { checkInput, invalidInput } from '../../schema/check.js';
+import { clip, Text } from '../../schema/validation.js';
 import { applyChanges } from '../apply/apply-changes.js';
-import type { ChangeStatus } from '../apply/change.js';
-import { changeMaker, streamItems } from './items.js';
+import type { Change, ChangeStatus } from '../apply/change.js';
 import { BulkOptions } from './options.js';
 
 /** What became of one item. */
@@ -37,15 +38,27 @@ export interface BulkReport {
  */
 export async function runBulk<Item>(options: BulkOptions<Item>): Promise<BulkReport> {
   const settings = checkInput('runBulk', BulkOptions, options);
-  const { items } = settings;
+  const { items, key: keyOf, run, signal } = settings;
+  const changes = new Map<string, Change>();
+  function add(item: unknown): void {
+    const key = checkInput('runBulk', Text, keyOf(item), `the key of item ${changes.size + 1}`);
+    if (changes.has(key)) {
+      const message = `gave "${clip(key, 80)}" for two items. Give each item a key of its own, such as its id`;
+      throw invalidInput('runBulk', [{ path: ['key'], message }]);
+    }
+    changes.set(key, { key, isRepeatable: false, send: async (call) => void (await run(item, call)) });
+  }
+  async function readStream(): Promise<undefined> {
+    for await (const item of items) {
+      if (signal?.aborted) return;
+      add(item);
+    }
+  }
   let itemsFailure: { error: unknown } | undefined;
-  const stream = (stopped: AbortSignal) =>
-    streamItems(settings, stopped, (error) => {
-      itemsFailure = { error };
-    });
-  const changes =
-    Array.isArray(items) || items instanceof Set ? Array.from(items, changeMaker(settings)) : stream;
-  const report = await applyChanges(changes, { ...settings, operation: 'runBulk' });
+  if (Array.isArray(items) || items instanceof Set) items.forEach(add);
+  else itemsFailure = await abortable(readStream(), signal).catch((error: unknown) => ({ error }));
+
+  const report = await applyChanges([...changes.values()], { ...settings, operation: 'runBulk' });
   const results = report.results.map(({ change: { key }, status, error }) => ({
     key,
     status: status as BulkResult['status'],

@@ -20,6 +20,8 @@ const ListOptions = strictObject(listShape);
 /** Records of many workspaces, for `for await` or an action. Each loop over it reads the lists again. */
 export interface RecordList<Item> extends AsyncIterable<WorkspaceRecord<Item>> {
   toArray(): Promise<WorkspaceRecord<Item>[]>;
+  /** After a loop: how the reading of each workspace went, by its id. A job stays unfinished until all were read. */
+  readonly coverage: ReadonlyMap<string, 'read' | 'failed'>;
 }
 
 interface Source<Item> {
@@ -31,13 +33,30 @@ interface Source<Item> {
 
 export function recordList<Item>(
   client: SecurityApiClient,
-  { onWarning, ...options }: z.output<typeof ListOptions>,
+  { onWarning, onError, ...options }: z.output<typeof ListOptions>,
   { operation, open, filters }: Source<Item>,
 ): RecordList<Item> {
+  const coverage = new Map<string, 'read' | 'failed'>();
   async function* read(): AsyncGenerator<WorkspaceRecord<Item>> {
     const selection = new Selection(filters());
-    for await (const listed of listAcross(client, (customer, _, call) => open(customer, call), options))
-      if (selection.takes(listed.workspace.id, listed.record)) yield listed;
+    const errors: unknown[] = [];
+    coverage.clear();
+    const all = listAcross(
+      client,
+      (customer, { id }, call) => {
+        coverage.set(id, 'read');
+        return open(customer, call);
+      },
+      {
+        ...options,
+        onError(error, failure) {
+          coverage.set(failure.workspace.id, 'failed');
+          return onError ? onError(error, failure) : void errors.push(error);
+        },
+      },
+    );
+    for await (const listed of all) if (selection.takes(listed.workspace.id, listed.record)) yield listed;
+    if (errors.length > 0) throw errors[0];
 
     const warnings = selection.warnings();
     for (const warning of warnings) onWarning?.(warning);
@@ -51,6 +70,7 @@ export function recordList<Item>(
   }
   return {
     [Symbol.asyncIterator]: read,
+    coverage,
     async toArray() {
       const records: WorkspaceRecord<Item>[] = [];
       for await (const listed of read()) records.push(listed);

@@ -84,3 +84,12 @@ test.each([
     [0, 0, 0],
   ]);
 });
+
+test('what holds is judged by the service, and not by a record that was listed earlier', async () => {
+  const { mock, msp, store } = fleet();
+  const user = mock.addUser('customer-1', { email, protectedUser: false });
+  const listed = await listUsers(msp, { email }).toArray();
+  user.protectedUser = true;
+  const report = await actOnUsers(msp, listed, 'unprotect', { store });
+  expect([statuses(report), user.protectedUser]).toEqual([['done'], false]);
+});

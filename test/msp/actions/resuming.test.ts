@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { listJobs, readJob, removeJob } from 'workspace-security-sdk/msp';
-import { failure } from '../../support/setup.js';
+import { actOnDevices, listDevices, listJobs, readJob, removeJob } from 'workspace-security-sdk/msp';
+import { failure, RESTART } from '../../support/setup.js';
 import { fleet, statuses } from './support.js';
 
 const tamper = (value) => ({ action: 'tamperProtection', value });
@@ -87,6 +87,48 @@ test('a customer that cannot be read stops no other, and leaves the job unfinish
   mock.workspace('customer-2').archivedAt = Date.now();
   await restart({ resume: true });
   expect([counts(), await jobStatuses()]).toEqual([[1, 1, 1], ['finished']]);
+});
+
+test.each([
+  ['resume', { resume: true }, 1],
+  ['again', { again: true }, 2],
+])('%s on fewer customers does not end a job that could not read another', async (_, choice, times) => {
+  const { restart, mock, msp, store, counts, jobStatuses } = fleet({ customers: 3 });
+  for (const workspace of ['customer-2', 'customer-3'])
+    mock.inject({ operation: 'devices.list', workspace, status: 403 });
+  await restart();
+  const restartAt = (workspace, options) =>
+    actOnDevices(msp, listDevices(msp, { workspaces: [workspace] }), RESTART, { store, ...options });
+  expect((await restartAt('customer-1', choice)).ok).toBe(true);
+  expect((await restartAt('customer-2', { resume: true })).ok).toBe(true);
+  expect([(await restart({ resume: true })).ok, counts()]).toEqual([true, [times, times, times]]);
+  for (const id of ['customer-2', 'customer-3'])
+    expect(mock.workspace(id).devices.map(({ actions }) => actions.length)).toEqual([1, 1, 1]);
+  expect((await jobStatuses())[0]).toBe('finished');
+});
+
+test('a customer that is read at last ends the job, though the filter takes nothing there', async () => {
+  const { restart, mock, jobStatuses } = fleet({ customers: 2 });
+  mock.inject({ operation: 'devices.list', workspace: 'customer-2', status: 403 });
+  await restart({ hostname: 'd1' });
+  await restart({ hostname: 'd1', resume: true });
+  expect(await jobStatuses()).toEqual(['finished']);
+});
+
+test('a narrower run does not finish a job whose other devices cannot be listed just now', async () => {
+  const { restart, refuse, mock, counts } = fleet();
+  refuse('d3');
+  await restart();
+  mock.inject({ operation: 'devices.list', skip: 1, status: 403 });
+  await restart({ hostname: 'd1', resume: true });
+  expect([(await restart({ resume: true })).ok, counts()]).toEqual([true, [1, 1, 1]]);
+});
+
+test('an action is not ok if a customer could not be read, though onError took the error', async () => {
+  const { mock, msp, store, jobStatuses } = fleet({ customers: 2 });
+  mock.inject({ operation: 'devices.list', workspace: 'customer-2', status: 403 });
+  const { ok } = await actOnDevices(msp, listDevices(msp, { onError() {} }), RESTART, { store });
+  expect([ok, await jobStatuses()]).toEqual([false, ['unfinished']]);
 });
 
 test('after any runs, one that is ok has left every device with its value', async () => {

@@ -45,14 +45,11 @@ describe('an abort', () => {
     const controller = new AbortController();
     async function* items() {
       yield 'd0';
+      controller.abort();
       await gate().opened;
     }
-    const report = await job({
-      items: items(),
-      signal: controller.signal,
-      onProgress: () => controller.abort(),
-    });
-    expect([report.ok, statuses(report)]).toEqual([false, ['done']]);
+    const report = await job({ items: items(), signal: controller.signal });
+    expect([report.ok, statuses(report)]).toEqual([false, ['not_attempted']]);
   });
 });
 
