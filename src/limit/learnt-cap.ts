@@ -56,12 +56,13 @@ export class LearntCap {
     // Counted from the request's start, so that a slow reply does not stretch the window.
     this.#pauseEnd = sentAt + waitMs;
     this.#fruitless = sinceLastPause > 0 ? 0 : this.#fruitless + 1;
+    // The first pause of a run slows nothing afterwards, so a stray 429 costs only its wait.
     if (calmMs > CALM_WAITS * waitMs) {
       this.#run = { since: sentAt, most: recent };
       return;
     }
     this.room = Math.ceil(sinceLastPause / 3) || 1;
-    // One follows a wait that was rounded down. More are an outage, which says nothing of the limit.
+    // A wait that was rounded down causes one fruitless pause. More are an outage, which says nothing of the limit.
     if (this.#fruitless > 1 || recent === 0) return;
 
     this.#run.most = Math.max(this.#run.most, recent);

@@ -40,7 +40,7 @@ const UNEVEN = { mostTimes: 1.3, mostPercent: 30 };
 const STATED = { isStated: true, mostTimes: 1.1, mostPercent: 1 };
 
 export const GRID = {
-  learnt: casesOf(LIMITS, { mostTimes: 1.25, mostPercent: 30 }),
+  learnt: casesOf(LIMITS, { mostTimes: 1.25, mostPercent: 20 }),
   'learnt, with replies of 50 to 500 ms': casesOf(SMALL_LIMITS, { ...UNEVEN, slowestMs: 500 }),
   'learnt, with replies of 50 to 2,000 ms': casesOf(SMALL_LIMITS.slice(1), { ...UNEVEN, slowestMs: 2000 }),
   stated: casesOf(LIMITS, STATED),
@@ -50,7 +50,7 @@ export const GRID = {
       { rate: '10 a second', limit: 10, windowMs: 1000, calls: 1000, workspaces: 20 },
       { rate: '100 a minute', limit: 100, windowMs: 60_000, calls: 2000, workspaces: 4 },
     ],
-    { perWorkspace: true, mostTimes: 1.6, mostPercent: 30 },
+    { perWorkspace: true, mostTimes: 1.6, mostPercent: 20 },
   ),
 };
 
