@@ -82,6 +82,3 @@ export const withoutBlanks = <Fields extends object>(fields: Fields) =>
   Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined && value !== null)) as {
     [Key in keyof Fields]?: NonNullable<Fields[Key]>;
   };
-
-/** For a reply with no required field, where an empty body or a bare status name is a success too. */
-export const objectOrEmpty = (body: unknown): unknown => (typeof body === 'string' ? {} : (body ?? {}));

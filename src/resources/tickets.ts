@@ -5,7 +5,7 @@ import { path } from '../call/path.js';
 import { ListParams } from '../paging/page.js';
 import type { PagedList } from '../paging/paged-list.js';
 import { strictObject, Text } from '../schema/validation.js';
-import { flag, maybe, number, objectOrEmpty, openEnum, reply, text, undocumented } from './fields.js';
+import { flag, maybe, number, openEnum, reply, text, undocumented } from './fields.js';
 import { listEndpoint } from './list-endpoint.js';
 import { Resource } from './resource.js';
 
@@ -110,5 +110,6 @@ const act = (call: Call, id: string, body: TicketAction): Promise<TicketActionRe
   call.send('POST', path`/v1/tickets/${id}/actions`, {
     body,
     returns: TicketActionResult,
-    reshape: objectOrEmpty,
+    // The reply has no required field, so an empty body or a bare status name is a success too.
+    reshape: (answer) => (typeof answer === 'string' ? {} : (answer ?? {})),
   });

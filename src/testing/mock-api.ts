@@ -97,9 +97,9 @@ export interface MockApi {
 /**
  * A stateful mock of the whole API, with seeded data. Each call makes a separate one.
  *
- * Every fourth customer has limits. Users are `user1@customer-1.example` and so on, all protected. Tickets come in
- * pairs of one type: `emailPhishing`, `malwareOnDevice`, `suspiciousSignIn`, then `sensitiveDataShared`. Each system
- * has agent versions of its own: the latest is `3.10.0` on Windows, and `3.7.2` on macOS.
+ * Every fourth customer has limits, and every sixth has unprotected users. Users are `user1@customer-1.example` and
+ * so on. Tickets come in pairs of one type: `emailPhishing`, `malwareOnDevice`, `suspiciousSignIn`, then
+ * `sensitiveDataShared`. The latest agent is `3.10.0` on Windows, and `3.7.2` on macOS.
  *
  * @example
  * ```ts
@@ -112,11 +112,10 @@ export function createMockApi(mockOptions: MockOptions = {}): MockApi {
   const service = new Service(options);
   const { tree, history, deliveries, random } = service.world;
   const baseUrl = options.baseUrl.replace(/\/+$/, '');
-  const { origin } = new URL(baseUrl);
   const name = uniqueName();
 
-  const answer = async (url: string, init: RequestInit): Promise<Response> => {
-    const response = await service.handle(new Request(url, init));
+  const answer = async (request: Request): Promise<Response> => {
+    const response = await service.handle(request);
     if (response?.status === 0)
       throw new TypeError('fetch failed', { cause: new Error('the mock reset the connection') });
     return response ?? problem(NO_SUCH_OPERATION, 'mock-trace-0', service.clock.now());
@@ -126,10 +125,7 @@ export function createMockApi(mockOptions: MockOptions = {}): MockApi {
     const request = new Request(input, init);
     const signal = init?.signal ?? request.signal;
     signal.throwIfAborted();
-    const { pathname, search } = new URL(request.url);
-    const url = origin + pathname + search;
-    const { method, headers } = request;
-    return abortable(answer(url, { method, headers, body: (await request.text()) || null }), signal);
+    return abortable(answer(request), signal);
   };
 
   const workspace = (id: string): MockWorkspace => {
@@ -153,7 +149,9 @@ export function createMockApi(mockOptions: MockOptions = {}): MockApi {
     clientOptions: { ...connection(ROOT_ID, baseUrl), fetch },
     clientOptionsFor: (id) => ({ ...connection(workspace(id).id, baseUrl), fetch }),
     async listen(port = 0) {
-      const server = await listen((path, init) => answer(baseUrl + path.replace(RUN_NAME, ''), init), port);
+      const relay = (path: string, init: RequestInit) =>
+        answer(new Request(baseUrl + path.replace(RUN_NAME, ''), init));
+      const server = await listen(relay, port);
       return { ...server, clientOptions: connection(ROOT_ID, `${server.url}/${name}`) };
     },
     workspaces: tree.byId,

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { Count, strictObject } from '../schema/validation.js';
 import { Time } from './options.js';
-import type { MockSnapshot, MockWorkspace } from './state.js';
+import { DEVICE_MODULES, type MockSnapshot, type MockWorkspace } from './state.js';
 import { snapshotOf } from './usage-history.js';
 
 const count = Count.default(0);
@@ -26,15 +26,7 @@ export const MockUsage = strictObject({
   /** Protected devices. A platform that is left out has none. */
   devices: Devices.optional(),
   /** The devices of each module, such as `{ edr: { windowsCount: 2 } }`. One that is left out has all of them if it is on. */
-  deviceModules: strictObject({
-    endpointSecurity: Devices,
-    endpointDataGovernance: Devices,
-    edr: Devices,
-    network: Devices,
-    mdm: Devices,
-  })
-    .partial()
-    .optional(),
+  deviceModules: z.partialRecord(z.enum(DEVICE_MODULES), Devices).optional(),
   bundles: names,
   modules: names,
   addons: names,

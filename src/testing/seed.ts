@@ -38,31 +38,20 @@ const MINUTES_TO_CLOSE = [4, 25, 90, 12, 300, 45, 1560];
 const times = <Item>(length: number, make: (index: number) => Item): Item[] =>
   Array.from({ length }, (_, index) => make(index));
 
-export function seed({ tree, random, options }: World, now: number): void {
+export function seed(world: World, now: number): void {
+  const { tree, random, options } = world;
   const today = startOfDay(now);
   const createdAt = today - options.usageDays * DAY_MS;
 
-  const add = (
-    id: string,
-    parentId: string | undefined,
-    type: MockWorkspace['type'],
-    name: string,
-  ): MockWorkspace => {
-    const workspace = {
+  const add = (id: string, parentId: string | undefined, type: MockWorkspace['type'], name: string) =>
+    tree.add({
       ...blankWorkspace(id, parentId, createdAt),
       type,
       companyName: name,
       displayName: name,
-    };
-    workspace.subscriptionType = 'subscription';
-    workspace.admins.push({
-      id: random.id(),
-      email: `admin@${workspace.domain}`,
-      inviteSentOn: createdAt,
-      pending: false,
+      subscriptionType: 'subscription',
+      admins: [{ id: random.id(), email: `admin@${id}.example`, inviteSentOn: createdAt, pending: false }],
     });
-    return tree.add(workspace);
-  };
 
   let channel = add(ROOT_ID, undefined, 'channel', 'Example MSP');
   for (let number = 1; number <= options.channels; number++) {
@@ -77,21 +66,19 @@ export function seed({ tree, random, options }: World, now: number): void {
     const round = Math.floor(index / (PLACES.length * TRADES.length));
     const name = `${PLACES[index % PLACES.length]} ${TRADES[index % TRADES.length]}${round ? ` ${round + 1}` : ''}`;
     const customer = add(`customer-${number}`, parentId, 'child', name);
-    fillRecords(customer, index, random, options, today);
+    fillRecords(customer, index, world, today);
     setTerms(customer, number, random, today);
     // A test that gives its own sizes gets plain records, which it can count on.
     if (options.usersPerCustomer === undefined && number % 6 === 0) unprotectSome(customer);
     if (options.ticketsPerCustomer === undefined) describeTickets(customer, number, today);
     fillUsage(customer, random, options.usageDays, today);
-    if (options.devicesPerCustomer === undefined && number % 6 === 0) addDeviceGrowth(customer);
   }
 }
 
 function fillRecords(
   customer: MockWorkspace,
   index: number,
-  random: Random,
-  options: ResolvedOptions,
+  { random, options }: World,
   today: number,
 ): void {
   const size = (given: ResolvedOptions['usersPerCustomer'], min: number, max: number): number =>
@@ -172,18 +159,4 @@ function fillUsage(customer: MockWorkspace, random: Random, days: number, today:
     snapshot = { ...day, time: day.time - DAY_MS, protectedUsers, devices: { ...day.devices } };
     return day;
   }).reverse();
-}
-
-const USAGE_KEYS = {
-  WINDOWS: 'windowsCount',
-  MACOS: 'macOsCount',
-  ANDROID: 'androidCount',
-  IOS: 'iosCount',
-} as const;
-
-/** Every third device is missing from usage until the day that it was activated. */
-function addDeviceGrowth({ devices, usage }: MockWorkspace): void {
-  for (const { osType, activationTime } of devices.filter((_, n) => n % 3 === 0))
-    for (const snapshot of usage)
-      if (snapshot.time < activationTime) snapshot.devices[USAGE_KEYS[osType as keyof typeof USAGE_KEYS]]--;
 }

@@ -2,6 +2,13 @@
 
 export const DAY_MS = 86_400_000;
 export const TRIAL_MS = 30 * DAY_MS;
+export const DEVICE_MODULES = [
+  'endpointSecurity',
+  'endpointDataGovernance',
+  'edr',
+  'network',
+  'mdm',
+] as const;
 
 export interface MockUser {
   id: string;

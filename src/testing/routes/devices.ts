@@ -49,10 +49,8 @@ export const deviceRoutes = {
     const { workspace } = context;
     const device = deviceOf(context);
     if (device.status !== 'protected') {
-      if (
-        workspace.limited &&
-        protectedDevices(workspace).length >= (workspace.maxDevicesLimit ?? Number.POSITIVE_INFINITY)
-      ) {
+      const limit = workspace.limited ? workspace.maxDevicesLimit : undefined;
+      if (limit !== undefined && protectedDevices(workspace).length >= limit) {
         device.status = 'unlicensed';
         return { deviceProtectionStatus: 'unlicensed', message: 'The workspace is at its device limit' };
       }

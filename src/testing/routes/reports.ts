@@ -1,8 +1,7 @@
 import { paged, refuse, route, wholeNumber } from '../route.js';
-import { type MockSnapshot, type MockWorkspace, TRIAL_MS } from '../state.js';
+import { DEVICE_MODULES, type MockSnapshot, type MockWorkspace, TRIAL_MS } from '../state.js';
 
 const NO_DEVICES = { windowsCount: 0, macOsCount: 0, androidCount: 0, iosCount: 0 };
-const DEVICE_MODULES = ['endpointSecurity', 'endpointDataGovernance', 'edr', 'network', 'mdm'];
 
 function show([workspace, snapshot]: [MockWorkspace, MockSnapshot]): object {
   const { time, subscriptionType, protectedUsers, protectableUsers, devices, bundles, modules } = snapshot;
