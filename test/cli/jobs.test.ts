@@ -145,6 +145,25 @@ test('jobs show gives what undoes a mistaken unprotect, and nobody who was unpro
   expect([(await cli(`users protect --from ${file} --apply`)).code, users]).toEqual([0, before]);
 });
 
+test('a removal that failed for one address is resumed to its end, and a mistyped address still fails', async () => {
+  const { cli, json, mock } = await smallTenant({ usersPerCustomer: 0 });
+  for (const email of ['kim@acme.example', 'lee@acme.example']) mock.addUser('customer-1', { email });
+  mock.inject({ operation: 'users.delete', status: 403 });
+  const codes = [];
+  for (const more of ['', ' --resume', ' kym@acme.example'])
+    codes.push((await cli(`users remove Kim@acme.example lee@acme.example${more} --all --apply`)).code);
+  expect([codes, mock.workspace('customer-1').users]).toEqual([[1, 0, 1], []]);
+  expect((await json('jobs')).records).toMatchObject([{ status: 'finished' }]);
+});
+
+test('closing a named ticket again succeeds, though the service lists it no more', async () => {
+  const { cli, mock } = await smallTenant({ ticketsPerCustomer: 0 });
+  const close = `tickets close ${mock.addTicket('customer-1').id} --all --apply`;
+  await cli(close);
+  mock.workspace('customer-1').tickets.length = 0;
+  expect(await cli(close)).toMatchObject({ code: 0, stderr: expect.stringContaining('gone already') });
+});
+
 test('two runs at once share one job', async () => {
   const { cli, mock, actionCounts } = await smallTenant({ devicesPerCustomer: 40 });
   mock.inject({ operation: 'devices.performAction', delayMs: 1500 });

@@ -33,6 +33,8 @@ export interface Action<Item> {
   act(records: RecordsToActOn<Item>, options: ActionOptions<Item>): Promise<ActionReport<Item>>;
   /** What it does, such as "restart", if a terminal should ask first. */
   harm?: string | undefined;
+  /** For an action that can take a record out of its list: the `action` of its jobs. */
+  removesAs?: string | undefined;
   /** For an action that adds records: makes the one that was named. */
   create?(id: string, name: string | undefined): Item;
 }

@@ -1,10 +1,16 @@
 import type { Workspace } from '../../index.js';
-import type { FilterWarning, WorkspaceRecord } from '../../msp/index.js';
+import {
+  type FilterWarning,
+  type JobRecord,
+  listJobs,
+  readJob,
+  type WorkspaceRecord,
+} from '../../msp/index.js';
 import { BadInput } from '../errors.js';
 import { FILTERS, filterOptions } from '../records/list-options.js';
 import { labelOf, type Scope, scopeOf, skippedIds, workspacesWithIds } from '../scope.js';
 import type { Session } from '../session.js';
-import type { Action, Kind, TargetFlags } from './action.js';
+import type { Action, TargetFlags } from './action.js';
 import { readFrom } from './from-file.js';
 
 /** A record that the user named. Without a workspace, it may be in any that the flags choose. */
@@ -54,7 +60,7 @@ export async function readChoice<Item>(
 export async function chosenRecords<Item>(
   session: Session,
   flags: TargetFlags,
-  kind: Kind<Item>,
+  { kind, removesAs }: Action<Item>,
   { scope, named }: Choice,
   coverage: Map<string, 'read' | 'failed'>,
   onWarning: (warning: FilterWarning) => void,
@@ -85,11 +91,32 @@ export async function chosenRecords<Item>(
   const isFiltered = FILTERS[kind.name].some((filter) => flags[filter] !== undefined);
   const existing = new Set((isFiltered ? await list({}) : listed).flatMap(keysOf));
   // A list that failed says nothing of what it lacks.
-  for (const { id, workspace } of named)
-    if (!existing.has(keyOf(workspace, id)) && coverage.get(workspace?.id ?? '') !== 'failed')
+  const missing = named.filter(
+    ({ id, workspace }) =>
+      !existing.has(keyOf(workspace, id)) && coverage.get(workspace?.id ?? '') !== 'failed',
+  );
+  // Running a removal again must be able to succeed.
+  const earlier = missing.length > 0 && removesAs ? await recordsOfJobs(session, removesAs) : [];
+  const gone = new Set(
+    earlier
+      .filter(({ workspaceId }) => coverage.get(workspaceId) === 'read')
+      .flatMap((record) =>
+        [{ id: record.workspaceId }, undefined].map((where) =>
+          keyOf(where, record[kind.idField as keyof JobRecord]),
+        ),
+      ),
+  );
+  for (const { id, workspace } of missing)
+    if (gone.has(keyOf(workspace, id))) session.messages.tell(`${id} is gone already.`);
+    else
       session.messages.fail(
         `${id} is not among the ${kind.name} of ${workspace ? labelOf(workspace) : 'these customers'}. Check its spelling, or look for it with list.`,
       );
   const wanted = new Set(named.map(({ workspace, id }) => keyOf(workspace, id)));
   return listed.filter((entry) => keysOf(entry).some((key) => wanted.has(key)));
+}
+
+async function recordsOfJobs({ client, store }: Session, action: string): Promise<JobRecord[]> {
+  const jobs = (await listJobs(client, { store })).filter((job) => job.action === action);
+  return (await Promise.all(jobs.map((job) => readJob(client, job, { store })))).flat();
 }

@@ -33,7 +33,7 @@ export async function runAction<Item>(
   }
   const coverage = new Map<string, 'read' | 'failed'>();
   async function* records(): AsyncGenerator<WorkspaceRecord<Item>> {
-    yield* created ?? (await chosenRecords(session, flags, kind, choice, coverage, noteWarning));
+    yield* created ?? (await chosenRecords(session, flags, action, choice, coverage, noteWarning));
     if (!messages.isSuccess) throw INCOMPLETE;
   }
   const report = await action.act(Object.assign(records(), { coverage }), {

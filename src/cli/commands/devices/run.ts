@@ -44,6 +44,7 @@ export function run(session: Session, flags: Flags, name: string, value: string 
   return runAction(session, flags, {
     kind: DEVICES,
     harm: HARM[value ?? name],
+    removesAs: name === 'deviceProtection' ? 'devices deviceProtection remove' : undefined,
     act: (devices, options) => actOnDevices(session.client, devices, action, options),
   });
 }

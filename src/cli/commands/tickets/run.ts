@@ -49,6 +49,7 @@ export async function run(
     {
       kind: TICKETS,
       harm: closes ? 'close, with no way to reopen,' : `do ${clip(JSON.stringify(body.eventAction))} on`,
+      removesAs: closes ? 'tickets close' : undefined,
       act: (tickets, options) => actOnTickets(session.client, tickets, body, options),
     },
     ids,

@@ -26,7 +26,7 @@ const ACTIONS: Record<UserActionName, Partial<Action<UserToActOn>>> = {
   add: { create: (email, name) => ({ email: completeAddress(email), name }) },
   protect: {},
   unprotect: { harm: 'turn off the protection, and close the tickets, of' },
-  remove: { harm: 'remove' },
+  remove: { harm: 'remove', removesAs: 'users remove' },
 };
 
 export function run(
