@@ -24,7 +24,7 @@ test.each([
   ['devices reboot --all', /malwareScan.*deviceState/],
   ['list users --customer Harbor Dental', /double quotes/],
   ['list users --email a@acme.example,b@acme.example', /--email.*one address/],
-  ['customers --format xml', /table, csv, xlsx, json, jsonl/],
+  ['customers --format xml', /table, csv, json, jsonl, xlsx/],
   ['customers --client-secret=hunter2', /'--client-secret'/],
   ['customers --state-dir --mock', /^--state-dir has no value/],
   ['customers --rate-limit 10', /10\/s/],

@@ -29,15 +29,15 @@ function start({ env, folder }, program, args) {
   return { child, ended: once(child, 'close').then(([code]) => ({ code, ...printed })) };
 }
 
-test('SIGINT stops cleanly, and the next run resumes from the usual folder', async (context) => {
+test('SIGINT stops cleanly, and --resume goes on from the usual folder', async (context) => {
   posixOnly(context, 'a way to send SIGINT');
   const service = await tenant({ devicesPerCustomer: 40 });
   const first = start(service, process.execPath, [...MAIN, ...SCAN]);
   atRequest(service.mock, 'devices.performAction', 1, () => first.child.kill('SIGINT'));
   const { code, stderr } = await first.ended;
   expect(code).toBe(130);
-  expect(stderr).toMatch(/^Stopping.*\n[\w, ]+\.\nStopped before the end.\n$/);
-  expect((await start(service, process.execPath, [...MAIN, ...SCAN]).ended).code).toBe(0);
+  expect(stderr).toMatch(/^Stopping.*\n[\w, ]+\.\n.*--resume.*\nStopped before the end.\n$/);
+  expect((await start(service, process.execPath, [...MAIN, ...SCAN, '--resume']).ended).code).toBe(0);
   expect(new Set(service.actionCounts())).toEqual(new Set([1]));
   if (process.platform === 'linux')
     expect(readdirSync(join(service.folder, 'workspace-security'))).toHaveLength(1);
@@ -127,7 +127,7 @@ test('Ctrl-Break stops as Ctrl-C does', async () => {
 });
 
 async function resumesWithNothingUncertain(service) {
-  const { code } = await service.cli(SCAN);
+  const { code } = await service.cli([...SCAN, '--resume']);
   expect([code, new Set(service.actionCounts())]).toEqual([0, new Set([1])]);
 }
 

@@ -19,8 +19,7 @@ const named = (value: string): Words => new Words([{ option: 'job', value, inCod
 export async function checkDestination(key: string, checkpointKeys: string[], settings: ExportSettings) {
   const { store, name, preview, holdsEarlierRecords = !settings.destination } = settings;
   if (preview || (name ?? DEFAULT_NAME) !== DEFAULT_NAME) return async () => {};
-  const program = /[^\\/]*$/.exec(globalThis.process?.argv?.[1] ?? '');
-  const { destination = `the program "${program}"` } = settings;
+  const { destination = 'a program with no destination' } = settings;
 
   function refuse(earlier: string): never {
     const message = words`exportNew: This export goes to ${earlier}, which would never get the records that are sent to ${destination}. To look, pass ${option('preview', true)}. For a second destination, pass ${named('NAME')}. To carry on here, pass ${named(DEFAULT_NAME)} once.`;

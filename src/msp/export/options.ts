@@ -27,7 +27,7 @@ export const ExportOptions = strictObject({
   write: callback<(batch: ExportedRecord<object>[]) => unknown>(),
   /** Each name has its own checkpoints, and gets every record. */
   name: Text.optional(),
-  /** Where `write` puts the records. With no `name`, it must stay the same. The default is the running script's name. */
+  /** Where `write` puts the records. With no `name`, it must stay the same. */
   destination: Text.optional(),
   /** Lets `destination` carry on from checkpoints that do not say where their records went. */
   holdsEarlierRecords: z.boolean().optional(),

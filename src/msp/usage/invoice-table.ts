@@ -1,3 +1,4 @@
+import { daysIn } from '../../dates/read-date.js';
 import { option, type Words, words } from '../../errors/words.js';
 import type { Check } from '../../table/checks.js';
 import { readTable, type Table, type Wanted } from '../../table/read-table.js';
@@ -66,6 +67,16 @@ export function readInvoiceTable(file: TableFile, choices: Choices, log: Reading
   }
   if (columns.seats.length === 0)
     refuse(INVOICES, words`has no column left for the seats, so ${chooseColumn('seats')}`);
+  // Were its dates not read, another month's invoices would pass for this one's.
+  const hasDates = own.date === '' || DATE_FIELDS.some((field) => columns[field].length > 0);
+  const dated = hasDates
+    ? -1
+    : titles.findIndex((_, at) => holdsDates(sample.map(({ cells }) => cells[at] ?? '')));
+  if (dated >= 0) {
+    const title = titleOf(titles, dated);
+    const cure = words`If that is the invoice date, set ${option('columns', { date: title })}. To count every line, set ${option('columns', { date: '' })}`;
+    refuse(INVOICES, words`has dates in the column "${title}". ${cure}`);
+  }
   const productHeadings = hasHeadings && columns.product.length === 0 ? 'product' : undefined;
   const headingsGive = hasCustomer ? productHeadings : 'name';
 
@@ -75,6 +86,12 @@ export function readInvoiceTable(file: TableFile, choices: Choices, log: Reading
   }
   const types = columns.type.map((column) => ({ column, judge: judgeType }));
   return { ...table, headingsGive, checks: [...statuses, ...types, ...creditChecks(titles)] };
+}
+
+/** A bare number could be a spreadsheet's day, but is more likely an id or an amount. */
+function holdsDates(cells: string[]): boolean {
+  const filled = cells.filter(Boolean);
+  return filled.length > 0 && filled.every((cell) => !/^[\d,]*\.?\d*$/.test(cell) && daysIn(cell).length > 0);
 }
 
 /** A row with nothing but its first cell. */

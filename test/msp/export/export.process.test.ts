@@ -75,11 +75,12 @@ test('after a kill between write and checkpoint, the next run waits out the leas
   expect(all.length).toBeGreaterThan(kept(all).length);
 });
 
-test('with no options, another script cannot take the records of a feed', async () => {
+test('a program with another destination cannot take the records of a feed', async () => {
   const { client, store, grow, run, everything, written } = await setUp();
   await run();
   grow(2);
-  await expect(exportNew(client, { list: 'auditLogs', store, write() {} })).rejects.toThrow('export-child');
+  const look = exportNew(client, { list: 'auditLogs', store, destination: 'look.csv', write() {} });
+  await expect(look).rejects.toThrow('preview');
   await run();
   expect(asBag(written().map(({ record }) => record))).toBe(everything());
 });

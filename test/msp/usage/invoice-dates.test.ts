@@ -112,3 +112,11 @@ test('dated lines are refused beside rows of no known month', () => {
   const saved = rows.map(({ month, ...row }) => row);
   expect(() => reconcileUsage(saved, [{ name: 'Alder', seats: 3, date: '2026-10-31' }])).toThrow('month');
 });
+
+test('dates under a title that is not known are refused until their column is chosen, or none', () => {
+  const dates = ['2026-10-31', '30.11.2026'];
+  expect(() => seats('Created', dates)).toThrow(/"Created".*date: 'Created'/);
+  expect(seats('Created', dates, { columns: { date: 'Created' }, invoiceMonth: '2026-11' })).toBe(2);
+  expect(seats('Created', dates, { columns: { date: '' } })).toBe(3);
+  expect(seats('Amount', ['45000', '46000.50'])).toBe(3);
+});
