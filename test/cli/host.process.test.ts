@@ -36,7 +36,7 @@ test('SIGINT stops cleanly, and --resume goes on from the usual folder', async (
   atRequest(service.mock, 'devices.performAction', 1, () => first.child.kill('SIGINT'));
   const { code, stderr } = await first.ended;
   expect(code).toBe(130);
-  expect(stderr).toMatch(/^Stopping.*\n[\w, ]+\.\n.*--resume.*\nStopped before the end.\n$/);
+  expect(stderr).toMatch(/^Stopping.*\n[\w, ]+\.\n.*jobs show.*\n.*--resume.*\nStopped before the end.\n$/);
   expect((await start(service, process.execPath, [...MAIN, ...SCAN, '--resume']).ended).code).toBe(0);
   expect(new Set(service.actionCounts())).toEqual(new Set([1]));
   if (process.platform === 'linux')

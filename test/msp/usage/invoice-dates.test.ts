@@ -39,7 +39,9 @@ test('invoiceMonth chooses, but not a month with no line, or in a file with no d
     1, 2,
   ]);
   expect(() => seats('Date', dates, { invoiceMonth: '2026-12' })).toThrow('no line dated in 2026-12');
-  expect(() => seats('Due Date', dates, { invoiceMonth: '2026-11' })).toThrow('no dates');
+  expect(() => seats('Due Date', dates, { invoiceMonth: '2026-11', columns: { date: '' } })).toThrow(
+    'no dates',
+  );
 });
 
 test('among several months, a line with no date is unknown', () => {
