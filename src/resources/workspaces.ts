@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { CallOptions } from '../call/call-options.js';
 import { ListParams } from '../paging/page.js';
 import type { PagedList } from '../paging/paged-list.js';
+import { tooManyDevices } from '../schema/limits.js';
 import { strictObject, Text } from '../schema/validation.js';
 import {
   Email,
@@ -19,7 +20,7 @@ import {
 } from './fields.js';
 import { listEndpoint } from './list-endpoint.js';
 import { Resource } from './resource.js';
-import { type LIMITS, mergeSettings, tooManyDevices, unstatedSettings } from './workspace-settings.js';
+import { type LIMITS, mergeSettings, unstatedSettings } from './workspace-settings.js';
 
 /** `regular` is a company on its own, `channel` an MSP's parent level, and `child` an MSP's customer. */
 export const WorkspaceType = z.enum(['regular', 'channel', 'child']);

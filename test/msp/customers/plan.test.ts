@@ -138,6 +138,7 @@ test.each([
   ],
   [[{ ...ACME, enableLimits: true }], ['no limit is stated']],
   [[{ ...ACME, bundles: ['coroEsentials'] }], ['bundles']],
+  [[{ domain: 'customer-4.example', maxProtectedUsers: 3 }], ['State a maxDevicesLimit that fits']],
 ])('a customer that cannot be planned gets an error and no change: %j', async (customers, causes) => {
   const plan = await planCustomers(tenant().msp, { customers });
   expect(plan.changes).toEqual([]);

@@ -1,4 +1,5 @@
 import type { Workspace } from '../../../index.js';
+import { type Limits, tooManyDevices } from '../../../schema/limits.js';
 import { isChannel } from '../../../schema/workspace-type.js';
 import type { ChangeOf } from '../customer-plan.js';
 import { hasLimit } from '../desired-state.js';
@@ -41,6 +42,12 @@ export async function planSettings({ ref, wanted, live, changes, note }: Plannin
   const after: Change['after'] = Object.fromEntries(differing.map((name) => [name, wanted[name]]));
   if (after.enableLimits && !hasLimit(after))
     throw new Error('enableLimits is true, but no limit is stated. State maxProtectedUsers.');
+  // An update keeps the device limit, which a lower user limit may no longer allow.
+  const limits: Limits = Object.fromEntries(
+    LIMITS.map((name) => [name, after[name] ?? current[name] ?? undefined]),
+  );
+  const issue = tooManyDevices(hasLimit(after) ? { ...limits, enableLimits: true } : limits);
+  if (issue) throw new Error(`maxDevicesLimit ${issue.message}. State a maxDevicesLimit that fits.`);
   changes.push({ action: 'update_settings', ...ref, before, after });
 }
 
