@@ -24,11 +24,11 @@ export async function applyJob<Item extends Change>(
 ): Promise<JobReport<Item>> {
   const { operation, store, action, dryRun, confirm } = settings;
   const unrecorded = { ...settings, store: undefined, name: action };
-  if (!store || dryRun) return { ...(await applyChanges(changes, unrecorded)), job: undefined };
-  const preview = await applyChanges(changes, asPreview(unrecorded));
+  const preview = await applyChanges(changes, dryRun ? unrecorded : asPreview(unrecorded));
   const due = plannedIn(preview);
-  if (due.length === 0) return { ...preview, job: undefined };
+  if (dryRun || due.length === 0) return { ...preview, job: undefined };
   await confirm?.(due);
+  if (!store) return { ...(await applyChanges(changes, unrecorded)), job: undefined };
   const list = new JobList(operation, client, store);
   return runInJob(list, changes, settings, { choose: () => list.newJob(action), due });
 }

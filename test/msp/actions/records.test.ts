@@ -4,9 +4,11 @@ import {
   actOnDevices,
   actOnTickets,
   actOnUsers,
+  applyUserSync,
   listDevices,
   listTickets,
   listUsers,
+  planUserSync,
 } from 'workspace-security-sdk/msp';
 import { failure, RESTART } from '../../support/setup.js';
 import { fleet, statuses } from './support.js';
@@ -92,4 +94,13 @@ test('what holds is judged by the service, and not by a record that was listed e
   user.protectedUser = true;
   const report = await actOnUsers(msp, listed, 'unprotect', { store });
   expect([statuses(report), user.protectedUser]).toEqual([['done'], false]);
+});
+
+test('with no store, a confirm that throws still stops a job', async () => {
+  const { mock, msp } = fleet({ usersPerCustomer: 0 });
+  const customer = msp.forWorkspace('customer-1');
+  const plan = await planUserSync(customer, [{ email }]);
+  const confirm = () => Promise.reject(new Error('no'));
+  const { message } = await failure(applyUserSync(customer, plan, { confirm }));
+  expect([message, mock.workspace('customer-1').users]).toEqual(['no', []]);
 });
