@@ -92,16 +92,18 @@ test('a nightly scan scans every night, though one device fails or a hostname is
   ]);
 });
 
-test('a mistyped hostname leaves a restart unfinished, and a mistyped --fields does not', async () => {
+test('a mistyped hostname leaves a restart unfinished, and a mistyped --fields or --sort starts none', async () => {
   const { cli, actionCounts, devices } = await smallTenant();
-  expect([(await cli(`${RESTART} --fields nosuch`)).code, (await cli(RESTART)).code, actionCounts()]).toEqual(
-    [1, 0, [2, 2]],
-  );
+  for (const flag of ['--fields', '--sort']) expect((await cli(`${RESTART} ${flag} nosuch`)).code).toBe(2);
+  expect([(await cli(`${RESTART} --fields hostname --sort -status`)).code, actionCounts()]).toEqual([
+    0,
+    [1, 1],
+  ]);
   const one = `${RESTART} --hostname ${devices[0].hostname}`;
   expect([(await cli(`${one} --hostname typo`)).code, (await cli(one)).code, actionCounts()]).toEqual([
     1,
     2,
-    [3, 2],
+    [2, 1],
   ]);
 });
 

@@ -11,7 +11,10 @@ import type { GlobalFlags } from '../flags/global.js';
 import type { FilterFlags } from '../flags/records.js';
 import type { ScopeFlags } from '../flags/shared.js';
 
-export type TargetFlags = ScopeFlags & FilterFlags & ActionFlags & Pick<GlobalFlags, 'envFile'>;
+export type TargetFlags = ScopeFlags &
+  FilterFlags &
+  ActionFlags &
+  Pick<GlobalFlags, 'envFile' | 'fields' | 'sort'>;
 
 /** How one kind of record is chosen and shown. */
 export interface Kind<Item> {

@@ -1,6 +1,6 @@
 import type { ActionReport, FilterWarning, UnfinishedJob, WorkspaceRecord } from '../../msp/index.js';
 import type { Ask } from '../confirm.js';
-import { explain } from '../errors.js';
+import { BadInput, explain } from '../errors.js';
 import { OutputClosed } from '../output/destination.js';
 import { summarize } from '../output/summary.js';
 import { labelOf, ownerOf } from '../scope.js';
@@ -21,6 +21,7 @@ export async function runAction<Item>(
   const { messages, store, ask } = session;
   const { kind, harm, create } = action;
   const { job, resume, again, retryUncertain } = flags;
+  checkFields(flags, columnsOf(kind));
   const choice = await readChoice(session, flags, action, ids);
   const created =
     create &&
@@ -47,6 +48,16 @@ export async function runAction<Item>(
   if ('error' in report && report.error !== INCOMPLETE) messages.fail(report.error);
   await print(session, flags, kind, report, choice.named !== undefined);
   advise(session, flags, kind, report);
+}
+
+function columnsOf<Item>(kind: Kind<Item>): string[] {
+  return ['customer', 'workspaceId', ...Object.keys(kind.show({})), 'status', 'note'];
+}
+
+/** Were a typo found only after the action, the corrected line would do it all again. */
+function checkFields({ fields = [], sort }: TargetFlags, columns: string[]): void {
+  const unknown = fields.concat(sort?.replace(/^-/, '') ?? []).find((field) => !columns.includes(field));
+  if (unknown) throw new BadInput(`No record has the field ${unknown}. Choose from ${columns.join(', ')}.`);
 }
 
 function describe<Item>(kind: Kind<Item>, due: WorkspaceRecord<Item>[]): string {
@@ -89,12 +100,10 @@ async function print<Item>(
     });
   // After Ctrl-C, thousands of such rows would push what was done off the screen.
   const printed = results.format === 'table' ? rows.filter(({ status }) => status !== 'not_attempted') : rows;
-  await results
-    .write(printed, ['customer', 'workspaceId', ...Object.keys(kind.show({})), 'status', 'note'])
-    .catch((error: unknown) => {
-      // A reader that has seen enough, as `head` has, must not hide the summary.
-      if (!(error instanceof OutputClosed)) throw error;
-    });
+  await results.write(printed, columnsOf(kind)).catch((error: unknown) => {
+    // A reader that has seen enough, as `head` has, must not hide the summary.
+    if (!(error instanceof OutputClosed)) throw error;
+  });
   if (rows.length > 0) messages.tell(summarize(rows));
   else if (report.ok)
     messages.tell(
