@@ -33,7 +33,6 @@ export {
 } from './errors/classes.js';
 export { isSecurityApiError } from './errors/is-error.js';
 export { Problem } from './errors/problem.js';
-export type { NamedOption } from './errors/words.js';
 export type { ClientEvent } from './http/events.js';
 export type { Limiter, RateLimit } from './limit/limiter.js';
 export { ListParams, type Page } from './paging/page.js';
