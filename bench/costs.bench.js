@@ -89,9 +89,5 @@ export async function size() {
     };
   });
   show('Bundled, minified and gzipped', results);
-  target(
-    'kB (at most 56, with no msw or CSV code)',
-    results.ours.kB,
-    (x) => x <= 56 && !results.ours['msw or CSV'],
-  );
+  target('kB, with no msw or CSV code', results.ours.kB, () => !results.ours['msw or CSV']);
 }

@@ -31,7 +31,7 @@ export async function scopeOf(
   if (!workspaces) {
     if (skipped.size === 0) return includeSelf ? { includeSelf } : {};
     const index = await WorkspaceIndex.read(session);
-    index.reportUnsearched(session.messages);
+    index.reportUnsearched(session);
     workspaces = index.all().slice(includeSelf ? 0 : 1);
   }
   return { workspaces: workspaces.filter(({ id }) => !skipped.has(id)) };
@@ -58,7 +58,7 @@ async function chosenByName(
     if (!channel) return [];
     const index = await WorkspaceIndex.below(session, channel);
     if (customer) return findCustomers(index, customer, messages, { willWrite: apply, lookups });
-    index.reportUnsearched(messages);
+    index.reportUnsearched(session);
     if (index.all().length === 0) messages.tell(`${labelOf(channel)} has no customers.`);
     return index.all();
   }
@@ -86,7 +86,7 @@ export async function workspacesWithIds(session: Session, ids: string[]): Promis
   const index = await WorkspaceIndex.read(session);
   const unknown = ids.filter((id) => !index.withId(id));
   if (unknown.length > 0) {
-    index.reportUnsearched(session.messages);
+    index.reportUnsearched(session);
     session.messages.fail(
       `No customer was found with the workspaceId ${unknown.join(' or ')}, so its rows were skipped. The command customers lists the ids.`,
     );

@@ -34,6 +34,8 @@ export interface Session extends Surroundings {
   store: Store;
   /** Where that is, for people. */
   stateLocation: string | undefined;
+  /** How the reading of each workspace went, by its id. A job stays unfinished until those that failed were read. */
+  coverage: Map<string, 'read' | 'failed'>;
   /** The options that every job takes. */
   job: { signal: AbortSignal; onProgress(progress: Progress): void };
 }

@@ -90,5 +90,12 @@ async function open(
   const options = { readOnly: !flags.apply, rateLimit: flags.rateLimit };
   const connect = flags.mock ? connectToMock : connectToTenant;
   const connection = await connect(options, flags, { ...surroundings, env }, envFile);
-  return { ...surroundings, ...connection, env, tenant, job: { signal, onProgress: messages.progress } };
+  return {
+    ...surroundings,
+    ...connection,
+    env,
+    tenant,
+    coverage: new Map(),
+    job: { signal, onProgress: messages.progress },
+  };
 }

@@ -47,9 +47,11 @@ export class WorkspaceIndex extends CustomerIndex<Workspace> {
   }
 
   /** Fails the run for each channel that could not be searched. */
-  reportUnsearched(messages: Session['messages']): void {
-    for (const [channel, error] of this.unsearched)
+  reportUnsearched({ messages, coverage }: Session): void {
+    for (const [channel, error] of this.unsearched) {
       messages.fail(error, `Customers of ${labelOf(channel)} may be missing`);
+      coverage.set(channel.id, 'failed');
+    }
   }
 
   override find(text: string): Workspace {

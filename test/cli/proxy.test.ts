@@ -123,7 +123,7 @@ test('a write that the proxy refuses is not uncertain, and the next run makes it
   const { code, stdout } = await run(line, { HTTPS_PROXY: address });
   expect([code, stdout.includes('"failed"'), stdout.includes('uncertain')]).toEqual([1, true, false]);
   proxy.refuse = () => undefined;
-  expect((await run(line, { HTTPS_PROXY: address })).code).toBe(0);
+  expect((await run(`${line} --resume`, { HTTPS_PROXY: address })).code).toBe(0);
   expect(new Set(actionCounts())).toEqual(new Set([1]));
 });
 

@@ -85,7 +85,7 @@ async function scope(mock, flags) {
   const [stderr, { signal }] = [sink(), new AbortController()];
   const messages = Messages.on({ stderr, signal, env: {} });
   const client = new SecurityApiClient(mock.clientOptions);
-  const { workspaces } = await scopeOf({ client, signal, messages }, flags);
+  const { workspaces } = await scopeOf({ client, signal, messages, coverage: new Map() }, flags);
   return { ids: workspaces.map(({ id }) => id).sort(), code: messages.exitCode, stderr: stderr.text };
 }
 
@@ -135,4 +135,19 @@ test('a --skip-customer that fits nobody changes nothing', async () => {
 test("a customer's name is quoted as it was typed, even if it holds an option's name", async () => {
   const { chosen } = await tree();
   expect((await chosen('--customer', 'The timeZone Company')).stderr).toContain('"The timeZone Company"');
+});
+
+test('a job that missed a channel stays unfinished after a narrower --resume, so nothing restarts twice', async () => {
+  const { cli, mock, actionCounts } = await tree();
+  const restart = async (flags) => (await cli(`devices deviceState restart --apply --resume ${flags}`)).code;
+  const withdraw = mock.inject({
+    operation: 'workspaces.search',
+    workspace: 'channel-2',
+    status: 403,
+    times: 99,
+  });
+  expect(await restart('--all --skip-customer customer-3')).toBe(1);
+  withdraw();
+  expect([await restart('--customer customer-1'), await restart('--all')]).toEqual([0, 0]);
+  expect(new Set(actionCounts())).toEqual(new Set([1]));
 });

@@ -47,7 +47,7 @@ describe.each(WRITERS)('$name', ({ name, line, operation, affected }) => {
     for (const user of workspace.users) user.protectedUser = name !== 'users protect';
     for (const device of workspace.devices)
       device.status = name === 'devices license' ? 'unlicensed' : 'protected';
-    const args = `${line} --customer customer-1 --apply`.split(' ');
+    const args = `${line} --customer customer-1 --apply --resume`.split(' ');
     return {
       ...service,
       args,

@@ -80,5 +80,8 @@ test('the proxy example sends the token request through the proxy too', async ()
   });
   const { code, stdout } = await example(`proxy ${await listening(proxy)}`);
   expect([code, stdout]).toEqual([0, 'Reached Example MSP through the proxy.\n']);
-  expect(relayed.match(/(POST|GET) \S+/g)).toEqual(['POST /oauth/token', 'GET /v1/workspaces']);
+  expect(relayed.replace(/\/mock-\w+/g, '').match(/(POST|GET) \S+/g)).toEqual([
+    'POST /oauth/token',
+    'GET /v1/workspaces',
+  ]);
 });

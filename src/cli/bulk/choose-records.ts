@@ -56,15 +56,15 @@ export async function readChoice<Item>(
   return { scope, named: ids.length > 0 ? ids.map((id) => ({ id, workspace })) : undefined };
 }
 
-/** The records that were chosen. One that was named and is in no list is reported. It fills `coverage`. */
+/** The records that were chosen. One that was named and is in no list is reported. It fills the session's `coverage`. */
 export async function chosenRecords<Item>(
   session: Session,
   flags: TargetFlags,
   { kind, removesAs }: Action<Item>,
   { scope, named }: Choice,
-  coverage: Map<string, 'read' | 'failed'>,
   onWarning: (warning: FilterWarning) => void,
 ): Promise<WorkspaceRecord<Item>[]> {
+  const { coverage } = session;
   async function list(filters: TargetFlags): Promise<WorkspaceRecord<Item>[]> {
     const options = filterOptions(session, filters, kind.name);
     const listening: typeof options = {

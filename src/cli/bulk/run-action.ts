@@ -18,7 +18,7 @@ export async function runAction<Item>(
   action: Action<Item>,
   ids: string[] = [],
 ): Promise<void> {
-  const { messages, store, ask } = session;
+  const { messages, store, ask, coverage } = session;
   const { kind, harm, create } = action;
   const { job, resume, again, retryUncertain } = flags;
   checkFields(flags, columnsOf(kind));
@@ -32,9 +32,8 @@ export async function runAction<Item>(
   function noteWarning({ option, message }: FilterWarning): void {
     if (option === 'email') warning = ` ${message}`;
   }
-  const coverage = new Map<string, 'read' | 'failed'>();
   async function* records(): AsyncGenerator<WorkspaceRecord<Item>> {
-    yield* created ?? (await chosenRecords(session, flags, action, choice, coverage, noteWarning));
+    yield* created ?? (await chosenRecords(session, flags, action, choice, noteWarning));
     if (!messages.isSuccess) throw INCOMPLETE;
   }
   const report = await action.act(Object.assign(records(), { coverage }), {
@@ -117,17 +116,22 @@ function advise<Item>(
   { messages }: Session,
   flags: TargetFlags,
   kind: Kind<Item>,
-  { ok, job, results, unfinished }: ActionReport<Item>,
+  { error, job, results, unfinished }: ActionReport<Item>,
 ): void {
   if (unfinished) messages.tell(`${hasDone(kind, unfinished)} Add --resume to skip those, or --again.`);
   if (job && flags.apply)
     messages.tell(`This is the job ${job}. To see its records, run jobs show --job ${job}`);
-  if (job && flags.apply && !ok && !flags.job)
-    messages.tell('To do only what is left, run it again with --resume.');
+  const isUncertain = ({ status }: { status: string }): boolean => status === 'uncertain';
+  const hasWorkLeft =
+    error !== undefined || results.some((each) => each.error !== undefined && !isUncertain(each));
+  if (job && flags.apply && hasWorkLeft && !flags.job)
+    messages.tell(
+      'To do only what is left, run it again with --resume. Once nothing is left, that starts a new job.',
+    );
   if (flags.job && kind.name === 'devices' && results.some(({ status }) => status === 'already_done'))
     messages.tell('It skips the devices that it has done. To do them again, give --job a new name.');
-  if (results.some(({ status }) => status === 'uncertain'))
+  if (job && results.some(isUncertain))
     messages.tell(
-      `What is uncertain may have been done. Check it, and to send it again, add ${flags.job ? '' : '--resume '}--retry-uncertain.`,
+      `What is uncertain may have been done, so check it. If it was not, add ${flags.job ? '' : '--resume '}--retry-uncertain. If it was, and nothing else is left, end the job with jobs remove --job ${job} --apply`,
     );
 }

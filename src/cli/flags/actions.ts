@@ -15,7 +15,10 @@ export const withActionFlags = <Args extends unknown[], Flags extends OptionValu
     )
     .addOption(sheetFlag())
     .addOption(
-      new Option('--resume', 'continue the last unfinished job of this action').conflicts(['again', 'job']),
+      new Option(
+        '--resume',
+        'continue the last unfinished job of this action; with none, act on all',
+      ).conflicts(['again', 'job']),
     )
     .addOption(new Option('--again', 'act also on what an unfinished job has done').conflicts('job'))
     .option('--job <name>', 'a job with a name acts on each record once, however often it is run')

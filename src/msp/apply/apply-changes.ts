@@ -4,7 +4,7 @@ import { ChangeRun } from './change-run.js';
 import { Journal } from './journal.js';
 import { DEFAULT_LEASE_MS, type RunSettings } from './options.js';
 
-export interface ApplySettings<_Item = never> extends RunSettings {
+export interface ApplySettings extends RunSettings {
   /** Runs with the same store and name share a journal. With no store, nothing keeps a change from being sent twice. */
   store: Store | undefined;
   name: string;

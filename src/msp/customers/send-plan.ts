@@ -65,7 +65,7 @@ export async function sendPlan(
   client: SecurityApiClient,
   plan: CustomerPlan,
   configOf: ConfigOf,
-  settings: Omit<ApplySettings<Change>, 'name'>,
+  settings: Omit<ApplySettings, 'name'>,
 ): Promise<Outcome[]> {
   const { operation, store, signal, concurrency } = settings;
   const options = { signal };

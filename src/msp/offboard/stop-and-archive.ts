@@ -5,7 +5,7 @@ import type { Change, ChangeResult } from '../apply/change.js';
 import { journalOf, wasAccepted } from '../customers/history.js';
 import { readIfPresent } from '../customers/tree.js';
 
-type Settings = Pick<ApplySettings<Change>, 'operation' | 'store' | 'signal' | 'settleMs'>;
+type Settings = Pick<ApplySettings, 'operation' | 'store' | 'signal' | 'settleMs'>;
 
 const ONE_AT_A_TIME = { concurrency: 1, maxOutageMs: 0, dryRun: false, retryUncertain: false };
 

@@ -74,7 +74,8 @@ export function recordList<Item>(
     async toArray() {
       const records: WorkspaceRecord<Item>[] = [];
       for await (const listed of read()) records.push(listed);
-      return records;
+      // An action that is given the array must still know what it lacks.
+      return Object.defineProperty(records, 'coverage', { value: new Map(coverage) });
     },
   };
 }

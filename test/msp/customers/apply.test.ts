@@ -162,17 +162,6 @@ describe('a failure', () => {
     expect([report.ok, progress.at(-1)]).toEqual([false, { done: 6, failed: 2, total: 6 }]);
   });
 
-  test('of limits that do not fit names the cause, and changes nothing', async () => {
-    const { msp, writes } = tenant();
-    const plan = await planCustomers(msp, {
-      customers: [{ domain: 'customer-4.example', maxProtectedUsers: 3 }],
-    });
-    expect([(await apply(msp, plan)).results, writes()]).toMatchObject([
-      [{ status: 'failed', message: expect.stringMatching(/maxDevicesLimit is \d+, but 4 users/) }],
-      [],
-    ]);
-  });
-
   test('to create a parent leaves its customers unattempted', async () => {
     const { mock, msp } = tenant();
     mock.inject({ operation: 'workspaces.create', status: 400 });

@@ -69,6 +69,6 @@ async function chosen(session: Session, flags: Flags): Promise<Workspace[] | und
 /** With one customer's own credentials, that is the customer. */
 async function everyCustomer(session: Session): Promise<Workspace[]> {
   const index = await WorkspaceIndex.read(session);
-  index.reportUnsearched(session.messages);
+  index.reportUnsearched(session);
   return index.all().filter((workspace) => !isChannel(workspace));
 }

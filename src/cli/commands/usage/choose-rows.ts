@@ -46,7 +46,7 @@ async function rowsBelow(tenants: TenantUsage[], text: string, { needsAll }: { n
   for (const { session, earlier, rows, ownIds, index } of fitting.length > 0 ? fitting : trees) {
     const channel = index.find(text);
     const below = await WorkspaceIndex.below(session, channel);
-    if (needsAll) below.reportUnsearched(session.messages);
+    if (needsAll) below.reportUnsearched(session);
     const isInside = (id?: string | null): boolean => id === channel.id || Boolean(id && below.withId(id));
     for (const row of [...earlier, ...rows])
       if (isInside(ownIds.get(row.workspaceId)) || isInside(row.parentWorkspaceId)) found.push(row);

@@ -65,6 +65,7 @@ export async function run(sessions: [Session, ...Session[]], flags: Flags): Prom
     messages.tell(
       `${chosen.length - differences.length} of ${chosen.length} rows are ok, and are not shown.`,
     );
+  else if (invoiced) messages.tell(`${differences.length} of ${chosen.length} rows differ or are in doubt.`);
 
   const records = (onlyDifferences ? differences : chosen).map((result) => {
     const record = kind === 'changesTable' ? { ...result, ...changeCells(result as UsageChange) } : result;
