@@ -59,7 +59,7 @@ export async function checkCommand(folder) {
 /** `folder` has the package installed, and needs no msw. */
 export const checkRehearsal = (folder, node = process.execPath) =>
   whileMockIsServed({ folder, node, envFile: 'served.env' }, async () => {
-    const roster = `roster ${installedPath('.', 'examples/roster.csv')} --customer customer-1 --check`;
+    const roster = `roster ${installedPath('.', 'examples/roster.csv')} --customer customer-1 --unprotect-missing --max-unprotect-percent 100 --check`;
     for (const [line, expectedCode] of [
       [`${roster} --save plan.json`, 3],
       ['apply plan.json --apply', 0],

@@ -105,7 +105,7 @@ export async function checkContents(folder, paths) {
       const names = loadedBy(`dist/${entry}.js`).map((name) => name.match(/^(@[^/]+\/)?[^/]+/)[0]);
       return [...new Set(names)].filter((name) => name !== 'dist').sort();
     };
-    assert.deepEqual(packagesOf('index'), ['jose', 'ky', 'p-retry', 'zod']);
+    assert.deepEqual(packagesOf('index'), ['ky', 'p-retry', 'zod']);
     assert.deepEqual(packagesOf('webhooks'), ['zod']);
     assert.deepEqual(
       packagesOf('msp').filter((name) => /^(node:|msw|escape-goat|fflate|.*-excel-)/.test(name)),

@@ -20,8 +20,8 @@ async function compileCode(folder) {
   const snippets = EXAMPLES.filter(({ language }) => language === 'ts');
   for (const [n, { code }] of snippets.entries()) writeFileSync(join(project, `${n}.mts`), code);
   writeFileSync(
-    join(project, 'given.d.ts'),
-    "declare const client: import('workspace-security-sdk').SecurityApiClient;",
+    join(project, 'given.d.mts'),
+    "declare global { const client: import('workspace-security-sdk').SecurityApiClient } export {};",
   );
   const compilerOptions = {
     strict: true,

@@ -7,16 +7,33 @@ import { buildSync } from 'esbuild';
 const FOLDER = resolve('node_modules/.cache/test-scripts');
 const built = new Set();
 
+const BUILD = {
+  bundle: true,
+  platform: 'node',
+  format: 'esm',
+  tsconfig: 'tsconfig.json',
+  packages: 'external',
+  // zod is a hundred files, and so a large part of each child's start.
+  alias: { zod: resolve('node_modules/zod/index.js') },
+  // What is imported late stays late.
+  splitting: true,
+  outdir: FOLDER,
+  outExtension: { '.js': '.mjs' },
+  write: false,
+};
+
 /** A TypeScript file as a script for plain Node. A child that compiles the source takes several times as long to start. */
 export function runnable(file) {
-  const script = resolve(FOLDER, `${file.replace(/\W/g, '-')}.mjs`);
+  const name = file.replace(/\W/g, '-');
+  const script = resolve(FOLDER, `${name}.mjs`);
   if (built.has(script)) return script;
-  const options = { bundle: true, platform: 'node', format: 'esm', packages: 'external', write: false };
-  const { outputFiles } = buildSync({ ...options, entryPoints: [file], tsconfig: 'tsconfig.json' });
+  const { outputFiles } = buildSync({ ...BUILD, entryPoints: { [name]: file } });
   mkdirSync(FOLDER, { recursive: true });
-  // Another test process may be running the same script.
-  writeFileSync(`${script}.${process.pid}`, outputFiles[0].contents);
-  renameSync(`${script}.${process.pid}`, script);
+  for (const { path, contents } of outputFiles) {
+    // Another test process may be running the same script.
+    writeFileSync(`${path}.${process.pid}`, contents);
+    renameSync(`${path}.${process.pid}`, path);
+  }
   built.add(script);
   return script;
 }

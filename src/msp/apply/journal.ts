@@ -181,7 +181,8 @@ export class Journal {
   #take(entries: (Entry | Write)[]): void {
     for (const [key, attempt] of entries) {
       const before = this.latest.get(key);
-      if (before && before.run !== attempt.run && before.status !== 'not_attempted')
+      // One that was still waiting for its turn when its run died had sent nothing.
+      if (before && before.run !== attempt.run && !['not_attempted', 'queued'].includes(before.status))
         this.#log.earlier.push([key, isOpen(before) ? { ...before, status: 'uncertain' } : before]);
       this.#log.latest.set(key, attempt);
     }

@@ -51,9 +51,8 @@ test('BullMQ workers share a limit, a token and a record, and no device acts twi
   const record = await readBulkRecord({ name, store: redisStore(redis) });
   const uncertain = record.filter(({ status }) => status === 'uncertain').map(({ key }) => key);
   expect(new Set(acted).size).toBe(acted.length);
-  // An item that only waited for its turn at the kill has a failed attempt, and then another.
-  const sent = record.filter(({ status }) => status !== 'failed');
-  expect([sent.length, new Set([...acted, ...uncertain]).size]).toEqual([240, 240]);
+  // An item that only waited for its turn at the kill has no attempt from then.
+  expect([record.length, new Set([...acted, ...uncertain]).size]).toEqual([240, 240]);
   expect(uncertain).toContain(acted[19]);
   expect(uncertain.length).toBeLessThanOrEqual(16);
   expect([(await queue.getFailed()).map(({ data }) => data), tokenCalls.length]).toEqual([['c0'], 1]);

@@ -80,6 +80,7 @@ export function killSuite(open) {
     const run = (device, options) => client.devices.performAction(device, RESTART, options);
     expect(keysOf(await runBulk({ ...job, store, key: String, run }), 'uncertain')).toEqual([sent[0]]);
     expect(sent.toSorted()).toEqual(job.items.toSorted());
+    expect(await readBulkRecord({ name, store })).toHaveLength(20);
   });
 
   test('two processes share the work, do nothing twice, and both report it all', async () => {

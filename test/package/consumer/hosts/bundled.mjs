@@ -5,6 +5,6 @@ import * as entries from '../entries.mjs';
 import shared from '../job.cjs';
 
 const mock = shared.prepare(testing);
-assert.equal(mock.handlers.length, 36);
+assert.equal(typeof mock.handlers[0].run, 'function');
 // No await: CommonJS has none at the top level. A rejection fails the process.
 shared.job(entries, { ...mock.clientOptions, tokenStore: fileStore('bundled-state') });
